@@ -1,0 +1,21 @@
+"""Run a command under limits. Knows nothing of problems, languages or verdicts."""
+
+from grader.sandbox.jail import Jail
+from grader.sandbox.levels import LevelProbe, choose_isolation, probe_levels
+from grader.sandbox.types import BOX, SCRATCH, Command, Isolation, Limits, Run, Stop
+from grader.sandbox.view import hide_paths
+
+__all__ = [
+    "BOX",
+    "SCRATCH",
+    "Command",
+    "Isolation",
+    "Jail",
+    "LevelProbe",
+    "Limits",
+    "Run",
+    "Stop",
+    "choose_isolation",
+    "hide_paths",
+    "probe_levels",
+]

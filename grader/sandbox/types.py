@@ -1,0 +1,67 @@
+"""What goes into the sandbox and what comes out of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+# In a command's arguments and environment, these stand for folders of the jail.
+BOX = "{box}"  # read-only: the files given to `Jail.add_files`
+SCRATCH = "{scratch}"  # writable, the working directory, empty at the start of every run
+
+
+class Isolation(StrEnum):
+    """The levels of containment, strongest first."""
+
+    NAMESPACES = "namespaces"
+    LANDLOCK = "landlock"
+    SECCOMP = "seccomp"
+    NONE = "none"
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float = 2.0
+    memory_mib: int = 256
+    output_mib: int = 16
+    scratch_mib: int = 64
+    processes: int = 64
+
+    @property
+    def wall_seconds(self) -> float:
+        """Not counting the time spent waiting for a free core."""
+        return 2 * self.cpu_seconds + 1
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: tuple[str, ...]  # argv[0] is an absolute path, or lies under BOX
+    env: Mapping[str, str] = field(default_factory=dict)
+    # argv is a Python script and its arguments. It runs as under `python -P` with the grader's
+    # own interpreter and the standard library alone, forked from a warm copy where that can be.
+    python: bool = False
+    # Memory that a runtime maps without using it (heaps, thread stacks); raises the backstop.
+    reserved_mib: int = 0
+
+
+class Stop(StrEnum):
+    """The limit that a run passed, whether it was killed for it or ended first."""
+
+    CPU = "cpu"
+    IDLE = "idle"  # the wall limit: it slept or was blocked
+    STARVED = "starved"  # the machine was too busy to tell; says nothing about the program
+    MEMORY = "memory"
+    OUTPUT = "output"
+    SCRATCH = "scratch"
+    PROCESSES = "processes"
+
+
+@dataclass(frozen=True)
+class Run:
+    stop: Stop | None
+    exit_code: int  # minus the signal's number, when a signal ended it
+    cpu_ms: float
+    wall_ms: float
+    memory_kib: int
+    stdout: bytes
+    stderr: bytes  # its start and its end, when it is long
+    files: Mapping[str, bytes] = field(default_factory=dict)  # those asked for by `collect`
