@@ -1,0 +1,81 @@
+"""The `grader` command. Each subcommand is a function in a module that is imported on demand."""
+
+import importlib
+import io
+import sys
+from enum import IntEnum
+
+from grader import __version__
+from grader.errors import InputError, JudgeError
+from grader.text import printable
+
+
+class Exit(IntEnum):
+    OK = 0
+    REJECTED = 1
+    BAD_CALL = 2
+    JUDGE_FAILED = 3
+
+
+# In the order of `--help`: a command's module, and its function or Typer app there.
+_COMMANDS = {
+    "list": ("catalog", "list_problems"),
+    "show": ("catalog", "show"),
+    "new": ("new", "new"),
+    "run": ("run", "run"),
+    "submit": ("submit", "submit"),
+    "batch": ("batch", "batch"),
+    "serve": ("serve", "serve"),
+    "export": ("export", "export"),
+    "init": ("init", "init"),
+    "verify": ("verify", "verify"),
+    "doctor": ("doctor", "doctor"),
+}
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        _dispatch(sys.argv[1:])
+    except InputError as error:
+        _fail(error, Exit.BAD_CALL)
+    except JudgeError as error:
+        _fail(error, Exit.JUDGE_FAILED)
+    except OSError as error:
+        place = f"{error.filename2 or error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}", Exit.JUDGE_FAILED)
+    except Exception:
+        # A bug of ours. Python's own exit code, 1, would read as "not accepted".
+        sys.excepthook(*sys.exc_info())
+        sys.exit(Exit.JUDGE_FAILED)
+
+
+def _dispatch(args: list[str]) -> None:
+    if args == ["--version"]:
+        print(f"grader {__version__}")
+        return
+    import typer
+
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(help="Judge backtracking exercises, one file or a whole class.")(lambda: None)
+    for name in args[:1] if args and args[0] in _COMMANDS else _COMMANDS:
+        module, attribute = _COMMANDS[name]
+        command = getattr(importlib.import_module(f"grader.cli.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    app(args, prog_name="grader")
+
+
+def _fail(error: object, code: Exit) -> None:
+    print(f"grader: {printable(str(error))}", file=sys.stderr)
+    sys.exit(code)

@@ -1,0 +1,19 @@
+"""The two ways in which a call can fail, kept apart because they blame different people."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(Exception):
+    """A bad call or a bad file. The message is one line that names the file and the cause."""
+
+
+class JudgeError(Exception):
+    """A failure of the judge, its machine or a problem's own programs: never a student's fault."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The tail of a message about an unknown word: its nearest spelling, if one is near."""
+    by_folded = {name.casefold(): name for name in known}
+    near = difflib.get_close_matches(word.casefold(), by_folded, n=1)
+    return f"; did you mean '{by_folded[near[0]]}'?" if near else ""

@@ -1,0 +1,27 @@
+"""Problems: their model, and loading them from files."""
+
+from grader.problem.catalog import Catalog
+from grader.problem.model import (
+    SAMPLES,
+    Case,
+    Checker,
+    CheckerKind,
+    Group,
+    Mistake,
+    Problem,
+    Tool,
+    translate,
+)
+
+__all__ = [
+    "SAMPLES",
+    "Case",
+    "Catalog",
+    "Checker",
+    "CheckerKind",
+    "Group",
+    "Mistake",
+    "Problem",
+    "Tool",
+    "translate",
+]

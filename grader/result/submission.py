@@ -1,0 +1,79 @@
+"""The result of judging one file."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from grader.result.feedback import Feedback
+from grader.result.verdict import Verdict
+from grader.sandbox import Isolation
+
+SCHEMA = 1
+
+
+class Style(StrEnum):
+    PROGRAM = "program"
+    FUNCTION = "function"
+
+
+@dataclass(frozen=True)
+class Transcript:
+    input: str
+    expected: str
+    got: str
+    stderr: str  # with a function's debug prints
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    name: str
+    group: str
+    verdict: Verdict
+    time_ms: float
+    memory_kib: int
+    message: str = ""
+    transcript: Transcript | None = None  # of a sample; a hidden case never has one
+
+
+@dataclass(frozen=True)
+class GroupResult:
+    name: str
+    verdict: Verdict | None  # None: not run, because a group that it requires failed
+    score: float
+    max_score: float
+    passed: int
+    total: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    schema: int = SCHEMA
+    problem: str
+    language: str
+    style: Style
+    verdict: Verdict
+    score: float | None  # None for JE, which is never a zero
+    max_score: float
+    isolation: Isolation
+    time_ms: float = 0
+    memory_kib: int = 0
+    message: str = ""  # about the first case that fails; for CE, the compiler's messages
+    cases: tuple[CaseResult, ...] = ()
+    feedback: Feedback | None = None
+    groups: tuple[GroupResult, ...] = ()
+    time_limit_ms: float = 0
+    memory_limit_kib: int = 0
+    # What was judged, and by what: enough to repeat it for an appeal.
+    file: str = ""
+    sha256: str = ""
+    problem_digest: str = ""
+    toolchain: str = ""
+
+    @property
+    def first_failure(self) -> CaseResult | None:
+        return next((case for case in self.cases if case.verdict is not Verdict.AC), None)
+
+
+def points(value: float) -> float:
+    """Rounded for a gradebook, and written without a fraction where it has none."""
+    rounded = round(float(value), 2)
+    return int(rounded) if rounded.is_integer() else rounded

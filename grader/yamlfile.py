@@ -1,0 +1,133 @@
+"""Reading a YAML file into a model, with errors that give the file, the line and the key.
+
+Every scalar is read as the text that was typed, and the model says what is a number. So case data
+such as `010` or `no`, and ids such as `0123`, stay as they are.
+"""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import PydanticCustomError
+
+from grader.errors import InputError, suggest
+from grader.files import read_bytes
+from grader.text import decode
+
+MAX_MIB = 16
+MAX_DEPTH = 32
+MAX_VALUES = 500_000  # counted after aliases are expanded
+
+Where = tuple[str | int, ...]
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+_Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_PLAIN_WORDS = {
+    "missing": "is required",
+    "model_type": "should be a mapping of keys to values",
+    "dict_type": "should be a mapping of keys to values",
+    "list_type": "should be a list",
+    "tuple_type": "should be a list",
+    "string_type": "should be text; put it in quotes",
+    "float_parsing": "should be a number, such as 2 or 0.5, with no unit",
+    "int_parsing": "should be a whole number, with no unit",
+}
+
+
+class Model(BaseModel):
+    """The base of what people write in YAML: an unknown key is an error, with a suggestion."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_unknown_keys(cls, data: object) -> object:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in data if isinstance(data, dict) else ():
+            if key not in known:
+                hint = suggest(key, known) or f"; the keys here are {', '.join(known)}"
+                raise PydanticCustomError(
+                    "unknown_key", "unknown key{hint}", {"key": key, "hint": hint}
+                )
+        return data
+
+
+class Document:
+    """The values of a YAML file as dicts, lists and strings, and the line of each."""
+
+    def __init__(self, name: str | Path, data: bytes) -> None:
+        self._name = name
+        self._lines: dict[Where, int] = {}
+        text = decode(data)
+        if text is None:
+            raise InputError(f"{name}: is a binary file, not YAML")
+        try:
+            self._refuse_deep_nesting(text)
+            top = yaml.compose(text, _Loader)
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            cause = " ".join(filter(None, [error.problem, error.context]))
+            hint = "; indent with spaces, not tabs" if "\n\t" in text else ""
+            raise InputError(f"{name}:{line}: is not valid YAML: {cause}{hint}") from None
+        except yaml.YAMLError as error:
+            raise InputError(f"{name}: is not valid YAML: {str(error).splitlines()[0]}") from None
+        self.value: Any = {} if top is None else self._convert(top, ())
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        return cls(path, read_bytes(path, MAX_MIB))
+
+    def parse(self, model: type[ModelT]) -> ModelT:
+        try:
+            return model.model_validate(self.value)
+        except ValidationError as invalid:
+            error = invalid.errors()[0]
+        where = error["loc"]
+        if error["type"] == "unknown_key":
+            where = (*where, error["ctx"]["key"])
+        words = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        raise self.error(where, _PLAIN_WORDS.get(error["type"], words))
+
+    def error(self, where: Where, message: str) -> InputError:
+        """An error about the value at `where`, such as `("groups", 0, "points")`."""
+        known = (where[:length] for length in range(len(where), -1, -1))
+        line = next((self._lines[place] for place in known if place in self._lines), 1)
+        key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in where)
+        return InputError(f"{self._name}:{line}: {key[1:] + ': ' if key else ''}{message}")
+
+    def _refuse_deep_nesting(self, text: str) -> None:
+        # Before composing, which recurses in C without a limit.
+        depth = 0
+        for event in yaml.parse(text, _Loader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise InputError(f"{self._name}: is nested more than {MAX_DEPTH} levels deep")
+
+    def _convert(self, node: yaml.Node, where: Where) -> Any:
+        self._lines.setdefault(where, node.start_mark.line + 1)
+        if len(where) > MAX_DEPTH or len(self._lines) > MAX_VALUES:
+            raise InputError(
+                f"{self._name}: holds more than {MAX_VALUES:,} values or {MAX_DEPTH} levels"
+            )
+        if isinstance(node, yaml.SequenceNode):
+            return [self._convert(item, (*where, at)) for at, item in enumerate(node.value)]
+        return self._mapping(node, where) if isinstance(node, yaml.MappingNode) else node.value
+
+    def _mapping(self, node: yaml.Node, where: Where) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise self.error(where, "has a key that is not plain text")
+            place = (*where, key.value)
+            self._lines[place] = key.start_mark.line + 1
+            if key.value in mapping:
+                raise self.error(place, "is given twice")
+            mapping[key.value] = self._convert(value, place)
+        merged = mapping.pop("<<", [])
+        for defaults in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(defaults, dict):
+                raise self.error((*where, "<<"), "should name a mapping to merge")
+            mapping = defaults | mapping
+        return mapping
