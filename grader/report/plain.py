@@ -1,0 +1,204 @@
+"""A result as lines of text: painted for the terminal, and bare for a file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from grader.report import text_picture, units
+from grader.report.difference import Line, as_lines, mark_differences, shorten
+from grader.report.replay import CASE_FILE, replay_command, save_command
+from grader.report.text_layout import INDENT, paint, prose, quoted, side_by_side, table, unpainted
+from grader.report.words import Words
+from grader.result import (
+    CaseResult,
+    Counterexample,
+    Feedback,
+    GroupResult,
+    Result,
+    Transcript,
+    Verdict,
+    for_student,
+)
+from grader.result.classroom import ClassResult, Status, StudentResult
+
+_USUAL_WIDTH = 80
+_MOST_LINES = 20
+_COLORS = {Verdict.AC: "green", Verdict.JE: "magenta"}
+
+Paragraph = list[str]
+
+
+def student_text(class_result: ClassResult, student: StudentResult, locale: str = "en") -> str:
+    """What a student's page says, but for the source."""
+    _ = Words(locale)
+    total = f"{units.score(student.score)} / {units.score(student.max_score)}"
+    if student.status is Status.NOT_SUBMITTED:
+        total = _("Not submitted")
+    elif student.score is None:
+        total = _("Not graded yet")
+    lines = [paint(class_result.title), paint(f"{student.name} ({student.id}): {total}")]
+    lines += [paint(f"- {note}") for note in student.notes]
+    results = {result.problem: result for result in student.results}
+    for exercise in class_result.exercises:
+        lines += ["", paint(f"== {exercise.title} ({exercise.id}) ==")]
+        if result := results.get(exercise.id):
+            shown = for_student(result, class_result.feedback_level)
+            lines += ResultText(shown, result.file, ("--problem", result.problem), _).lines()
+        else:
+            waits = student.status is Status.ATTENTION
+            lines.append(_("Not graded yet") if waits else _("Not submitted"))
+    return unpainted("\n".join(lines)) + "\n"
+
+
+@dataclass(frozen=True)
+class ResultText:
+    result: Result
+    file: str
+    replay_options: Sequence[str]
+    words: Words
+    width: int | None = None  # None where no terminal sets one
+
+    def lines(self) -> list[str]:
+        paragraphs = filter(None, self._paragraphs())
+        return [line for paragraph in paragraphs for line in ("", *paragraph)][1:]
+
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        result = self.result
+        yield self._headline()
+        if result.verdict is Verdict.CE:
+            yield quoted(result.message)
+        if result.max_score:
+            yield self._groups()
+        yield self._usage()
+        counterexample = result.feedback.counterexample if result.feedback else None
+        for case in result.cases:
+            yield from self._sample(case, counterexample)
+        if result.feedback:
+            yield from self._feedback(result.feedback)
+
+    def _headline(self) -> Paragraph:
+        result, _ = self.result, self.words
+        verdict = f"{result.verdict} {_(result.verdict.words)}"
+        headline = paint(verdict, _COLORS.get(result.verdict, "red"), bold=True)
+        if result.score is not None and result.max_score:
+            score = f"{units.score(result.score)} / {units.score(result.max_score)}"
+            headline += "   " + paint(score, bold=True)
+        judged = f"{self.file}: {result.problem}, {result.language}, {_(result.style)}"
+        lines = [headline, *prose(paint(judged), self.width)]
+        if summary := _.summary(result):
+            lines += prose(paint(summary), self.width)
+        if result.verdict is Verdict.JE:
+            lines += prose(_("The judge failed, not your program. This is not a zero."), self.width)
+        return lines
+
+    def _groups(self) -> Paragraph:
+        _ = self.words
+
+        def row(group: GroupResult) -> list[str]:
+            verdict = _("not run")
+            if group.verdict:
+                verdict = paint(group.verdict, _COLORS.get(group.verdict, "red"))
+            earned = f"{units.score(group.score)}/{units.score(group.max_score)}"
+            passed = f"{group.passed}/{group.total}"
+            return [paint(group.name), verdict, passed, earned if group.max_score else ""]
+
+        if not self.result.groups:
+            return []
+        header = _header(_("Group"), _("Verdict"), _("Passed"), _("Points"))
+        return table([header, *map(row, self.result.groups)], right=(2, 3))
+
+    def _usage(self) -> Paragraph:
+        result, _ = self.result, self.words
+        if not result.cases:
+            return []
+        time = units.duration(result.time_ms), units.duration(result.time_limit_ms)
+        memory = units.memory(result.memory_kib), units.memory(result.memory_limit_kib)
+        return table(
+            [
+                [name, _("{used} of {limit}", used=used, limit=limit)]
+                for name, (used, limit) in ((_("Time"), time), (_("Memory"), memory))
+            ]
+        )
+
+    def _sample(self, case: CaseResult, smallest: Counterexample | None) -> Iterator[Paragraph]:
+        """Whole when it fails or is the only case; otherwise just what it wrote to stderr."""
+        transcript, _ = case.transcript, self.words
+        if transcript is None or (smallest and smallest.input == transcript.input):
+            return
+        if case.verdict is not Verdict.AC or len(self.result.cases) == 1:
+            title = paint(_("Case {name}", name=case.name), bold=True)
+            yield [title, *self._run(transcript, marked=case.verdict is Verdict.WA)]
+        yield self._stderr(transcript.stderr, _("Debug output of {name}", name=case.name))
+
+    def _feedback(self, feedback: Feedback) -> Iterator[Paragraph]:
+        _ = self.words
+        wording, example = _.wording(feedback), feedback.counterexample
+        if example:
+            title = paint(_("Smallest failing input"), bold=True)
+            yield [title, *self._run(example, marked=True)]
+            yield self._stderr(example.stderr, _("Debug output"))
+        if picture := feedback.picture:
+            drawing = text_picture.draw(picture, self._room - len(INDENT), _)
+            caption = prose(picture.caption, self.width, INDENT) if picture.caption else []
+            yield [*(INDENT + paint(line) for line in drawing), *caption]
+        explanation = wording.explanation or (example.message if example else None)
+        yield self._section(_("What went wrong"), explanation)
+        yield self._growth(feedback)
+        yield self._section(_("Likely mistake"), wording.mistake)
+        yield self._section(_("Hint"), wording.hint)
+        if example:
+            yield self._replay(example)
+
+    def _section(self, title: str, text: str | None) -> Paragraph:
+        return [paint(title, bold=True), *prose(text, self.width, INDENT)] if text else []
+
+    def _stderr(self, stderr: str, title: str) -> Paragraph:
+        return [paint(title, bold=True), *quoted(stderr)] if stderr.strip() else []
+
+    def _run(self, run: Transcript | Counterexample, *, marked: bool) -> Paragraph:
+        _ = self.words
+        expected, got = as_lines(run.expected), as_lines(run.got)
+        if marked:
+            expected, got = mark_differences(run.expected, run.got)
+        columns = [
+            self._column(_("Input"), as_lines(run.input)),
+            self._column(_("Expected"), expected, "-", "green"),
+            self._column(_("Your output"), got, "+", "red"),
+        ]
+        keys = [("- " + _("missing from your output"), expected), ("+ " + _("wrong or extra"), got)]
+        legend = "; ".join(key for key, lines in keys if any(line.marked for line in lines))
+        return side_by_side(columns, self._room) + ([f"{INDENT}({legend})"] if legend else [])
+
+    def _column(self, title: str, lines: list[Line], sign: str = "", color: str = "") -> list[str]:
+        _ = self.words
+
+        def show(line: Line) -> str:
+            if line.skipped:
+                return "  " + _("({count} more lines)", count=f"{line.skipped:,}")
+            return paint(f"{sign} {line.text}", color) if line.marked else f"  {line.text}"
+
+        body = [show(line) for line in shorten(lines, _MOST_LINES)] or ["  " + _("(nothing)")]
+        return [paint(title, bold=True), *body]
+
+    def _growth(self, feedback: Feedback) -> Paragraph:
+        _ = self.words
+        if not feedback.growth:
+            return []
+        rows = [_header(feedback.size_label or _("Size"), _("Yours"), _("Reference"))]
+        for timing in feedback.growth:
+            yours = _("stopped") if timing.time_ms is None else units.duration(timing.time_ms)
+            rows.append([str(timing.size), yours, units.duration(timing.reference_ms)])
+        return [paint(_("Time against size"), bold=True), *table(rows, right=(0, 1, 2))]
+
+    def _replay(self, example: Counterexample) -> Paragraph:
+        _ = self.words
+        save = save_command(example.input) or _("Save the input as {file}, then:", file=CASE_FILE)
+        command = replay_command(self.file, self.replay_options)
+        return [paint(_("Run it again"), bold=True), INDENT + save, INDENT + paint(command)]
+
+    @property
+    def _room(self) -> int:
+        return self.width or _USUAL_WIDTH
+
+
+def _header(*titles: str) -> list[str]:
+    return [paint(title, bold=True) for title in titles]

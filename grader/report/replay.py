@@ -1,0 +1,24 @@
+"""The command that runs a file on its counterexample again."""
+
+import os
+import shlex
+from collections.abc import Sequence
+
+CASE_FILE = "case.txt"
+
+
+def replay_command(file: str, options: Sequence[str] = ()) -> str:
+    path = os.path.join(os.curdir, file) if file.startswith("-") else file
+    words = ["grader", "run", path, *options, "--input", CASE_FILE]
+    if os.name == "nt":
+        from subprocess import list2cmdline
+
+        return list2cmdline(words)
+    return shlex.join(words)
+
+
+def save_command(stdin: str) -> str | None:
+    """A POSIX shell's way to write the input to the case file."""
+    lines = stdin.splitlines()
+    command = shlex.join(["printf", r"%s\n", *lines]) + f" > {CASE_FILE}"
+    return command if os.name == "posix" and lines and command.isprintable() else None
