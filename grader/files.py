@@ -1,8 +1,11 @@
 """Reading files within a size limit, and writing them whole or not at all."""
 
+import contextlib
 import os
 import stat
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from grader.errors import InputError, suggest
 
@@ -25,15 +28,22 @@ def read_bytes(path: Path, limit_mib: int) -> bytes:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
 
 
-def write_atomic(path: Path, content: bytes | str) -> None:
+@contextlib.contextmanager
+def open_atomic(path: Path) -> Iterator[BinaryIO]:
     """Readers see the old file or the new one, never a part. Raises OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".grader-{os.urandom(8).hex()}.tmp")
     try:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        with draft.open("xb") as file:
+            yield file
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_atomic(path: Path, content: bytes | str) -> None:
+    with open_atomic(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
 
 
 def write_new(path: Path, content: bytes | str) -> None:
@@ -47,3 +57,14 @@ def bundled(name: str) -> Path:
     package = Path(__file__).resolve().parent
     installed = package / "bundled" / name
     return installed if installed.is_dir() else package.parent / name
+
+
+def refuse_foreign_page(path: Path) -> None:
+    """A page may be written over only if the grader wrote it."""
+    if not os.path.lexists(path):
+        return
+    if path.is_file():
+        with path.open("rb") as page:
+            if b'<meta name="generator" content="grader"' in page.read(1024):
+                return
+    raise InputError(f"{path}: exists and is not a page of the grader's; choose another name")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 _listeners: list[Callable[[str], None]] = []
+_said: set[str] = set()
 
 
 def listen(listener: Callable[[str], None]) -> None:
@@ -10,5 +11,8 @@ def listen(listener: Callable[[str], None]) -> None:
 
 
 def preparing(what: str) -> None:
-    for listener in _listeners:
-        listener(f"Preparing {what} (first run only)")
+    """`what` completes "Preparing ...". Each is passed on once."""
+    if what not in _said:
+        _said.add(what)
+        for listener in _listeners:
+            listener(what)

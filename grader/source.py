@@ -34,7 +34,7 @@ class Source:
         """Why this cannot be a program in any language."""
         if len(self.data) > MAX_SOURCE_MIB * MIB:
             return f"is larger than the limit of {MAX_SOURCE_MIB} MiB"
-        if self._decoded is None or "\0" in self._decoded:
+        if self._decoded is None:
             return "is a binary file, not source code"
         return None if self._decoded.strip() else "is empty; was it saved?"
 

@@ -2,7 +2,7 @@
 
 import re
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "gb18030", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252", "latin_1"]
 # Control characters but tab and line feed, direction overrides, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -11,8 +11,10 @@ def decode(data: bytes) -> str | None:
     """The text of a file as a person saved it, without its BOM; None if it is not text."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    return None if match is None else str(match)
+    # No reading is dropped for looking odd, as code does; and valid UTF-8 is never an accident.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    text = str(min(readings, key=lambda reading: (reading.encoding != "utf_8", reading)))
+    return None if "\0" in text else text
 
 
 def printable(text: str) -> str:
