@@ -1,10 +1,7 @@
 """The one way through: a problem and a source in, a result out."""
 
-import sys
 from dataclasses import dataclass, replace
-from typing import cast
 
-from grader import cache
 from grader.errors import InputError, JudgeError
 from grader.judge import Settings, Toolbox, open_session
 from grader.judge.scoring import run_groups
@@ -41,35 +38,6 @@ def grade_job(job: Job) -> Result:
 
 def judge_error(job: Job, cause: str) -> Result:
     return replace(_blank_result(job), message=printable(cause))
-
-
-def cached_result(job: Job) -> Result | None:
-    try:
-        return cast(Result | None, cache.load("results", _result_key(job)))
-    except JudgeError:  # no toolchain, so nothing that it judged
-        return None
-
-
-def grade_and_cache(job: Job) -> Result:
-    result = cached_result(job)
-    if result is None:
-        result = grade_job(job)
-        if result.verdict is not Verdict.JE:
-            cache.store("results", _result_key(job), result)
-    return result
-
-
-def _result_key(job: Job) -> str:
-    language = job.settings.languages.of(job.source.name)
-    return cache.digest(
-        job.problem.digest,
-        job.source.name,
-        job.source.data,
-        job.settings,
-        toolchain_version(language),
-        sys.version,
-        cache.code_version(),
-    )
 
 
 def _blank_result(job: Job) -> Result:

@@ -1,0 +1,33 @@
+"""The functions that run on a cluster's workers, which share no disk with the front end."""
+
+import pickle
+
+from grader import __version__
+from grader.errors import InputError, JudgeError
+from grader.grading import Job, grade_job
+from grader.languages import Language, toolchain_version
+from grader.problem import Problem
+from grader.result import Result
+from grader.sandbox import Isolation, choose_isolation
+
+
+def receive(pickled: bytes) -> Problem:
+    """Pickled by us, so that the scheduler has no need to look inside."""
+    problem: Problem = pickle.loads(pickled)
+    return problem
+
+
+def offer(version: str, isolation: Isolation, language: Language) -> str:
+    """The version of this worker's toolchain. Raises if it cannot judge such a job."""
+    if version != __version__:
+        raise JudgeError(f"has grader {__version__}, not {version}")
+    try:
+        choose_isolation(isolation)
+    except InputError as error:
+        raise JudgeError(str(error)) from None
+    return toolchain_version(language)
+
+
+def judge(problem: Problem, pickled: bytes) -> Result:
+    source, settings = pickle.loads(pickled)
+    return grade_job(Job(problem, source, settings))

@@ -1,0 +1,61 @@
+import multiprocessing
+import time
+
+import pytest
+
+from grader.errors import InputError
+from grader.workers import open_workers
+from tests.support import DOUBLE
+
+SLOW = "import time\ntime.sleep(0.7)\nprint(2 * int(input()))"
+
+
+def kill_workers_until(done):
+    while not done():
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        time.sleep(0.05)
+
+
+def test_only_what_changed_is_judged_again(make_job):
+    with open_workers(2) as workers:
+        first = workers.submit(make_job()).result()
+        assert workers.submit(make_job()).result() == first
+        assert workers.submit(make_job(spec=DOUBLE.replace("Double", "Twice"))).result() == first
+        assert (workers.judged, workers.reused) == (1, 2)
+
+        assert workers.submit(make_job(spec=DOUBLE.replace("42", "43"))).result().verdict == "WA"
+        assert workers.submit(make_job("print(0)")).result().verdict == "WA"
+        assert (workers.judged, workers.reused) == (3, 2)
+
+
+def test_the_job_of_a_killed_worker_runs_again(make_job):
+    with open_workers(1) as workers:
+        assert workers.submit(make_job()).result().verdict == "AC"
+        future = workers.submit(make_job(SLOW))
+        time.sleep(0.2)
+        (worker,) = multiprocessing.active_children()
+        worker.kill()
+        assert future.result().verdict == "AC"
+
+
+def test_a_worker_that_keeps_dying_is_a_judge_error_that_is_not_cached(make_job):
+    with open_workers(1) as workers:
+        future = workers.submit(make_job(SLOW))
+        kill_workers_until(future.done)
+        assert (future.result().verdict, future.result().score) == ("JE", None)
+        assert workers.submit(make_job(SLOW)).result().verdict == "AC"
+
+
+def test_a_bad_job_raises_and_the_worker_goes_on(make_job):
+    with open_workers(1) as workers:
+        with pytest.raises(InputError, match="no reference"):
+            workers.submit(make_job(own_input=b"5\n")).result()
+        assert workers.submit(make_job()).result().verdict == "AC"
+
+
+def test_closing_cancels_the_rest_and_leaves_no_process(make_job):
+    with open_workers(1) as workers:
+        futures = [workers.submit(make_job(f"{SLOW} # {number}")) for number in range(5)]
+    assert futures[-1].cancelled()
+    assert multiprocessing.active_children() == []
