@@ -5,7 +5,7 @@ import io
 import sys
 from enum import IntEnum
 
-from grader import __version__
+from grader import __version__, notices
 from grader.errors import InputError, JudgeError
 from grader.text import printable
 
@@ -15,6 +15,10 @@ class Exit(IntEnum):
     REJECTED = 1
     BAD_CALL = 2
     JUDGE_FAILED = 3
+
+
+def exit_code(verdict: str) -> Exit:
+    return {"AC": Exit.OK, "JE": Exit.JUDGE_FAILED}.get(verdict, Exit.REJECTED)
 
 
 # In the order of `--help`: a command's module, and its function or Typer app there.
@@ -37,6 +41,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    notices.listen(lambda what: print(f"Preparing {printable(what)}, once", file=sys.stderr))
     try:
         _dispatch(sys.argv[1:])
     except InputError as error:

@@ -1,0 +1,114 @@
+"""`grader run`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from grader.cli import exit_code
+from grader.cli.options import (
+    FeedbackOption,
+    IsolationOption,
+    JsonOption,
+    Locale,
+    LocaleOption,
+    ProblemDirs,
+    judge_settings,
+    open_catalog,
+)
+from grader.errors import InputError
+from grader.files import read_bytes, refuse_foreign_page, write_atomic
+from grader.grading import Job, grade_job
+from grader.languages import Languages, guess_problem
+from grader.problem import Catalog, Problem, translate
+from grader.result import FeedbackLevel, Style, for_student, to_json
+from grader.source import Source, read_source
+from grader.text import decode
+
+_MAX_INPUT_MIB = 16
+
+
+def run(
+    file: Annotated[Path, Argument(metavar="FILE", help="The program or function to judge.")],
+    problem_name: Annotated[
+        str | None,
+        Option(
+            "--problem",
+            "-p",
+            metavar="P",
+            help="An id, a problem.yaml or its folder. [default: by the file's name or function]",
+        ),
+    ] = None,
+    samples: Annotated[bool, Option("--samples", help="Run the samples alone.")] = False,
+    input_file: Annotated[
+        Path | None,
+        Option("--input", metavar="FILE", help="Run this stdin alone, against the reference."),
+    ] = None,
+    style: Annotated[Style | None, Option(help="[default: as the source shows]")] = None,
+    as_json: JsonOption = False,
+    html: Annotated[Path | None, Option(metavar="PATH", help="Also write a page.")] = None,
+    feedback: FeedbackOption = None,
+    locale: LocaleOption = Locale.EN,
+    problem_dirs: ProblemDirs = None,
+    isolation: IsolationOption = None,
+) -> None:
+    """Judge one file."""
+    if samples and input_file:
+        raise InputError("give --samples or --input, not both")
+    if html:
+        refuse_foreign_page(html)
+    source = read_source(file)
+    catalog = open_catalog(problem_dirs)
+    level = feedback or FeedbackLevel.FULL
+    settings = replace(
+        judge_settings(catalog, isolation, own_code=True),
+        style=style,
+        explain=level is FeedbackLevel.FULL,
+        samples_only=samples,
+        own_input=input_file and _read_input(input_file),
+    )
+    settings.languages.of(str(file))
+    if problem_name is None:
+        problem = _guess(file, source, catalog, settings.languages)
+    else:
+        problem = catalog.load(problem_name)
+    try:
+        result = for_student(grade_job(Job(problem, source, settings)), level)
+    except InputError as error:
+        raise InputError(f"{input_file or file}: {error}") from None
+
+    if as_json:
+        print(to_json(result, indent=2))
+    else:
+        from grader.report.terminal import show_result
+
+        options = ["--problem", problem_name] if problem_name else []
+        options += [word for folder in catalog.folders for word in ("--problem-dir", str(folder))]
+        options += ["--style", style] if style else []
+        show_result(result, file=str(file), replay_options=options, locale=locale)
+    if html:
+        from grader.report import result_page
+
+        title = translate(problem.title, locale)
+        write_atomic(html, result_page(result, source, title=title, level=level, locale=locale))
+        typer.echo(f"Report: {html}", err=True)
+    raise typer.Exit(exit_code(result.verdict))
+
+
+def _read_input(path: Path) -> bytes:
+    text = decode(read_bytes(path, _MAX_INPUT_MIB))
+    if text is None:
+        raise InputError(f"{path}: is a binary file, not text")
+    return "".join(f"{line}\n" for line in text.splitlines()).encode()
+
+
+def _guess(file: Path, source: Source, catalog: Catalog, languages: Languages) -> Problem:
+    if file.stem in catalog.paths:  # spares loading all the others
+        return catalog.load(file.stem)
+    found = guess_problem(source, languages, catalog.all(), path=file.absolute())
+    if len(found) == 1:
+        return found[0]
+    ids = ", ".join(problem.id for problem in found or catalog.all())
+    raise InputError(f"{file}: cannot tell which exercise this is; give --problem, one of {ids}")
