@@ -1,0 +1,7 @@
+"""The smallest failing input, its reason and the mistake's name; a class grouped by its bugs."""
+
+from grader.feedback.classroom import group_bugs, suspicious_cases
+from grader.feedback.explaining import explain
+from grader.feedback.ladder import ladder_inputs
+
+__all__ = ["explain", "group_bugs", "ladder_inputs", "suspicious_cases"]
