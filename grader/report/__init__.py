@@ -4,8 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from grader.report.class_overview import class_page
-    from grader.report.pages import result_page, student_page
+    from grader.report.pages import class_page, result_page, student_page
     from grader.report.plain import student_text
     from grader.report.statement import statement_html
 
@@ -13,7 +12,7 @@ __all__ = ["class_page", "result_page", "statement_html", "student_page", "stude
 
 # Imported on first use, so that a result in the terminal does not wait for Jinja2.
 _MODULES = {
-    "class_page": "class_overview",
+    "class_page": "pages",
     "result_page": "pages",
     "statement_html": "statement",
     "student_page": "pages",

@@ -32,7 +32,7 @@ CHINESE = {
     "Output": "输出",
     "Expected": "期望输出",
     "Your output": "你的输出",
-    "missing from your output": "你的输出中缺少",
+    "expected, but not printed": "应当输出却没有输出",
     "wrong or extra": "错误或多余",
     "(nothing)": "（无）",
     "({count} more lines)": "（另有 {count} 行）",

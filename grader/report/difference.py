@@ -5,7 +5,6 @@ finds a difference. An answer that is only in another order is then never marked
 """
 
 import itertools
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable
@@ -35,8 +34,7 @@ def mark_differences(expected: str, got: str) -> tuple[list[Line], list[Line]]:
     left = [line.text for line in (wanted[:-1] if wanted_cut else wanted)]
     right = [line.text for line in (printed[:-1] if printed_cut else printed)]
     missing, surplus = _differing_lines(left, right, wanted_cut, printed_cut)
-    agreed = len(os.path.commonprefix([*left, *right])) if len(left) == len(right) == 1 else 0
-    agreed = agreed if agreed >= _LONG_AGREEMENT else 0
+    agreed = _agreement(left[0], right[0]) if len(left) == len(right) == 1 else 0
     return _with_marks(wanted, missing, agreed), _with_marks(printed, surplus, agreed)
 
 
@@ -57,6 +55,12 @@ def shorten(lines: list[Line], most: int) -> list[Line]:
         run = [lines[n] for n in numbers]
         shortened += run if keep or len(run) == 1 else [Line(skipped=len(run))]
     return shortened
+
+
+def _agreement(left: str, right: str) -> int:
+    pairs = enumerate(itertools.zip_longest(left, right))
+    length = next((n for n, (a, b) in pairs if a != b), 0)
+    return length if length >= _LONG_AGREEMENT else 0
 
 
 def _with_marks(lines: list[Line], marked: set[int], agreed: int) -> list[Line]:

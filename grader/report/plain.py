@@ -164,7 +164,10 @@ class ResultText:
             self._column(_("Expected"), expected, "-", "green"),
             self._column(_("Your output"), got, "+", "red"),
         ]
-        keys = [("- " + _("missing from your output"), expected), ("+ " + _("wrong or extra"), got)]
+        keys = [
+            ("- " + _("expected, but not printed"), expected),
+            ("+ " + _("wrong or extra"), got),
+        ]
         legend = "; ".join(key for key, lines in keys if any(line.marked for line in lines))
         return side_by_side(columns, self._room) + ([f"{INDENT}({legend})"] if legend else [])
 

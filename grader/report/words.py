@@ -25,6 +25,12 @@ class Words:
             local.hint or feedback.hint,
         )
 
+    def other_wording(self, feedback: Feedback) -> Wording | None:
+        """In the other of the two languages, where the feedback has both."""
+        if feedback.zh is None or feedback.zh == Wording():
+            return None
+        return Words("en").wording(feedback) if self.locale == "zh" else feedback.zh
+
     def summary(self, result: Result) -> str:
         """The result's message and the case that it is about; empty where it adds nothing."""
         if result.verdict is Verdict.CE or result.message == result.verdict.words:
