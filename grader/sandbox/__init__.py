@@ -3,7 +3,7 @@
 from grader.sandbox.jail import Jail
 from grader.sandbox.levels import LevelProbe, choose_isolation, probe_levels
 from grader.sandbox.types import BOX, SCRATCH, Command, Isolation, Limits, Run, Stop
-from grader.sandbox.view import hide_paths
+from grader.sandbox.view import hidden_paths, hide_paths
 
 __all__ = [
     "BOX",
@@ -16,6 +16,7 @@ __all__ = [
     "Run",
     "Stop",
     "choose_isolation",
+    "hidden_paths",
     "hide_paths",
     "probe_levels",
 ]

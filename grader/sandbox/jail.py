@@ -1,30 +1,54 @@
-"""Interim jail: no containment yet."""
+"""One submission's jail."""
 
+import dataclasses
 import os
-import resource
-import shutil
-import signal
-import subprocess
-import sys
-import tempfile
-import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from grader.errors import JudgeError
-from grader.sandbox.types import BOX, SCRATCH, Command, Isolation, Limits, Run, Stop
+from grader.files import MIB
+from grader.sandbox import spare, transfer, view
+from grader.sandbox.inside.job import RECURSION_LIMIT, Job
+from grader.sandbox.runner import Runner
+from grader.sandbox.types import BOX, SCRATCH, Command, Isolation, Limits, Run
+
+_ENV = {
+    "PATH": "/usr/local/bin:/usr/bin:/bin",
+    "LANG": "C.UTF-8",
+    "HOME": SCRATCH,
+    "TMPDIR": SCRATCH,
+}
+# A stack this much larger than the memory limit lets runaway recursion pass that limit first.
+_STACK_MARGIN_MIB = 8
+_PATIENCE = 12  # times the wall limit, before a run that waits for a core is given up
+_SITECUSTOMIZE = """\
+import _thread, os, sys
+sys.setrecursionlimit({recursion})
+try:
+    _thread.stack_size({stack})
+except ValueError:  # Windows allows just under 256 MiB
+    _thread.stack_size(255 << 20)
+mine = os.environ.pop("PYTHONPATH")
+sys.path[:] = [path for path in sys.path if path != mine and "-packages" not in path]
+"""
 
 
 class Jail:
+    """Runs commands one after another, each in new processes and an empty scratch folder.
+
+    `toolchain` names host files and folders to show, read-only, beside the system's own.
+    """
+
     def __init__(self, isolation: Isolation, *, toolchain: Sequence[Path] = ()) -> None:
         self.isolation = isolation
-        self._home = Path(tempfile.mkdtemp(prefix="grader-"))
-        (self._home / "box").mkdir()
-        (self._home / "sitecustomize.py").write_text(
-            "import sys, _thread\nsys.setrecursionlimit(200000)\n_thread.stack_size(256 << 20)\n"
-        )
+        self._toolchain = tuple(toolchain)
+        self._files: dict[str, tuple[bytes, int]] = {}
+        self._unwritten: set[str] = set()
+        self._box_version = 0
+        self._runner: Runner | None = None
+        self._view_revision = 0
+        self._last: tuple[tuple[Command, Limits], Job] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -33,10 +57,26 @@ class Jail:
         self.close()
 
     def close(self) -> None:
-        shutil.rmtree(self._home, ignore_errors=True)
+        runner, self._runner = self._runner, None
+        if runner:
+            runner.close()
+
+    def bequeath(self) -> None:
+        """Close, but leave the supervisor to the next jail. Only for one with an empty box."""
+        runner, self._runner = self._runner, None
+        if runner:
+            spare.keep(self.isolation, view.plan(self._toolchain), runner)
 
     def add_files(self, files: Mapping[str, bytes], *, executable: bool = False) -> None:
-        _write(self._home / "box", files, 0o755 if executable else 0o644)
+        """Put files into BOX, replacing any of the same name."""
+        transfer.check_names(files)
+        for name, data in files.items():
+            entry = (data, 0o755 if executable else 0o644)
+            if self._files.get(name) != entry:
+                self._files[name] = entry
+                self._unwritten.add(name)
+                self._box_version += 1
+                self._last = None
 
     def run(
         self,
@@ -47,68 +87,91 @@ class Jail:
         files: Mapping[str, bytes] = {},
         collect: Sequence[str] = (),
     ) -> Run:
-        home, scratch = self._home, self._home / "scratch"
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
-        _write(scratch, files, 0o644)
-        (home / "in").write_bytes(stdin)
+        """Run with `files` in scratch, and read back from it the files that match `collect`.
 
-        def fill(text: str) -> str:
-            return text.replace(BOX, str(home / "box")).replace(SCRATCH, str(scratch))
+        Raises JudgeError when the jail itself fails; the next run then starts in a new one.
+        """
+        transfer.check_names(files)
+        try:
+            runner = self._open()
+            job = self._job(runner, command, limits)
+            if files or collect:
+                return _run_with_files(runner, job, stdin, files, collect)
+            return runner.run(job, stdin)
+        except BaseException as error:
+            self.close()
+            if isinstance(error, OSError):
+                raise JudgeError(f"the sandbox failed: {error}") from error
+            raise
 
-        def restrict() -> None:
-            resource.setrlimit(resource.RLIMIT_STACK, (limits.memory_mib << 20,) * 2)
+    def _open(self) -> Runner:
+        if self._runner and self._view_revision != view.revision():
+            self.close()
+        if not self._runner:
+            self._view_revision = view.revision()
+            self._runner = spare.take_or_start(self.isolation, self._toolchain)
+            self._unwritten, self._last = set(self._files), None
+        return self._runner
 
-        argv = [fill(a) for a in command.argv]
-        env = {"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "HOME": SCRATCH, "TMPDIR": SCRATCH}
-        env = {k: fill(v) for k, v in {**env, **command.env}.items()}
+    def _job(self, runner: Runner, command: Command, limits: Limits) -> Job:
+        """Fill the box, and spell the command out. Runs in a row mostly share all of this."""
+        if self._last and self._last[0] == (command, limits):
+            return self._last[1]
+        stack = (limits.memory_mib + _STACK_MARGIN_MIB) * MIB
+        argv, env = list(command.argv), _ENV | runner.base_env() | dict(command.env)
+        warm = command.python and runner.forks_python and not _needs_cold_start(command)
         if command.python:
-            argv = [os.path.realpath(sys.executable), "-P", "-s", *argv]
-            env |= {"PYTHONPATH": str(home), "PYTHONHASHSEED": "0"}
-        with open(home / "in") as i, open(home / "out", "w") as o, open(home / "err", "w") as e:
-            try:
-                child = subprocess.Popen(
-                    argv, stdin=i, stdout=o, stderr=e, env=env, cwd=scratch,
-                    start_new_session=True, preexec_fn=restrict,
-                )  # fmt: skip
-            except OSError as error:
-                raise JudgeError(str(error)) from error
-        start, stop, peak = time.monotonic(), None, 0
-        while True:
-            pid, status, usage = os.wait4(child.pid, os.WNOHANG)
-            if pid:
-                break
-            time.sleep(0.003)
-            stat = Path(f"/proc/{child.pid}/stat").read_text().rsplit(")")[-1].split()
-            peak = max(peak, int(stat[21]) * 4)
-            if (int(stat[11]) + int(stat[12])) / 100 > limits.cpu_seconds:
-                stop = Stop.CPU
-            elif peak > limits.memory_mib << 10:
-                stop = Stop.MEMORY
-            elif (home / "out").stat().st_size > limits.output_mib << 20:
-                stop = Stop.OUTPUT
-            elif time.monotonic() - start > 4 * limits.wall_seconds:
-                stop = Stop.IDLE
-            if stop:
-                os.killpg(child.pid, signal.SIGKILL)
-        with suppress(OSError):
-            os.killpg(child.pid, signal.SIGKILL)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        found = [p for pattern in collect for p in scratch.glob(pattern) if p.is_file()]
-        return Run(
-            stop,
-            child.returncode,
-            (usage.ru_utime + usage.ru_stime) * 1000,
-            (time.monotonic() - start) * 1000,
-            peak,
-            (home / "out").read_bytes(),
-            (home / "err").read_bytes()[-65536:],
-            {p.relative_to(scratch).as_posix(): p.read_bytes() for p in found},
+            env = {"PYTHONHASHSEED": "0", **env}
+        if command.python and not warm:
+            argv = [view.interpreter(), "-P", "-s", *argv]
+            env["PYTHONPATH"] = self._add_sitecustomize(stack)
+        box = runner.box()
+        while self._unwritten:
+            name = self._unwritten.pop()
+            transfer.write(box, name, *self._files[name])
+
+        def spell(text: str) -> str:
+            text = runner.relocate(text).replace(BOX, f"{runner.home}{os.sep}box")
+            return text.replace(SCRATCH, f"{runner.home}{os.sep}scratch")
+
+        job = Job(
+            argv=[spell(argument) for argument in argv],
+            env={name: spell(value) for name, value in env.items()},
+            warm=warm,
+            box_version=self._box_version,
+            cpu_seconds=limits.cpu_seconds,
+            wall_seconds=limits.wall_seconds,
+            patience_seconds=_PATIENCE * limits.wall_seconds,
+            memory_kib=limits.memory_mib * 1024,
+            reserved_bytes=command.reserved_mib * MIB,
+            output_bytes=limits.output_mib * MIB,
+            scratch_bytes=limits.scratch_mib * MIB,
+            stack_bytes=stack,
+            processes=limits.processes,
         )
+        self._last = (command, limits), job
+        return job
+
+    def _add_sitecustomize(self, stack: int) -> str:
+        """Give a cold interpreter the settings of a warm one."""
+        folder = f".startup-{stack}"
+        text = _SITECUSTOMIZE.format(recursion=RECURSION_LIMIT, stack=stack)
+        self.add_files({f"{folder}/sitecustomize.py": text.encode()})
+        return f"{BOX}{os.sep}{folder}"
 
 
-def _write(folder: Path, files: Mapping[str, bytes], mode: int) -> None:
+def _needs_cold_start(command: Command) -> bool:
+    read_at_startup = any(name.startswith(("PYTHON", "LC_", "LD_", "LANG")) for name in command.env)
+    return read_at_startup or bool(os.environ.get("GRADER_COLD_START"))
+
+
+def _run_with_files(
+    runner: Runner, job: Job, stdin: bytes, files: Mapping[str, bytes], collect: Sequence[str]
+) -> Run:
+    scratch = runner.empty_scratch(job.scratch_bytes)
     for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-        (folder / name).chmod(mode)
+        transfer.write(scratch, name, data, 0o644, runner.uid)
+    run = runner.run(job, stdin)
+    if not collect:
+        return run
+    return dataclasses.replace(run, files=transfer.collect(scratch, collect, job.scratch_bytes))

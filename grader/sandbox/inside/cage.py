@@ -1,0 +1,43 @@
+"""What each level of isolation has to provide."""
+
+from .job import Job, Setup
+
+
+class Cage:
+    # Whether a new process is confined from birth, so that `posix_spawn` may start it.
+    inherited = False
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.scratch = f"{setup.home}/scratch"
+
+    def enter(self) -> tuple[int, int]:
+        """Build the jail. Gives the supervisor's id on the host, and the box open for writing."""
+        raise NotImplementedError
+
+    def leave(self) -> None:
+        """Remove what would outlive the supervisor."""
+
+    def empty_scratch(self, size: int) -> None:
+        raise NotImplementedError
+
+    def scratch_exceeds(self, size: int, processes: list[int]) -> bool:
+        raise NotImplementedError
+
+    def confine(self, job: Job) -> int | None:
+        """Called in a run's first process. Gives a seccomp listener, if the level has one."""
+        raise NotImplementedError
+
+    def adopt(self, leader: int) -> None:
+        """Called in the supervisor, once a run's first process exists."""
+
+    def processes(self, leader: int) -> list[int]:
+        raise NotImplementedError
+
+    def kill(self, leader: int) -> None:
+        """Send SIGKILL to every process of the run."""
+        raise NotImplementedError
+
+    def proportional_kib(self, pid: int) -> int | None:
+        """A process's resident memory, with each shared page divided among its users."""
+        raise NotImplementedError

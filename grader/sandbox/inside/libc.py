@@ -1,0 +1,78 @@
+"""The Linux calls that the standard library lacks."""
+
+import ctypes
+import os
+import struct
+
+_PR_SET_PDEATHSIG = 1
+_PR_SET_DUMPABLE = 4
+_PR_SET_KEEPCAPS = 8
+_PR_SET_NO_NEW_PRIVS = 38
+_CAPABILITY_HEADER = struct.pack("Ii", 0x20080522, 0)
+_NO_CAPABILITIES = bytes(24)
+_SECCOMP_SET_MODE_FILTER = 1
+_SECCOMP_NEW_LISTENER = 8
+_INSTRUCTION_BYTES = 8
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_capset = _libc.capset
+
+
+def call(name: str, *arguments: object) -> int:
+    words = [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
+    result: int = getattr(_libc, name)(*words)
+    if result == -1:
+        raise _failure(name)
+    return result
+
+
+def syscall(name: str, number: int, *arguments: object) -> int:
+    try:
+        return call("syscall", number, *arguments)
+    except OSError:
+        raise _failure(name) from None
+
+
+def _failure(name: str) -> OSError:
+    code = ctypes.get_errno()
+    return OSError(code, f"{name}: {os.strerror(code)}")
+
+
+def mount(source: str, target: str, kind: str, flags: int, options: str = "") -> None:
+    names = [os.fsencode(name) for name in (source, target, kind)]
+    call("mount", *names, flags, options.encode() or None)
+
+
+def become(uid: int) -> None:
+    """Take an unprivileged user's ids. The caller then chooses which capabilities stay."""
+    call("prctl", _PR_SET_KEEPCAPS, 1, 0, 0, 0)
+    os.setgroups([])
+    os.setresgid(uid, uid, uid)
+    os.setresuid(uid, uid, uid)
+    # A change of user closes /proc/PID, through which memory is measured.
+    call("prctl", _PR_SET_DUMPABLE, 1, 0, 0, 0)
+
+
+def keep_capability(number: int) -> None:
+    call("capset", _CAPABILITY_HEADER, struct.pack("6I", 1 << number, 1 << number, 0, 0, 0, 0))
+
+
+def drop_capabilities() -> None:
+    if _capset(_CAPABILITY_HEADER, _NO_CAPABILITIES):
+        raise _failure("capset")
+
+
+def die_with_parent() -> None:
+    call("prctl", _PR_SET_PDEATHSIG, 9, 0, 0, 0)
+
+
+def forbid_new_privileges() -> None:
+    call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+
+
+def load_filter(program: bytes, seccomp_call: int, *, listen: bool = False) -> int:
+    """Install a seccomp filter; with `listen`, return the descriptor that receives its requests."""
+    code = ctypes.create_string_buffer(program)
+    header = struct.pack("HP", len(program) // _INSTRUCTION_BYTES, ctypes.addressof(code))
+    flags = _SECCOMP_NEW_LISTENER if listen else 0
+    return syscall("seccomp", seccomp_call, _SECCOMP_SET_MODE_FILTER, flags, header)

@@ -1,0 +1,179 @@
+"""The supervisor's loop: take a job from the grader, start it, follow it, and answer."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import errno
+import gc
+import marshal
+import os
+import time
+
+from . import channel
+from .cage import Cage
+from .job import Job, Setup
+from .meter import Meter
+from .script import Script, furnish
+from .watch import Watch
+
+HOST_DESCRIPTOR = 3
+_DESCRIPTOR_CEILING = 1 << 20
+_IGNORED_BY_PYTHON = (_signal.SIGPIPE, _signal.SIGXFSZ)
+_BUSY_FILE_TRIES = 200
+_SCRIPTS_KEPT = 16
+
+
+def main() -> None:
+    os.closerange(HOST_DESCRIPTOR + 1, min(os.sysconf("SC_OPEN_MAX"), _DESCRIPTOR_CEILING))
+    os.set_inheritable(HOST_DESCRIPTOR, False)
+    os.umask(0o022)
+    # Process 1 receives only the signals that it handles.
+    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+    host = _socket.socket(fileno=HOST_DESCRIPTOR)
+    cage = None
+    try:
+        cage = _make_cage(Setup(**channel.receive(host)[0]))
+        script = Supervisor(host, cage).serve()
+    except BaseException as error:
+        try:
+            if cage:
+                cage.leave()
+            channel.send(host, ("error", _describe(error)))
+        finally:
+            os._exit(1)
+    script.run()
+
+
+def _make_cage(setup: Setup) -> Cage:
+    if setup.level == "namespaces":
+        from .namespaces import NamespaceCage
+
+        return NamespaceCage(setup)
+    from .shared import LandlockCage, SeccompCage
+
+    return LandlockCage(setup) if setup.level == "landlock" else SeccompCage(setup)
+
+
+def _describe(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error) or type(error).__name__
+
+
+class Supervisor:
+    def __init__(self, host: _socket.socket, cage: Cage) -> None:
+        self._host, self._cage = host, cage
+        self._notes, self._notes_from_run = channel.pair()
+        self._scripts: dict[bytes, Script] = {}
+        self._compiled: dict[bytes, bytes] = {}
+        self._order = b""
+        self._script: Script | None = None
+
+    def serve(self) -> Script:
+        """Returns only in a forked run, with the script that is to start."""
+        host, cage = self._host, self._cage
+        furnish()
+        pid, box = cage.enter()
+        channel.send(host, ("ready", pid), box)
+        os.close(box)
+        furnished = False
+        while True:
+            order, streams = channel.receive(host)
+            if isinstance(order, int):
+                self._hand_out_scratch(order)
+                furnished = True
+                continue
+            if order != self._order or order in self._compiled:
+                job = self._take(order)
+            if not furnished:
+                cage.empty_scratch(job.scratch_bytes)
+            furnished = False
+            meter = Meter(cage, job, streams[1])
+            leader = self._start(job, streams)
+            if not leader:
+                assert self._script
+                return self._script
+            cage.adopt(leader)
+            watch = Watch(cage, job, leader, meter)
+            channel.send(host, ("done", watch.follow(host, self._notes)))
+            for stream in streams:
+                os.close(stream)
+            if watch.compiled:
+                self._compiled[order] = watch.compiled
+
+    def _hand_out_scratch(self, size: int) -> None:
+        self._cage.empty_scratch(size)
+        scratch = os.open(".", os.O_PATH)
+        channel.send(self._host, ("empty", None), scratch)
+        os.close(scratch)
+
+    def _take(self, order: bytes) -> Job:
+        job = Job(**marshal.loads(order))
+        self._order, self._script = order, None
+        if job.warm:
+            if len(self._scripts) > _SCRIPTS_KEPT:
+                self._scripts.clear()
+                self._compiled.clear()
+            if order not in self._scripts:
+                self._scripts[order] = Script(job)
+            self._script = self._scripts[order]
+            if order in self._compiled:
+                self._script.learn(self._compiled.pop(order))
+            self._script.make_current()
+        return job
+
+    def _start(self, job: Job, streams: list[int]) -> int:
+        if self._cage.inherited and not job.warm:
+            return _launch(job, streams)
+        # Keeps a run's collections, and its search for finalizers, off the supervisor's objects.
+        gc.freeze()
+        leader = os.fork()
+        if not leader:
+            try:
+                self._set_up_run(job, streams)
+            except BaseException as error:
+                try:
+                    channel.send(self._notes_from_run, ("error", _describe(error)))
+                finally:
+                    os._exit(1)
+        return leader
+
+    def _set_up_run(self, job: Job, streams: list[int]) -> None:
+        notes, script = self._notes_from_run, self._script
+        for number, stream in enumerate(streams):
+            os.dup2(stream, number)
+        listener = self._cage.confine(job)
+        if listener is not None:
+            channel.send(notes, ("listener", None), listener)
+        if not script:
+            for number in _IGNORED_BY_PYTHON:
+                _signal.signal(number, _signal.SIG_DFL)
+            _launch(job, None)
+        elif not script.code:
+            compiled = script.compile()
+            if compiled and len(compiled) < channel.MESSAGE_BYTES - 100:
+                channel.send(notes, ("compiled", compiled))
+        self._host.detach()
+        self._notes.detach()
+        notes.detach()
+        os.closerange(3, 32)
+
+
+def _launch(job: Job, streams: list[int] | None) -> int:
+    """Start a program in a new process with these streams or, without them, in this process."""
+    tries = _BUSY_FILE_TRIES
+    while True:
+        try:
+            if streams is None:
+                os.execve(job.argv[0], job.argv, job.env)
+            moves = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams)]
+            return os.posix_spawn(
+                job.argv[0], job.argv, job.env, file_actions=moves, setsigdef=_IGNORED_BY_PYTHON
+            )
+        except OSError as error:
+            # Another thread of the grader may have forked while the program was being written.
+            tries -= 1
+            if error.errno != errno.ETXTBSY or not tries:
+                raise
+            time.sleep(0.005)

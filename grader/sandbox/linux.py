@@ -1,0 +1,255 @@
+"""The grader's end of a Linux supervisor."""
+
+import _socket
+import contextlib
+import fcntl
+import marshal
+import os
+import resource
+import select
+import signal
+import time
+import weakref
+from pathlib import Path
+from typing import Any
+
+from grader.errors import JudgeError
+from grader.sandbox import filters, rlimits, users, view
+from grader.sandbox.inside import channel, folders, procfs
+from grader.sandbox.inside.job import Job, Setup
+from grader.sandbox.runner import Excerpt
+from grader.sandbox.transfer import make_home
+from grader.sandbox.types import Isolation, Run, Stop
+
+# Loads `inside` as a package of its own, without the grader around it.
+_BOOT = """\
+import sys
+sys.modules["_jail"] = type(sys)("_jail")
+sys.modules["_jail"].__path__ = [sys.argv[1]]
+__import__("_jail.main").main.main()
+"""
+# The room for a stack to grow in is laid out at `exec`, from the limit at that moment.
+_LAUNCH = 'ulimit -S -s "$1"; shift; exec "$@"'
+_INSIDE = os.path.dirname(channel.__file__)
+_STACK_ROOM = 1 << 30
+_HOST_DESCRIPTOR = 3
+_ANSWER_SECONDS = 60
+_CLOSE_SECONDS = 10
+_PIPE_BYTES = 1 << 20
+_NEWEST_ABI = 6
+_SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
+
+_open: "weakref.WeakSet[LinuxRunner]" = weakref.WeakSet()
+
+
+def _disown_all() -> None:
+    """A supervisor ends when its socket closes, so a fork of the grader must not hold it open."""
+    for runner in list(_open):
+        runner.disown()
+
+
+os.register_at_fork(after_in_child=_disown_all)
+
+
+class LinuxRunner:
+    forks_python = True
+
+    def __init__(self, level: Isolation, seen: view.View) -> None:
+        self.level, self.view = level, seen
+        self.uid = users.for_jail(level)
+        program, calls = filters.compiled(level)
+        self.home = ""
+        self._moved: dict[str, str] = {}
+        self._link, far_end = channel.pair()
+        self._held: dict[str, int] = {}
+        self._child = self._supervisor = 0
+        self._job: Job | None = None
+        self._order = b""
+        _open.add(self)
+        try:
+            if level is not Isolation.NAMESPACES:
+                self.home = make_home(self.uid)
+            if level is Isolation.SECCOMP:
+                self._moved = users.mirror_unreachable(seen, f"{self.home}/mirror")
+            setup = Setup(
+                level=level.value,
+                view=seen.rules,
+                links=seen.links,
+                home=self.home,
+                uid=self.uid,
+                landlock_abi=int(os.environ.get("GRADER_LANDLOCK_ABI") or _NEWEST_ABI),
+                filter=program,
+                calls=calls,
+            )
+            channel.send(self._link, vars(setup))
+            self._spawn(far_end)
+        except BaseException:
+            self.close()
+            raise
+        finally:
+            far_end.close()
+
+    def _spawn(self, far_end: _socket.socket) -> None:
+        python = [self.relocate(view.interpreter()), "-P", "-S", "-s", "-c", _BOOT]
+        stack_kib = rlimits.attainable(resource.RLIMIT_STACK, _STACK_ROOM) >> 10
+        self._held["complaints"], stderr = os.pipe()
+        try:
+            self._child = os.posix_spawn(
+                "/bin/sh",
+                ["sh", "-c", _LAUNCH, "sh", str(stack_kib), *python, _INSIDE],
+                {"LANG": "C.UTF-8", "PYTHONHASHSEED": "0", **self.base_env()},
+                file_actions=[
+                    (os.POSIX_SPAWN_DUP2, stderr, 2),
+                    (os.POSIX_SPAWN_DUP2, far_end.fileno(), _HOST_DESCRIPTOR),
+                    (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+                    (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+                ],
+                setsid=True,
+                setsigmask=(),
+                setsigdef=range(1, signal.SIGSYS + 1),
+            )
+        finally:
+            os.close(stderr)
+
+    def relocate(self, text: str) -> str:
+        return users.respell(text, self._moved)
+
+    def base_env(self) -> dict[str, str]:
+        if self.relocate(view.interpreter()) == view.interpreter():
+            return {}
+        return {"LD_LIBRARY_PATH": ":".join(map(self.relocate, view.library_folders()))}
+
+    def box(self) -> Path:
+        if not self._supervisor:
+            self._supervisor, (self._held["box"],) = self._answer()
+        return Path(f"/proc/self/fd/{self._held['box']}")
+
+    def empty_scratch(self, size: int) -> Path:
+        self._release("scratch")
+        channel.send(self._link, size)
+        _, (self._held["scratch"],) = self._answer()
+        return Path(f"/proc/self/fd/{self._held['scratch']}")
+
+    def run(self, job: Job, stdin: bytes) -> Run:
+        """The streams travel as descriptors: no case's data enters the supervisor's memory."""
+        if job is not self._job:
+            self._take(job)
+        streams = [os.memfd_create("stdin", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)]
+        try:
+            streams.append(os.memfd_create("stdout"))
+            streams.extend(os.pipe())
+            source, sink, complaints, stderr = streams
+            _fill(source, stdin)
+            fcntl.fcntl(sink, fcntl.F_SETFL, os.O_APPEND)
+            if self.uid is not None:
+                os.fchmod(stderr, 0o666)  # for /dev/stderr
+            channel.send(self._link, self._order, source, sink, stderr)
+            messages = self._drain(complaints, job.patience_seconds + _ANSWER_SECONDS)
+            (stop, code, cpu, wall, memory), _ = self._answer()
+            stdout = os.pread(sink, min(os.fstat(sink).st_size, job.output_bytes), 0)
+        finally:
+            for stream in streams:
+                os.close(stream)
+        if code == -signal.SIGSEGV and not stop:
+            stop, memory = rlimits.explain_crash(job, self._host_path(job.argv[0]), memory)
+        return Run(stop and Stop(stop), code, cpu * 1000, wall * 1000, memory, stdout, messages)
+
+    def _take(self, job: Job) -> None:
+        job.rlimits = rlimits.for_job(job, self.level, own_user=self.uid is not None)
+        job.stack_bytes = dict(job.rlimits)[resource.RLIMIT_STACK]
+        self._job, self._order = job, marshal.dumps(vars(job))
+        if self.level is Isolation.NAMESPACES:
+            # Runs inherit these. Neither they nor the supervisor can set limits themselves.
+            for kind, value in job.rlimits:
+                resource.prlimit(self._supervisor, kind, (value, resource.getrlimit(kind)[1]))
+
+    def _host_path(self, path: str) -> Path:
+        box = f"{self.home}/box/"
+        return self.box() / path.removeprefix(box) if path.startswith(box) else Path(path)
+
+    def _drain(self, pipe: int, seconds: float) -> bytes:
+        """Read a run's stderr until the supervisor answers."""
+        deadline = time.monotonic() + seconds
+        events = select.poll()
+        events.register(self._link, select.POLLIN)
+        events.register(pipe, select.POLLIN)
+        excerpt = None
+        while pipe in dict(events.poll(seconds * 1000)):
+            if excerpt is None:
+                excerpt = Excerpt()
+                with contextlib.suppress(PermissionError):  # the user's share may be used up
+                    fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+            data = os.read(pipe, _PIPE_BYTES)
+            excerpt.add(data)
+            if len(data) < select.PIPE_BUF:
+                # Waking the grader for every short line would slow the program.
+                _readable(self._link.fileno(), 0.001)
+            if time.monotonic() > deadline:
+                break
+        return bytes(excerpt or b"")
+
+    def _answer(self) -> tuple[Any, list[int]]:
+        if not _readable(self._link.fileno(), _ANSWER_SECONDS):
+            raise JudgeError("the sandbox's supervisor does not answer")
+        try:
+            (kind, content), descriptors = channel.receive(self._link)
+        except (EOFError, ConnectionError):
+            complaints = self._held["complaints"]
+            said = os.read(complaints, _PIPE_BYTES) if _readable(complaints, 0) else b""
+            last_words = said.decode(errors="replace").strip().rpartition("\n")[2]
+            raise JudgeError(f"the sandbox's supervisor has died {last_words}".strip()) from None
+        if kind == "error":
+            raise JudgeError(content)
+        return content, descriptors
+
+    def close(self) -> None:
+        if self._child:
+            with contextlib.suppress(OSError):
+                self._link.shutdown(_socket.SHUT_WR)
+            self._end_processes()
+        if self.home:
+            folders.remove(self.home)
+        self.disown()
+
+    def _end_processes(self) -> None:
+        # The supervisor's stderr closes as it ends.
+        _readable(self._held["complaints"], _CLOSE_SECONDS)
+        if self.level is Isolation.NAMESPACES:
+            if not _readable(self._held["complaints"], 0):
+                os.kill(self._child, signal.SIGKILL)
+        else:
+            _kill_session(self._child)
+        with contextlib.suppress(ChildProcessError):
+            os.waitpid(self._child, 0)
+
+    def disown(self) -> None:
+        self._child, self.home = 0, ""
+        self._link.close()
+        for name in list(self._held):
+            self._release(name)
+        _open.discard(self)
+
+    def _release(self, name: str) -> None:
+        if name in self._held:
+            os.close(self._held.pop(name))
+
+
+def _fill(memory_file: int, data: bytes) -> None:
+    written = 0
+    while written < len(data):
+        written += os.pwrite(memory_file, memoryview(data)[written:], written)
+    fcntl.fcntl(memory_file, fcntl.F_ADD_SEALS, _SEALS)
+
+
+def _readable(descriptor: int, seconds: float) -> bool:
+    events = select.poll()
+    events.register(descriptor, select.POLLIN)
+    return bool(events.poll(seconds * 1000))
+
+
+def _kill_session(leader: int) -> None:
+    """End what a dead supervisor left. It is not yet reaped, so its id names nobody else."""
+    for pid in procfs.all_pids():
+        with contextlib.suppress(OSError):
+            if os.getsid(pid) == leader:
+                os.killpg(os.getpgid(pid), signal.SIGKILL)

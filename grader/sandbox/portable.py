@@ -1,0 +1,90 @@
+"""The `none` level: limits without containment, on any system that psutil supports."""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+from grader.errors import JudgeError
+from grader.sandbox.inside import folders
+from grader.sandbox.inside.job import Job
+from grader.sandbox.transfer import make_home
+from grader.sandbox.types import Run
+
+_BOOT = """\
+import os, sys
+sys.path[:] = sys.argv[2:]
+from grader.sandbox.portable_supervisor import main
+main(sys.argv[1])
+"""
+_NEEDED_BY_WINDOWS = ("SYSTEMROOT", "COMSPEC", "PATH", "PATHEXT")
+
+
+class PortableRunner:
+    """The supervisor is a process of its own, so that it can clean up after a killed grader."""
+
+    uid: int | None = None
+    forks_python = False
+
+    def __init__(self) -> None:
+        self.home = make_home(None)
+        self._emptied = False
+        packages = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
+        try:
+            self._supervisor = subprocess.Popen(
+                [sys.executable, "-P", "-S", "-c", _BOOT, self.home, *packages],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                start_new_session=True,
+            )
+        except OSError:
+            folders.remove(self.home)
+            raise
+
+    def relocate(self, text: str) -> str:
+        return text
+
+    def base_env(self) -> dict[str, str]:
+        if sys.platform != "win32":
+            return {}
+        scratch = os.path.join(self.home, "scratch")
+        inherited = {name: os.environ[name] for name in _NEEDED_BY_WINDOWS if name in os.environ}
+        return inherited | {"TEMP": scratch, "TMP": scratch, "PYTHONUTF8": "1"}
+
+    def box(self) -> Path:
+        return Path(self.home, "box")
+
+    def empty_scratch(self, size: int) -> Path:
+        scratch = Path(self.home, "scratch")
+        scratch.mkdir(exist_ok=True)
+        scratch.chmod(0o700)
+        folders.empty(str(scratch))
+        self._emptied = True
+        return scratch
+
+    def run(self, job: Job, stdin: bytes) -> Run:
+        if not self._emptied:
+            self.empty_scratch(job.scratch_bytes)
+        self._emptied = False
+        orders, answers = self._supervisor.stdin, self._supervisor.stdout
+        assert orders
+        assert answers
+        Path(self.home, "stdin").write_bytes(stdin)
+        pickle.dump(job, orders)
+        orders.flush()
+        try:
+            answer: Run | OSError = pickle.load(answers)
+        except (EOFError, pickle.UnpicklingError):
+            raise JudgeError("the sandbox's supervisor has died") from None
+        if isinstance(answer, OSError):
+            raise answer
+        return answer
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError), self._supervisor as supervisor:
+            assert supervisor.stdin
+            # A fork of the grader may hold the pipe open, so its end is also said outright.
+            pickle.dump(None, supervisor.stdin)
+        folders.remove(self.home)

@@ -1,0 +1,51 @@
+"""What a jail asks of the process that runs its commands."""
+
+from pathlib import Path
+from typing import Protocol
+
+from grader.sandbox.inside.job import Job
+from grader.sandbox.types import Run
+
+_STDERR_END_BYTES = 32 * 1024
+
+
+class Runner(Protocol):
+    """Any method but `close` may raise OSError or JudgeError, after which only `close` is left."""
+
+    home: str  # the folder of box and scratch, as a program names it
+    uid: int | None  # the programs' user, when it is not the grader's
+    forks_python: bool
+
+    def relocate(self, text: str) -> str:
+        """Respell the toolchain's paths, if a program finds them elsewhere."""
+
+    def base_env(self) -> dict[str, str]:
+        """What programs need in their environment to start at all."""
+
+    def box(self) -> Path: ...
+
+    def empty_scratch(self, size: int) -> Path:
+        """The folder that the next run will start in, which is kept until the run after it."""
+
+    def run(self, job: Job, stdin: bytes) -> Run: ...
+
+    def close(self) -> None: ...
+
+
+class Excerpt:
+    """The start and the end of a stream of any length."""
+
+    def __init__(self) -> None:
+        self._start = self._end = b""
+        self._length = 0
+
+    def add(self, data: bytes) -> None:
+        room = _STDERR_END_BYTES - len(self._start)
+        self._start += data[:room]
+        self._end = (self._end + data[room:])[-_STDERR_END_BYTES:]
+        self._length += len(data)
+
+    def __bytes__(self) -> bytes:
+        left_out = self._length - len(self._start) - len(self._end)
+        gap = b"\n[%d bytes left out]\n" % left_out if left_out else b""
+        return self._start + gap + self._end
