@@ -1,5 +1,6 @@
 """Source code as numbered lines of HTML, in bounded time whatever the file holds."""
 
+import functools
 import itertools
 import time
 from collections.abc import Iterator
@@ -61,9 +62,11 @@ def highlight(source: Source) -> Listing:
 
 
 def _listing(source: Source) -> Listing:
+    from grader.report.lexers import lexer_for  # Pygments is slow to import
+
     text = source.text.rstrip()
     lines = printable(text[:_MOST_CHARACTERS]).split("\n")
-    lexer = _lexer(source.name)
+    lexer = lexer_for(source.name)
     deadline = time.thread_time() + _CPU_SECONDS
     html: list[str] = []
     for piece in _pieces(lines[:_MOST_LINES]):
@@ -71,19 +74,6 @@ def _listing(source: Source) -> Listing:
         colored = _colored(lexer, piece, deadline) if colorable else []
         html += [*colored, *map(escape, piece[len(colored) :])]
     return Listing(tuple(html), len(text) > _MOST_CHARACTERS or len(lines) > _MOST_LINES)
-
-
-def _lexer(name: str) -> "Lexer":
-    from pygments.lexers import TextLexer, get_lexer_by_name
-    from pygments.util import ClassNotFound
-
-    # A file's extension is nearly always one of its lexer's names, which are quick to look up.
-    extension = PurePath(name).suffix[1:].lower()
-    alias = {"cc": "cpp", "cxx": "cpp", "mjs": "js", "cjs": "js", "kt": "kotlin"}
-    try:
-        return get_lexer_by_name(alias.get(extension, extension), stripnl=False)
-    except ClassNotFound:
-        return TextLexer(stripnl=False)
 
 
 def _pieces(lines: list[str]) -> Iterator[list[str]]:
@@ -99,10 +89,14 @@ def _colored(lexer: "Lexer", lines: list[str], deadline: float) -> list[str]:
         return []
     html = []
     for kind, value in lexer.get_tokens("\n".join(lines) + "\n"):
-        name = str(kind)
-        style = next((style for prefix, style in _CLASSES.items() if name.startswith(prefix)), None)
+        style = _style(kind)
         parts = escape(value).split("\n")
         html.append("\n".join(f'<i class="{style}">{p}</i>' if style and p else p for p in parts))
         if time.thread_time() > deadline:
             break
     return "".join(html).split("\n")[:-1][: len(lines)]
+
+
+@functools.cache
+def _style(kind: object) -> str | None:
+    return next((style for name, style in _CLASSES.items() if str(kind).startswith(name)), None)

@@ -1,10 +1,11 @@
 """The self-contained pages: of one result, of a student and of the class."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from grader.report import tallies
+from grader.report.replay import replay_at_home, replay_command
 from grader.report.templating import render_page
 from grader.result import FeedbackLevel, Result, for_student
 from grader.result.classroom import ClassResult, Exercise, StudentResult
@@ -20,10 +21,20 @@ class _Work:
 
 
 def result_page(
-    result: Result, source: Source, *, title: str, level: FeedbackLevel, locale: str = "en"
+    result: Result,
+    source: Source,
+    *,
+    title: str,
+    level: FeedbackLevel,
+    locale: str = "en",
+    file: str | None = None,
+    replay_options: Sequence[str] = (),
 ) -> str:
+    replay = replay_command(file, replay_options) if file else replay_at_home(result)
     shown = for_student(result, level)
-    return render_page("result_page.html", locale, title=title, result=shown, source=source)
+    return render_page(
+        "result_page.html", locale, title=title, result=shown, source=source, replay=replay
+    )
 
 
 def student_page(

@@ -1,11 +1,11 @@
 """A result as lines of text: painted for the terminal, and bare for a file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.report import text_picture, units
 from grader.report.difference import Line, as_lines, mark_differences, shorten
-from grader.report.replay import CASE_FILE, replay_command, save_command
+from grader.report.replay import CASE_FILE, replay_at_home, save_command
 from grader.report.text_layout import INDENT, paint, prose, quoted, side_by_side, table, unpainted
 from grader.report.words import Words
 from grader.result import (
@@ -42,7 +42,7 @@ def student_text(class_result: ClassResult, student: StudentResult, locale: str 
         lines += ["", paint(f"== {exercise.title} ({exercise.id}) ==")]
         if result := results.get(exercise.id):
             shown = for_student(result, class_result.feedback_level)
-            lines += ResultText(shown, result.file, ("--problem", result.problem), _).lines()
+            lines += ResultText(shown, result.file, replay_at_home(result), _).lines()
         else:
             waits = student.status is Status.ATTENTION
             lines.append(_("Not graded yet") if waits else _("Not submitted"))
@@ -53,7 +53,7 @@ def student_text(class_result: ClassResult, student: StudentResult, locale: str 
 class ResultText:
     result: Result
     file: str
-    replay_options: Sequence[str]
+    replay: str
     words: Words
     width: int | None = None  # None where no terminal sets one
 
@@ -195,8 +195,7 @@ class ResultText:
     def _replay(self, example: Counterexample) -> Paragraph:
         _ = self.words
         save = save_command(example.input) or _("Save the input as {file}, then:", file=CASE_FILE)
-        command = replay_command(self.file, self.replay_options)
-        return [paint(_("Run it again"), bold=True), INDENT + save, INDENT + paint(command)]
+        return [paint(_("Run it again"), bold=True), INDENT + save, INDENT + paint(self.replay)]
 
     @property
     def _room(self) -> int:

@@ -3,6 +3,9 @@
 import os
 import shlex
 from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from grader.result import Result
 
 CASE_FILE = "case.txt"
 
@@ -15,6 +18,11 @@ def replay_command(file: str, options: Sequence[str] = ()) -> str:
 
         return list2cmdline(words)
     return shlex.join(words)
+
+
+def replay_at_home(result: Result) -> str:
+    """For a student who has the file, but not the folders that the class came in."""
+    return replay_command(PurePosixPath(result.file).name, ("--problem", result.problem))
 
 
 def save_command(stdin: str) -> str | None:

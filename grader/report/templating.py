@@ -22,7 +22,7 @@ from markupsafe import Markup
 from grader import __version__, cache
 from grader.report import difference, drawing, plot, tallies, units
 from grader.report.highlight import highlight
-from grader.report.replay import CASE_FILE, replay_command
+from grader.report.replay import CASE_FILE, replay_at_home
 from grader.report.words import Words
 from grader.result import Verdict
 from grader.text import counted, printable
@@ -39,7 +39,7 @@ _HELPERS = (
     drawing.draw_grid,
     highlight,
     plot.plot_growth,
-    replay_command,
+    replay_at_home,
     tallies.distribution,
     tallies.exercise_tallies,
     tallies.grid_cells,

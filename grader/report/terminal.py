@@ -11,6 +11,7 @@ from grader.problem.model import Problem, translate
 from grader.report import units
 from grader.report.difference import as_lines
 from grader.report.plain import ResultText
+from grader.report.replay import replay_command
 from grader.report.text_layout import paint, prose, side_by_side, table
 from grader.report.words import Words
 from grader.result import Result
@@ -23,7 +24,8 @@ def show_result(
     result: Result, *, file: str, replay_options: Sequence[str] = (), locale: str = "en"
 ) -> None:
     """Print all that `result` holds, so pass it through `for_student` first."""
-    _print(ResultText(result, file, replay_options, Words(locale), _width()).lines())
+    replay = replay_command(file, replay_options)
+    _print(ResultText(result, file, replay, Words(locale), _width()).lines())
 
 
 def show_statement(

@@ -6,7 +6,7 @@ from grader.result import points
 def duration(ms: float) -> str:
     if ms >= 1000:
         return f"{round(ms / 1000, 2):g} s"
-    return f"{ms:.0f} ms" if ms >= 10 else f"{ms:.1f} ms"
+    return f"{ms:.0f} ms" if ms >= 10 else f"{round(ms, 1):g} ms"
 
 
 def memory(kib: int) -> str:
