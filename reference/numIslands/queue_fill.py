@@ -1,0 +1,31 @@
+"""Islands by flood fill with a queue, which spreads outwards from the first cell."""
+
+from collections import deque
+
+
+def sink(grid: list[list[str]], row: int, column: int) -> None:
+    """Turn the whole island at (row, column) into water, so that it is counted once."""
+    m, n = len(grid), len(grid[0])
+    grid[row][column] = "0"
+    queue = deque([(row, column)])
+    while queue:
+        row, column = queue.popleft()
+        for r, c in (row, column + 1), (row - 1, column), (row, column - 1), (row + 1, column):
+            if 0 <= r < m and 0 <= c < n and grid[r][c] == "1":
+                grid[r][c] = "0"  # now, or its other neighbors would queue it again
+                queue.append((r, c))
+
+
+def numIslands(grid: list[list[str]]) -> int:
+    islands = 0
+    for r, row in enumerate(grid):
+        for c in range(len(row)):
+            if row[c] == "1":
+                islands += 1
+                sink(grid, r, c)
+    return islands
+
+
+if __name__ == "__main__":
+    rows = int(input().split()[0])
+    print(numIslands([list(input().strip()) for _ in range(rows)]))
