@@ -1,0 +1,59 @@
+"""A source as a set of short runs of tokens, which layout, comments and names do not change."""
+
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader import cache
+from grader.source import Source
+
+RUN_LENGTH = 7
+_MOST_CHARACTERS = 30_000  # a lexer can be slow on a huge file, and a copy shows long before this
+_OPTIONAL_PUNCTUATION = str.maketrans("", "", "{};")
+
+Shingles = dict[int, set[int]]  # the hash of a run of tokens, and the lines that it lies on
+
+
+class _Token(NamedTuple):
+    text: str
+    line: int
+    is_name: bool
+
+
+def shingles(source: Source, language_id: str) -> Shingles:
+    key = cache.digest(source.data, language_id, cache.code_version())
+    return cache.remember("shingles", key, lambda: _shingles(source, language_id))
+
+
+def _shingles(source: Source, language_id: str) -> Shingles:
+    tokens = list(_tokens(source.text[:_MOST_CHARACTERS], language_id))
+    found: Shingles = {}
+    for start in range(len(tokens) - RUN_LENGTH + 1):
+        run = tokens[start : start + RUN_LENGTH]
+        # Names are numbered within the run: `a[i] = a[j]` matches `x[p] = x[q]`, not `x[p] = y[p]`.
+        numbers: dict[str, int] = {}
+        shape = [numbers.setdefault(t.text, len(numbers)) if t.is_name else t.text for t in run]
+        found.setdefault(zlib.crc32(ascii(shape).encode()), set()).update(t.line for t in run)
+    return found
+
+
+def _tokens(text: str, language_id: str) -> Iterator[_Token]:
+    from pygments.lexers import get_lexer_by_name
+    from pygments.token import Comment, Name, String
+    from pygments.util import ClassNotFound
+
+    try:
+        lexer = get_lexer_by_name(language_id, stripnl=False)
+    except ClassNotFound:  # a course's own language: C's rules split most code well enough
+        lexer = get_lexer_by_name("c", stripnl=False)
+    line = 1
+    in_string = False
+    for kind, value in lexer.get_tokens(text):
+        word = value.strip().translate(_OPTIONAL_PUNCTUATION)
+        if kind in String:
+            if kind not in String.Doc and not in_string:
+                yield _Token('""', line, False)
+        elif word and kind not in Comment:
+            yield _Token(word, line, kind in Name)
+        in_string = kind in String
+        line += value.count("\n")
