@@ -79,20 +79,28 @@ def run(
     except InputError as error:
         raise InputError(f"{input_file or file}: {error}") from None
 
+    options = ["--problem", problem_name] if problem_name else []
+    options += [word for folder in catalog.folders for word in ("--problem-dir", str(folder))]
+    options += ["--style", style] if style else []
     if as_json:
         print(to_json(result, indent=2))
     else:
         from grader.report.terminal import show_result
 
-        options = ["--problem", problem_name] if problem_name else []
-        options += [word for folder in catalog.folders for word in ("--problem-dir", str(folder))]
-        options += ["--style", style] if style else []
         show_result(result, file=str(file), replay_options=options, locale=locale)
     if html:
         from grader.report import result_page
 
-        title = translate(problem.title, locale)
-        write_atomic(html, result_page(result, source, title=title, level=level, locale=locale))
+        page = result_page(
+            result,
+            source,
+            title=translate(problem.title, locale),
+            level=level,
+            locale=locale,
+            file=str(file),
+            replay_options=options,
+        )
+        write_atomic(html, page)
         typer.echo(f"Report: {html}", err=True)
     raise typer.Exit(exit_code(result.verdict))
 

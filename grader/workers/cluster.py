@@ -148,5 +148,7 @@ def _connect(cluster: Cluster) -> Any:
             cluster.address, security=security, timeout=_CONNECT_SECONDS, set_as_default=False
         )
     except OSError as error:
-        cause = str(error.__cause__ or error).splitlines()[0]
-        raise JudgeError(f"{cluster.address}: cannot reach the scheduler: {cause}") from None
+        check = "the certificates and " if cluster.tls_folder else ""
+        raise JudgeError(
+            f"{cluster.address}: cannot reach the scheduler ({error}); check {check}that it runs"
+        ) from None
