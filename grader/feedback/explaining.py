@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grader import cache
+from grader.errors import JudgeError
 from grader.feedback.author import Note, ask_diagnosis, ask_explanation
 from grader.feedback.endings import OVER_A_LIMIT, costly_note, crash_note, endless_note
 from grader.feedback.growth import measure_growth, outgrows
-from grader.feedback.ladder import Ladder, load_ladder, size, solved
+from grader.feedback.ladder import Ladder, load_ladder, size, trial_of
 from grader.feedback.near_misses import find_near_miss
-from grader.feedback.search import Search, is_small
+from grader.feedback.search import Search, is_small, outcome_size
 from grader.judge import Outcome, Session, Trial, build_trials
 from grader.problem import CheckerKind, Mistake, translate
 from grader.result import Counterexample, Feedback, Verdict
@@ -55,7 +56,7 @@ class _Inquiry:
         if not settings.samples_only and settings.own_input is None:
             self._search()
         shown = self.search.confirmed() or min(
-            filter(is_small, self.failures), key=lambda f: size(f.trial.stdin), default=None
+            filter(is_small, self.failures), key=outcome_size, default=None
         )
         mistake, note = None, None
         with _forgiving():
@@ -89,8 +90,7 @@ class _Inquiry:
                     search.shrink()
                 search.climb(self.ladder.rungs)
             else:
-                search.short_limits = self.session.limits  # a small case may be a hard one
-                search.climb(self._cases_not_run())
+                search.climb_cases(self._cases_not_run())
             if self.toolbox.problem.feedback and self.toolbox.problem.references:
                 search.shrink()
 
@@ -111,14 +111,16 @@ class _Inquiry:
         mistakes = {mistake.id: mistake for mistake in self.toolbox.problem.mistakes}
         if not (self.probed and mistakes):
             return None
-        rungs = {rung.stdin for rung in self.ladder.rungs}
+        rungs = set(self.ladder.rungs)
         small = [o for stdin, o in self.search.outcomes.items() if stdin in rungs]
         others = [o for stdin, o in self.search.outcomes.items() if stdin not in rungs]
         for _ in range(_MAX_EXTRA_RUNS + 1):
             fits, wanted = ask_diagnosis(self.toolbox, small, others)
             if wanted is None:
                 return mistakes[fits[0]] if len(fits) == 1 else None
-            trial = solved(self.toolbox, wanted)
+            trial = trial_of(self.toolbox, wanted)
+            if trial is None:
+                raise JudgeError(f"the feedback program asks for the invalid input {wanted!r}")
             others.append(self.session.probe(trial, self.search.short_limits))
         return None
 
@@ -146,8 +148,7 @@ class _Inquiry:
     def _is_tiny(self, stdin: bytes) -> bool:
         """On the ladder, or shrunk from an input there: slowness is no excuse."""
         judged = any(failure.trial.stdin == stdin for failure in self.failures)
-        on_ladder = any(rung.stdin == stdin for rung in self.ladder.rungs)
-        return on_ladder or (bool(self.ladder.rungs) and not judged)
+        return stdin in self.ladder.rungs or (bool(self.ladder.rungs) and not judged)
 
     def _wrong_answer_note(self, shown: Outcome) -> Note | None:
         others = [outcome for outcome in self.search.outcomes.values() if is_small(outcome)]
@@ -160,7 +161,7 @@ class _Inquiry:
 
     def _fingerprint(self, shown: Outcome | None) -> str:
         outcomes = self.search.outcomes
-        probed = [outcomes[p.stdin] for p in self.ladder.probes if p.stdin in outcomes]
+        probed = [outcomes[stdin] for stdin in self.ladder.probes if stdin in outcomes]
         evidence = [outcome for outcome in probed if outcome.verdict is not Verdict.AC]
         behavior: object
         if self.near_miss:

@@ -1,7 +1,7 @@
-"""The small inputs of a problem with the reference's answers, built once and cached."""
+"""A problem's small inputs, and the reference's answers to them, each found once and cached."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader import cache, notices
@@ -16,8 +16,8 @@ _DEFAULT_PROBES = 12
 
 @dataclass(frozen=True)
 class Ladder:
-    probes: tuple[Trial, ...] = ()  # every failing submission is run on all of these
-    rungs: tuple[Trial, ...] = ()  # smallest first, with the probes among them
+    probes: tuple[bytes, ...] = ()  # every failing submission is run on all of these
+    rungs: tuple[bytes, ...] = ()  # smallest first, with the probes among them
     growth: tuple[tuple[int, bytes], ...] = ()
     size_label: str = ""
 
@@ -29,44 +29,49 @@ def size(stdin: bytes) -> tuple[int, bytes]:
 
 def ladder_inputs(toolbox: Toolbox) -> Sequence[bytes]:
     """Smallest first. Raises JudgeError for a faulty feedback.py or an invalid input."""
-    return [rung.stdin for rung in load_ladder(toolbox).rungs]
+    rungs = load_ladder(toolbox).rungs
+    for stdin in rungs:
+        if trial_of(toolbox, stdin) is None:
+            raise JudgeError(
+                f"{toolbox.problem.id}: the feedback program's input {excerpt(stdin, 60)!r} "
+                f"is invalid: {toolbox.why_invalid(stdin)}"
+            )
+    return rungs
 
 
 def load_ladder(toolbox: Toolbox) -> Ladder:
     problem = toolbox.problem
     if problem.feedback is None or not problem.references:
         return Ladder()
-    key = cache.digest(
-        host_of(problem.feedback),
-        (problem.references[0], problem.validators, problem.signature, problem.checker),
-        sys.version,
-        cache.code_version(),
-    )
+    key = cache.digest(host_of(problem.feedback), sys.version, cache.code_version())
     return cache.remember("ladders", key, lambda: _build(toolbox))
 
 
-def solved(toolbox: Toolbox, stdin: bytes) -> Trial:
-    return Trial("small", stdin, toolbox.solve(stdin).output, toolbox.problem.checker, hidden=False)
+def trial_of(toolbox: Toolbox, stdin: bytes) -> Trial | None:
+    """None for an input that the validator rejects."""
+    problem = toolbox.problem
+
+    def solve() -> list[bytes]:
+        return [] if toolbox.why_invalid(stdin) else [toolbox.solve(stdin).output]
+
+    if len(stdin) > MAX_SHOWN_INPUT_BYTES:
+        answers = solve()
+    else:
+        makers = (problem.references[0], problem.validators, problem.signature)
+        answers = cache.remember(
+            "answers", cache.digest(makers, stdin, cache.code_version()), solve
+        )
+    return Trial("small", stdin, answers[0], problem.checker, hidden=False) if answers else None
 
 
 def _build(toolbox: Toolbox) -> Ladder:
     notices.preparing(f"the small inputs of {toolbox.problem.id}")
     inputs = ask_inputs(toolbox)
-    texts = sorted({*inputs.probes, *inputs.ladder}, key=size)
-    _check(toolbox, texts)
-    rungs = tuple(solved(toolbox, stdin) for stdin in texts)
-    probes = tuple(rung for rung in rungs if rung.stdin in inputs.probes)
-    return Ladder(probes or rungs[:_DEFAULT_PROBES], rungs, tuple(inputs.growth), inputs.size_label)
-
-
-def _check(toolbox: Toolbox, texts: Iterable[bytes]) -> None:
-    for stdin in texts:
-        too_long = len(stdin) > MAX_SHOWN_INPUT_BYTES
-        why = (
-            f"it is over {MAX_SHOWN_INPUT_BYTES} bytes" if too_long else toolbox.why_invalid(stdin)
+    rungs = tuple(sorted({*inputs.probes, *inputs.ladder}, key=size))
+    if rungs and len(rungs[-1]) > MAX_SHOWN_INPUT_BYTES:
+        raise JudgeError(
+            f"{toolbox.problem.id}: the feedback program's input {excerpt(rungs[-1], 60)!r} "
+            f"is over {MAX_SHOWN_INPUT_BYTES} bytes"
         )
-        if why:
-            raise JudgeError(
-                f"{toolbox.problem.id}: the feedback program's input {excerpt(stdin, 60)!r} "
-                f"is invalid: {why}"
-            )
+    probes = tuple(sorted(set(inputs.probes), key=size)) or rungs[:_DEFAULT_PROBES]
+    return Ladder(probes, rungs, tuple(inputs.growth), inputs.size_label)

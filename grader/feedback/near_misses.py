@@ -86,7 +86,7 @@ def _without_labels(got: str, expected: str) -> Iterator[str]:
 
 
 def _near_miss(id: str, repair: Repair, en: str, zh: str, *, needs_all: bool = True) -> NearMiss:
-    note = Note(f"The answer is right here, but {en}.", f"这里的答案本身是对的，但{zh}。")
+    note = Note(f"The answer itself is right, but {en}.", f"答案本身是对的，但{zh}。")
     return NearMiss(id, repair, note, needs_all)
 
 

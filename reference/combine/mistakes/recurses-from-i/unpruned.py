@@ -1,0 +1,10 @@
+n, k = map(int, input().split())
+
+def extend(start, path):
+    if len(path) == k:
+        print(*path)
+        return
+    for i in range(start, n + 1):
+        extend(i, path + [i])
+
+extend(1, [])
