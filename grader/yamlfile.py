@@ -4,11 +4,12 @@ Every scalar is read as the text that was typed, and the model says what is a nu
 such as `010` or `no`, and ids such as `0123`, stay as they are.
 """
 
+import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import PydanticCustomError
 
 from grader.errors import InputError, suggest
@@ -21,6 +22,11 @@ MAX_VALUES = 500_000  # counted after aliases are expanded
 
 Where = tuple[str | int, ...]
 ModelT = TypeVar("ModelT", bound=BaseModel)
+T = TypeVar("T")
+# A list whose brackets may be left out when it has one item.
+OneOrMore = Annotated[
+    tuple[T, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+]
 
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PLAIN_WORDS = {
@@ -32,6 +38,11 @@ _PLAIN_WORDS = {
     "string_type": "should be text; put it in quotes",
     "float_parsing": "should be a number, such as 2 or 0.5, with no unit",
     "int_parsing": "should be a whole number, with no unit",
+    "bool_parsing": "should be true or false",
+    "bool_type": "should be true or false",
+    "float_type": "should be a number",
+    "int_type": "should be a whole number",
+    "too_short": "should not be empty",
 }
 
 
@@ -79,22 +90,34 @@ class Document:
         return cls(path, read_bytes(path, MAX_MIB))
 
     def parse(self, model: type[ModelT]) -> ModelT:
+        return self.parse_part(model, self.value, ())
+
+    def parse_part(self, model: type[ModelT], value: object, start: Where) -> ModelT:
         try:
-            return model.model_validate(self.value)
+            return model.model_validate(value)
         except ValidationError as invalid:
             error = invalid.errors()[0]
-        where = error["loc"]
+        where = (*start, *error["loc"])
         if error["type"] == "unknown_key":
             where = (*where, error["ctx"]["key"])
         words = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        if error["type"] in ("enum", "literal_error") and isinstance(error["input"], str):
+            words += suggest(error["input"], re.findall("'(.*?)'", words))
+        if error["input"] == "" and error["type"].endswith(("_type", "_parsing")):
+            raise self.error(where, "has no value; give it one, or remove the key")
         raise self.error(where, _PLAIN_WORDS.get(error["type"], words))
 
     def error(self, where: Where, message: str) -> InputError:
         """An error about the value at `where`, such as `("groups", 0, "points")`."""
+        return InputError(f"{self.place(where)}: {message}")
+
+    def place(self, where: Where) -> str:
+        """The file, line and key, as a message begins."""
         known = (where[:length] for length in range(len(where), -1, -1))
         line = next((self._lines[place] for place in known if place in self._lines), 1)
         key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in where)
-        return InputError(f"{self._name}:{line}: {key[1:] + ': ' if key else ''}{message}")
+        key = key.removeprefix(".").replace("\n", " ")
+        return f"{self._name}:{line}" + (f": {key}" if key else "")
 
     def _refuse_deep_nesting(self, text: str) -> None:
         # Before composing, which recurses in C without a limit.

@@ -1,11 +1,15 @@
 """Running the groups of a problem in order, and what each one earns."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.errors import JudgeError
 from grader.judge.session import Outcome, Session
 from grader.judge.suite import build_trials
+from grader.judge.toolbox import Toolbox
 from grader.problem import Group
+from grader.problem.rule import Rule
 from grader.result import CaseResult, GroupResult, Transcript, Verdict, points
 from grader.text import excerpt, printable
 
@@ -14,7 +18,7 @@ from grader.text import excerpt, printable
 class Scorecard:
     groups: tuple[GroupResult, ...]
     cases: tuple[CaseResult, ...]
-    failures: tuple[Outcome, ...]  # in the order they ran
+    failures: tuple[Outcome, ...]  # the first of each group
 
     @property
     def score(self) -> float:
@@ -26,23 +30,61 @@ def run_groups(session: Session, groups: Sequence[Group]) -> Scorecard:
     cases: list[CaseResult] = []
     failures: list[Outcome] = []
     for group in groups:
-        verdict: Verdict | None = None
-        passed = 0
         if all(results[name].verdict is Verdict.AC for name in group.requires):
-            for trial in build_trials(session.toolbox, group):
-                outcome = session.judge(trial)
-                cases.append(_case_result(group, outcome))
-                verdict = outcome.verdict
-                if verdict is not Verdict.AC:
-                    failures.append(outcome)
-                    break
-                passed += 1
-        worth = points(group.points)
-        score = worth if verdict is Verdict.AC else 0
-        results[group.name] = GroupResult(
-            group.name, verdict, score, worth, passed, len(group.cases)
-        )
+            results[group.name] = _run_group(session, group, cases, failures)
+        else:
+            worth = points(group.points)
+            results[group.name] = GroupResult(group.name, None, 0, worth, 0, len(group.cases))
     return Scorecard(tuple(results.values()), tuple(cases), tuple(failures))
+
+
+def _run_group(
+    session: Session, group: Group, cases: list[CaseResult], failures: list[Outcome]
+) -> GroupResult:
+    trials = build_trials(session.toolbox, group)
+    verdicts: list[Verdict] = []
+
+    def score_case(rule: Rule, place: int) -> float | None:
+        outcome = session.judge(trials[place])
+        cases.append(_case_result(group, outcome))
+        if outcome.verdict is not Verdict.AC and verdicts.count(Verdict.AC) == len(verdicts):
+            failures.append(outcome)
+        verdicts.append(outcome.verdict)
+        return _score(session.toolbox, rule, outcome) if outcome.verdict is Verdict.AC else None
+
+    rule = group.rule or Rule(tuple(range(len(trials))), case_score=group.points)
+    score, worth = points(rule.evaluate(score_case) or 0), points(group.points)
+    if score > worth:
+        raise JudgeError(
+            f"{session.toolbox.problem.id}: {group.name} scores {score}, above its most, {worth}"
+        )
+    verdict = next((verdict for verdict in verdicts if verdict is not Verdict.AC), Verdict.AC)
+    return GroupResult(group.name, verdict, score, worth, verdicts.count(Verdict.AC), len(trials))
+
+
+def _score(toolbox: Toolbox, rule: Rule, outcome: Outcome) -> float:
+    """Of an accepted case."""
+    trial = outcome.trial
+    checker = trial.checker.program
+    if checker is None or rule.checker_score == "none":
+        return rule.case_score
+    files = toolbox.review(checker, trial.stdin, trial.expected, outcome.execution.output).run.files
+    units = {"score.txt": 1, "score_multiplier.txt": rule.case_score}
+    written = [name for name in units if name in files]
+    if not written:
+        return rule.case_score
+    try:
+        (name,) = written
+        score = float(files[name]) * units[name]
+    except ValueError:
+        score = math.nan
+    in_bounds = rule.checker_score == "free" or 0 <= score <= rule.case_score * (1 + 1e-9)
+    if not (math.isfinite(score) and in_bounds):
+        raise JudgeError(
+            f"{toolbox.problem.id}: the checker {checker.main.name} gives no possible score "
+            f"in {' and '.join(written)} (case {trial.name})"
+        )
+    return score
 
 
 def _case_result(group: Group, outcome: Outcome) -> CaseResult:

@@ -3,10 +3,10 @@
 import sys
 from dataclasses import dataclass
 
-from grader import cache
+from grader import cache, notices
 from grader.errors import JudgeError
 from grader.judge.toolbox import Toolbox
-from grader.problem import Case, Checker, Group
+from grader.problem import Case, Checker, Group, Problem
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,16 @@ def build_trials(toolbox: Toolbox, group: Group) -> tuple[Trial, ...]:
     def build() -> list[tuple[bytes, bytes]]:
         return [_build_case(toolbox, case) for case in group.cases]
 
-    if problem.references or problem.generator:
+    def announce_and_build() -> list[tuple[bytes, bytes]]:
+        if toolbox.settings.own_input is None:
+            notices.preparing(f"the cases of {problem.id}")
+        return build()
+
+    if any(case.stdin is None or _needs_reference(problem, case) for case in group.cases):
         makers = (problem.references[:1], problem.generator, problem.seed, problem.signature)
         # Python's version too: what `random` gives for a seed may change with it.
         key = cache.digest(makers, group.cases, problem.checker, sys.version, cache.code_version())
-        built = cache.remember("cases", key, build)
+        built = cache.remember("cases", key, announce_and_build)
     else:
         built = build()
     return tuple(
@@ -39,10 +44,30 @@ def build_trials(toolbox: Toolbox, group: Group) -> tuple[Trial, ...]:
     )
 
 
+def _needs_reference(problem: Problem, case: Case) -> bool:
+    """To give the answer, or to confirm it. A package's answers need not even be valid output."""
+    return case.stdout is None or bool(problem.references and problem.package is None)
+
+
+def _generate(toolbox: Toolbox, case: Case) -> bytes:
+    problem = toolbox.problem
+    try:
+        stdin = toolbox.generate(case)
+    except JudgeError as error:
+        raise JudgeError(f"{error} (case {case.name})") from None
+    # The author has not seen what a secret seed gives. The reason could quote the input.
+    if problem.seed and toolbox.why_invalid(stdin, case):
+        raise JudgeError(
+            f"{problem.id}: under this course's seed, the generator makes an invalid input "
+            f"for case {case.name}"
+        )
+    return stdin
+
+
 def _build_case(toolbox: Toolbox, case: Case) -> tuple[bytes, bytes]:
     problem = toolbox.problem
-    stdin = toolbox.generate(case) if case.stdin is None else case.stdin
-    if not problem.references:
+    stdin = _generate(toolbox, case) if case.stdin is None else case.stdin
+    if not _needs_reference(problem, case):
         assert case.stdout is not None
         return stdin, case.stdout
     try:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from grader.cache import digest
+from grader.problem.rule import Rule
 from grader.problem.signature import Signature
 from grader.result import Verdict, points
 from grader.sandbox import Limits
@@ -57,6 +58,7 @@ class Case:
     stdout: bytes | None = None  # None until the reference has run
     generate: tuple[str, ...] = ()
     checker: Checker | None = None  # in place of the problem's
+    validator_args: tuple[tuple[str, ...], ...] = ()  # for each validator, in place of its own
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class Group:
     points: float
     cases: tuple[Case, ...]
     requires: tuple[str, ...] = ()
+    rule: Rule | None = None  # None: the points are for passing every case
 
     @property
     def is_sample(self) -> bool:
@@ -79,6 +82,38 @@ class Mistake:
     verdicts: tuple[Verdict, ...]  # a program that makes it gets one of these
     earns_points: bool  # it is right, only slow, and must earn part of the points
     programs: tuple[Source, ...]
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """What an example submission must get on some of the cases. RE covers MLE and OLE."""
+
+    cases: tuple[str, ...]
+    permitted: tuple[Verdict, ...]  # on each of them
+    required: tuple[Verdict, ...]  # on at least one
+    score: tuple[float, float] | None = None  # the least and the most, of the groups they make up
+    message: str = ""  # which the checker tells the judges on at least one
+    sets_time_limit: bool = False
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    program: Tool
+    expectations: tuple[Expectation, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Package:
+    """What only an ICPC package has. Its answer files are right by definition."""
+
+    examples: tuple[Example, ...] = ()
+    derives_time_limit: bool = False  # until `grader.judge.timing` has done so
+    time_multiplier: float
+    time_resolution: float
+    time_margin: float  # by which a submission that is too slow should miss the limit
+    languages: tuple[str, ...] = ()  # none: all
+    code_kib: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,10 +132,18 @@ class Problem:
     seed: str = ""
     feedback: Tool | None = None
     mistakes: tuple[Mistake, ...] = ()
+    package: Package | None = None
+    # These two are for messages to the author. They name paths, so the digest leaves them out.
+    language_places: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    unused: tuple[str, ...] = field(default=(), repr=False, compare=False)  # files, with the cause
 
     @property
     def max_score(self) -> float:
         return points(sum(group.points for group in self.groups))
+
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        return tuple(case for group in self.groups for case in group.cases)
 
     @property
     def samples(self) -> tuple[Group, ...]:

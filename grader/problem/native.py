@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import InputError, suggest
-from grader.files import read_bytes
+from grader.problem.catalog import default_id, owns_folder
 from grader.problem.model import SAMPLES, Case, Checker, Group, Mistake, Problem, Tool
+from grader.problem.reader import MAX_CASE_MIB, Reader, case_data
 from grader.problem.signature import Signature, parse_signature
 from grader.problem.spec import CaseSpec, LanguageLimitsSpec, MistakesSpec, ProblemSpec
 from grader.sandbox import Limits
@@ -14,98 +15,111 @@ from grader.source import MAX_SOURCE_MIB, Source
 from grader.text import decode
 from grader.yamlfile import Document, Where
 
-MAX_CASE_MIB = 64
-_SOURCE_SUFFIXES = {".py", ".c", ".cc", ".cpp", ".cxx", ".java", ".js", ".rs", ".go"}
 _HELPER_SUFFIXES = {".py", ".h", ".hpp"}
 
 
-def load_native(path: Path, seed: str) -> Problem:
-    return _Loader(path).problem(seed)
-
-
-def case_data(data: bytes) -> bytes:
-    return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+def load_native(path: Path, document: Document, reader: Reader) -> Problem:
+    return _Loader(path, document, reader).problem()
 
 
 class _Loader:
-    def __init__(self, path: Path) -> None:
-        self.document = Document.read(path)
-        self.spec = self.document.parse(ProblemSpec)
-        self.folder = path.resolve().parent
-        # Only a problem.yaml has a folder to itself, where its other files are found by name.
-        self.owns_folder = path.stem.lower() == "problem"
-        self.id = self.spec.id or (self.folder.name if self.owns_folder else path.stem)
+    def __init__(self, path: Path, document: Document, reader: Reader) -> None:
+        self.document, self.reader = document, reader
+        self.spec = document.parse(ProblemSpec)
+        self.folder = path.parent
+        self.owns_folder = owns_folder(path)
+        self.id = self.spec.id or default_id(path)
+        self.reference_folder = self._reference_folder()
+        self.references = self._references()
+        self.case_names: set[str] = set()
 
-    def problem(self, seed: str) -> Problem:
+    def problem(self) -> Problem:
         spec = self.spec
         limits = _limits(Limits(), spec.limits)
-        references = self._references()
+        languages = spec.limits.languages
         validator = self._tool(spec.validator, ("validator",))
+        mistakes = self._mistakes()
         return Problem(
             id=self.id,
             title=spec.title or {"en": self.id},
             statement=spec.statement or dict(self._statements()),
             limits=limits,
-            language_limits={
-                name.lower(): _limits(limits, own) for name, own in spec.limits.languages.items()
+            language_limits={name.lower(): _limits(limits, own) for name, own in languages.items()},
+            language_places={
+                name.lower(): self.document.place(("limits", "languages", name))
+                for name in languages
             },
             checker=self._checker(),
             signature=self._signature(),
-            groups=self._groups(has_reference=bool(references)),
-            references=references,
+            groups=self._groups(),
+            references=self.references,
             generator=self._tool(spec.generator, ("generator",)),
             validators=(validator,) if validator else (),
-            seed=seed if spec.generator else "",
             feedback=self._tool(spec.feedback, ("feedback",)),
-            mistakes=self._mistakes(),
+            mistakes=mistakes,
+            unused=tuple(self._undeclared(mistakes)),
         )
 
     def _statements(self) -> Iterator[tuple[str, str]]:
-        for path in sorted(self.folder.glob("statement*.md")) if self.owns_folder else ():
-            locale = Path(path.stem).suffix.removeprefix(".") or "en"
-            yield locale, decode(read_bytes(path, MAX_SOURCE_MIB)) or ""
+        for path in self.reader.entries(self.folder) if self.owns_folder else ():
+            if path.match("statement.md") or path.match("statement.*.md"):
+                locale = Path(path.stem).suffix.removeprefix(".") or "en"
+                yield locale, (decode(self.reader.read(path)) or "").replace("\r\n", "\n")
 
     def _reference_folder(self) -> Path | None:
-        places = (self.folder / "reference", self.folder.parent.parent / "reference" / self.id)
-        return next((place for place in places if self.owns_folder and place.is_dir()), None)
+        if not self.owns_folder:
+            return None
+        above = self.reader.resolve(self.folder).parent.parent
+        places = (self.folder / "reference", above / "reference" / self.id)
+        return next((place for place in places if self.reader.is_dir(place)), None)
 
     def _references(self) -> tuple[Source, ...]:
-        folder = self._reference_folder()
+        found = self.reader.sources(self.reference_folder) if self.reference_folder else ()
         # Python first: it needs no toolchain.
-        found = sorted(_sources(folder) if folder else (), key=lambda s: not s.name.endswith(".py"))
+        ordered = sorted(found, key=lambda source: not source.name.endswith(".py"))
         if self.spec.reference is None:
-            return tuple(found)
+            return tuple(ordered)
         chosen = self._source(self.spec.reference, ("reference",))
-        return (chosen, *(source for source in found if source != chosen))
+        return (chosen, *(source for source in ordered if source != chosen))
 
     def _mistakes(self) -> tuple[Mistake, ...]:
         path = self.folder / "mistakes.yaml"
-        if not (self.owns_folder and path.exists()):
+        if not (self.owns_folder and self.reader.is_file(path)):
             return ()
-        folder = self._reference_folder()
-        return tuple(
-            Mistake(
-                spec.id,
-                spec.name,
-                spec.hint,
-                spec.verdicts,
-                spec.earns_points,
-                _sources(folder / "mistakes" / spec.id) if folder else (),
+        document = self.reader.document(path)
+        folder = self.reference_folder
+        mistakes: dict[str, Mistake] = {}
+        for at, spec in enumerate(document.parse(MistakesSpec).mistakes):
+            if spec.id in mistakes:
+                raise document.error(("mistakes", at, "id"), "is used by an earlier mistake")
+            programs = self.reader.sources(folder / "mistakes" / spec.id) if folder else ()
+            mistakes[spec.id] = Mistake(
+                spec.id, spec.name, spec.hint, spec.verdicts, spec.earns_points, programs
             )
-            for spec in Document.read(path).parse(MistakesSpec).mistakes
-        )
+        return tuple(mistakes.values())
+
+    def _undeclared(self, mistakes: tuple[Mistake, ...]) -> Iterator[str]:
+        ids = [mistake.id for mistake in mistakes]
+        folder = self.reference_folder
+        for path in self.reader.entries(folder / "mistakes") if folder else ():
+            if path.name not in ids:
+                hint = suggest(path.name, ids)
+                yield f"mistakes/{path.name}: is not an id in mistakes.yaml{hint}"
 
     def _checker(self) -> Checker:
         spec = self.spec.checker
+        program = self._tool(spec.program, ("checker", "program"))
+        absolute, relative = spec.absolute_tolerance, spec.relative_tolerance
         return Checker(
             kind=spec.kind,
             ignore_case=spec.ignore_case,
             any_order_in_line=spec.any_order_in_line,
-            absolute_tolerance=spec.tolerance,
-            relative_tolerance=spec.tolerance,
+            space_sensitive=spec.space_sensitive,
+            absolute_tolerance=spec.tolerance if absolute is None else absolute,
+            relative_tolerance=spec.tolerance if relative is None else relative,
             noun=spec.noun,
             form=spec.form,
-            program=self._tool(spec.program, ("checker", "program")),
+            program=program and replace(program, args=spec.args),
         )
 
     def _signature(self) -> Signature | None:
@@ -117,22 +131,14 @@ class _Loader:
         except ValueError as error:
             raise self.document.error(("function",), str(error)) from None
 
-    def _groups(self, *, has_reference: bool) -> tuple[Group, ...]:
+    def _groups(self) -> tuple[Group, ...]:
         spec = self.spec
         if not spec.cases and not spec.groups:
             raise self.document.error(("cases",), "is required, with at least one case")
-
-        def cases(specs: tuple[CaseSpec, ...], prefix: str, where: Where) -> tuple[Case, ...]:
-            return tuple(
-                self._case(case, f"{prefix}-{at + 1}", (*where, "cases", at), has_reference)
-                for at, case in enumerate(specs)
-            )
-
         groups = []
         if spec.cases:
-            groups.append(
-                Group(SAMPLES, 0 if spec.groups else 100, cases(spec.cases, "sample", ()))
-            )
+            samples = self._cases(spec.cases, "sample", ())
+            groups.append(Group(SAMPLES, 0 if spec.groups else 100, samples))
         for at, group in enumerate(spec.groups):
             earlier = [other.name for other in groups]
             if group.name in earlier:
@@ -141,20 +147,31 @@ class _Loader:
                 if name not in earlier:
                     message = f"'{name}' is not an earlier group{suggest(name, earlier)}"
                     raise self.document.error(("groups", at, "requires"), message)
-            own = cases(group.cases, group.name, ("groups", at))
-            groups.append(Group(group.name, group.points, own, group.requires))
+            cases = self._cases(group.cases, group.name, ("groups", at))
+            groups.append(Group(group.name, group.points, cases, group.requires))
+        if not any(group.points for group in groups):
+            raise self.document.error(("groups",), "are all worth 0 points")
         return tuple(groups)
 
-    def _case(self, spec: CaseSpec, name: str, where: Where, has_reference: bool) -> Case:
+    def _cases(self, specs: tuple[CaseSpec, ...], prefix: str, where: Where) -> tuple[Case, ...]:
+        return tuple(
+            self._case(spec, spec.name or f"{prefix}-{at + 1}", (*where, "cases", at))
+            for at, spec in enumerate(specs)
+        )
+
+    def _case(self, spec: CaseSpec, name: str, where: Where) -> Case:
+        if name in self.case_names:
+            raise self.document.error((*where, "name"), f"'{name}' names an earlier case too")
+        self.case_names.add(name)
         stdout = self._data(spec.stdout, spec.stdout_file, (*where, "stdout_file"))
-        if stdout is None and not has_reference:
+        if stdout is None and not self.references:
             raise self.document.error(where, "needs a stdout, as there is no reference solution")
         if spec.generate is None:
             stdin = self._data(spec.stdin, spec.stdin_file, (*where, "stdin_file"))
-            return Case(spec.name or name, stdin or b"", stdout)
+            return Case(name, stdin or b"", stdout)
         if self.spec.generator is None:
             raise self.document.error((*where, "generate"), "needs a top-level `generator`")
-        return Case(spec.name or name, None, stdout, tuple(spec.generate.split()))
+        return Case(name, None, stdout, tuple(spec.generate.split()))
 
     def _data(self, inline: str | None, file: str | None, where: Where) -> bytes | None:
         if file is not None:
@@ -165,25 +182,22 @@ class _Loader:
         if name is None:
             return None
         main = self._source(name, where)
-        beside = _sources(self.folder, _HELPER_SUFFIXES) if self.owns_folder else ()
+        folder = (self.folder / name).parent
+        is_shared = folder == self.folder and not self.owns_folder
+        beside = () if is_shared else self.reader.sources(folder, _HELPER_SUFFIXES)
         return Tool(main, tuple(source for source in beside if source.name != main.name))
 
     def _source(self, name: str, where: Where) -> Source:
-        return Source(Path(name).name, self._read(name, where, MAX_SOURCE_MIB))
+        source = Source(Path(name).name, self._read(name, where, MAX_SOURCE_MIB))
+        if flaw := source.flaw():
+            raise self.document.error(where, f"{name} {flaw}")
+        return source
 
     def _read(self, name: str, where: Where, limit_mib: int) -> bytes:
         try:
-            return read_bytes(self.folder / name, limit_mib)
+            return self.reader.read(self.folder / name, limit_mib)
         except InputError as error:
             raise self.document.error(where, str(error)) from None
-
-
-def _sources(folder: Path, suffixes: set[str] = _SOURCE_SUFFIXES) -> tuple[Source, ...]:
-    return tuple(
-        Source(path.name, read_bytes(path, MAX_SOURCE_MIB))
-        for path in sorted(folder.glob("[!.]*"))
-        if path.suffix.lower() in suffixes and path.is_file()
-    )
 
 
 def _limits(base: Limits, spec: LanguageLimitsSpec) -> Limits:

@@ -1,0 +1,58 @@
+"""Running a problem's programs on all cores."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import Self, TypeVar
+
+from grader.judge import Settings, Toolbox, Trial
+from grader.judge.preparing import all_trials, missing_toolchain
+from grader.problem import Problem
+from grader.source import Source
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Bench:
+    """Threads are enough: the work is done in jails, and each thread has its own."""
+
+    def __init__(self, problem: Problem, settings: Settings) -> None:
+        self.problem = problem
+        self.settings = settings
+        self._toolboxes: dict[int, Toolbox] = {}
+        self._pool = ThreadPoolExecutor(_cores())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with contextlib.ExitStack() as stack:
+            self._pool.shutdown(cancel_futures=True)
+            for toolbox in self._toolboxes.values():
+                stack.push(toolbox)
+
+    @property
+    def toolbox(self) -> Toolbox:
+        """The calling thread's."""
+        return self._toolboxes.setdefault(
+            threading.get_ident(), Toolbox(self.problem, self.settings)
+        )
+
+    @cached_property
+    def trials(self) -> dict[str, Trial]:
+        return all_trials(self.toolbox)
+
+    def map(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+        return list(self._pool.map(work, items))
+
+    def cannot_run(self, source: Source) -> str | None:
+        why = missing_toolchain(source, self.settings)
+        return why and f"{source.name} was not run: {why}"
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,82 @@
+"""Proving that a problem is sound."""
+
+from collections.abc import Callable
+
+from grader.authoring import cases, solutions
+from grader.authoring.bench import Bench
+from grader.authoring.examples import check_examples
+from grader.authoring.findings import Check, Finding, Report, has_fault
+from grader.authoring.mutation import check_mutants
+from grader.errors import JudgeError
+from grader.judge import Settings
+from grader.judge.preparing import missing_toolchain, prepare
+from grader.problem import Problem
+
+Step = tuple[str, Callable[[Bench], list[Finding]]]
+
+# Each builds on those before it, so the first fault among them ends the checking.
+_FOUNDATIONS: tuple[Step, ...] = (
+    ("generator", cases.check_generator),
+    ("inputs", cases.check_inputs),
+    ("answers", cases.check_answers),
+)
+_NATIVE: tuple[Step, ...] = (
+    ("function", cases.check_function),
+    ("constants", cases.check_constants),
+    ("references", solutions.check_references),
+    ("feedback", cases.check_feedback),
+    ("mistakes", solutions.check_mistakes),
+)
+_PACKAGE: tuple[Step, ...] = (
+    ("constants", cases.check_constants),
+    ("submissions", check_examples),
+)
+_NEEDED_TO_MUTATE = ("function", "references", "feedback")
+
+
+def verify_problem(problem: Problem, settings: Settings, *, mutate: bool = False) -> Report:
+    if why := _why_unverifiable(problem, settings):
+        return Report(problem.id, None, (Check("toolchain").skipped(why),))
+    findings: list[Finding] = []
+    try:
+        problem = prepare(problem, settings)
+    except JudgeError as error:  # `submissions` goes on to say what is wrong with each
+        findings.append(Check("limits").fault(str(error)))
+    with Bench(problem, settings) as bench:
+        for step in _FOUNDATIONS:
+            findings += (found := _run(bench, step))
+            if has_fault(found):
+                return Report(problem.id, False, tuple(findings))
+        for step in _PACKAGE if problem.package else _NATIVE:
+            findings += _run(bench, step)
+        unused = Check("files")
+        findings += map(unused.skipped if problem.package else unused.warning, problem.unused)
+        mutants = None
+        if mutate and has_fault([f for f in findings if f.check in _NEEDED_TO_MUTATE]):
+            findings.append(Check("mutants").skipped("mend the faults above first"))
+        elif mutate:
+            found, mutants = check_mutants(bench)
+            findings += found
+    return Report(problem.id, not has_fault(findings), tuple(findings), mutants)
+
+
+def _run(bench: Bench, step: Step) -> list[Finding]:
+    name, check = step
+    try:
+        return check(bench)
+    except JudgeError as error:
+        return [Check(name).fault(str(error))]
+
+
+def _why_unverifiable(problem: Problem, settings: Settings) -> str | None:
+    needed = [tool.main for tool in (problem.generator, problem.checker.program) if tool]
+    if problem.package is None:
+        needed += problem.references[:1]
+    elif problem.package.derives_time_limit and all(
+        missing_toolchain(source, settings) for source in problem.references
+    ):
+        needed += problem.references
+    for source in needed:
+        if why := missing_toolchain(source, settings):
+            return f"nothing was checked, because {source.name} cannot be run: {why}"
+    return None

@@ -1,0 +1,110 @@
+"""What a problem leaves open until the machine and its languages are known."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grader import cache, notices
+from grader.errors import InputError, JudgeError
+from grader.judge.session import Session, open_session
+from grader.judge.settings import Settings
+from grader.judge.suite import Trial, build_trials
+from grader.judge.toolbox import Toolbox
+from grader.languages import CompileError, Language, toolchain_version
+from grader.problem import Example, Package, Problem
+from grader.result import Verdict
+from grader.sandbox import Limits
+from grader.source import Source
+
+_LONGEST_EXAMPLE_SECONDS = 60
+
+
+def prepare(problem: Problem, settings: Settings) -> Problem:
+    """The problem with its limits settled. Raises InputError and JudgeError."""
+    by_id = dict(_limits_by_id(problem, settings))
+    if by_id != problem.language_limits:
+        problem = replace(problem, language_limits=by_id)
+    package = problem.package
+    if package is None or not package.derives_time_limit:
+        return problem
+    limits = replace(problem.limits, cpu_seconds=_time_limit(problem, package, settings))
+    return replace(problem, limits=limits, package=replace(package, derives_time_limit=False))
+
+
+def admit(problem: Problem, source: Source, language: Language) -> None:
+    """Raises CompileError for a submission that the problem's package rules out."""
+    package = problem.package
+    if package and package.languages and language.id not in package.languages:
+        raise CompileError(f"this problem takes only {', '.join(package.languages)}")
+    if package and package.code_kib and len(source.data) > package.code_kib * 1024:
+        raise CompileError(f"this problem takes at most {package.code_kib} KiB of code")
+
+
+def missing_toolchain(source: Source, settings: Settings) -> str | None:
+    """Why this machine cannot run the source."""
+    try:
+        toolchain_version(settings.languages.of(source.name))
+    except JudgeError as error:
+        return str(error)
+    return None
+
+
+def all_trials(toolbox: Toolbox) -> dict[str, Trial]:
+    groups = toolbox.problem.groups
+    return {trial.name: trial for group in groups for trial in build_trials(toolbox, group)}
+
+
+def _limits_by_id(problem: Problem, settings: Settings) -> Iterator[tuple[str, Limits]]:
+    for name, limits in problem.language_limits.items():
+        try:
+            yield settings.languages.named(name).id, limits
+        except InputError as error:
+            place = problem.language_places.get(name, problem.id)
+            raise InputError(f"{place}: {str(error).removeprefix(f'{name}: ')}") from None
+
+
+def _time_limit(problem: Problem, package: Package, settings: Settings) -> float:
+    """Measured once, so that all who are judged on this machine have the same limit."""
+    key = cache.digest(problem.digest)
+    if (seconds := cache.load("time-limits", key)) is None:
+        notices.preparing(f"the time limit of {problem.id}")
+        with Toolbox(problem, Settings(settings.isolation, settings.languages)) as toolbox:
+            times = [time for example in package.examples for time in _times(toolbox, example)]
+        if not times:
+            raise JudgeError(
+                f"{problem.id}: no accepted submission runs and passes here, so the time limit "
+                "cannot be derived; set limits.time_limit in problem.yaml"
+            )
+        steps = math.ceil(max(times) * package.time_multiplier / package.time_resolution)
+        # Another worker may have finished first, and judged with its figure already.
+        seconds = cache.remember(
+            "time-limits", key, lambda: round(max(steps, 1) * package.time_resolution, 6)
+        )
+    return float(seconds)
+
+
+def _times(toolbox: Toolbox, example: Example) -> list[float]:
+    """CPU seconds on the cases where it must not be too slow."""
+    names = {name for each in example.expectations if each.sets_time_limit for name in each.cases}
+    program = example.program
+    if not names or missing_toolchain(program.main, toolbox.settings):
+        return []
+    trials = [trial for name, trial in all_trials(toolbox).items() if name in names]
+    try:
+        with open_session(toolbox, program.main, program.helpers) as session:
+            return _times_as_declared(session, example, trials)
+    except CompileError:  # `grader verify` reports it
+        return []
+
+
+def _times_as_declared(session: Session, example: Example, trials: list[Trial]) -> list[float]:
+    """None count of an accepted submission that fails: it may have stopped early."""
+    limits = replace(session.limits, cpu_seconds=_LONGEST_EXAMPLE_SECONDS)
+    must_pass = example.name.startswith("accepted/")
+    times = []
+    for trial in trials:
+        outcome = session.probe(trial, limits)
+        if outcome.verdict is Verdict.TLE or (must_pass and outcome.verdict is not Verdict.AC):
+            return []
+        times.append(outcome.execution.run.cpu_ms / 1000)
+    return times

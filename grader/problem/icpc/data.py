@@ -1,0 +1,155 @@
+"""The tree under `data/`: its cases, and the settings that each one inherits."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from grader.errors import InputError, suggest
+from grader.problem.icpc.files import Files
+from grader.problem.icpc.spec import CaseConfig, GroupConfig
+from grader.problem.model import Case, Checker, CheckerKind, Tool
+
+_CONFIG_NAMES = ("test_group.yaml", "testdata.yaml")
+_TOLERANCES = {
+    "float_tolerance": ("absolute_tolerance", "relative_tolerance"),
+    "float_absolute_tolerance": ("absolute_tolerance",),
+    "float_relative_tolerance": ("relative_tolerance",),
+}
+_FLAGS = ("case_sensitive", "space_change_sensitive", *_TOLERANCES)
+
+
+@dataclass(frozen=True)
+class Node:
+    """A folder of cases."""
+
+    name: str  # its path under data/
+    path: Path
+    own: GroupConfig | None  # what its own YAML file says
+    config: GroupConfig  # with what it inherits
+    parts: tuple["Node | Case", ...]
+
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        return tuple(
+            case
+            for part in self.parts
+            for case in (part.cases if isinstance(part, Node) else (part,))
+        )
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for part in self.parts:
+            if isinstance(part, Node):
+                yield from part.walk()
+
+    def child(self, name: str) -> "Node | None":
+        return next((p for p in self.parts if isinstance(p, Node) and p.name == name), None)
+
+
+@dataclass(frozen=True)
+class DataReader:
+    files: Files
+    program: Tool | None  # the custom output validator
+    validator_names: tuple[str, ...]
+
+    def read(self) -> Node:
+        return self._node(self.files.root / "data", GroupConfig())
+
+    def checker(self, config: GroupConfig, path: Path) -> Checker:
+        flags = (
+            *self.files.spec.validator_flags,
+            *config.output_validator_flags,
+            *config.output_validator_args,
+        )
+        if self.program:
+            return Checker(CheckerKind.CUSTOM, program=replace(self.program, args=flags))
+        try:
+            return default_checker(flags, strict=not self.files.spec.is_legacy)
+        except ValueError as error:
+            raise InputError(f"{path}: the flags of the output validator: {error}") from None
+
+    def _node(self, folder: Path, inherited: GroupConfig) -> Node:
+        entries = self.files.entries(folder)
+        specs = [path for name in _CONFIG_NAMES if (path := folder / name) in entries]
+        own = self.files.document(specs[0]).parse(GroupConfig) if specs else None
+        config = _merged(inherited, own)
+        name = self._name(folder)
+        if name == ".":
+            entries = [path for path in entries if path.name in ("sample", "secret")]
+        parts: list[Node | Case] = []
+        # By the name of the case, so that `a.in` comes before `a-1.in`.
+        for path in sorted(entries, key=lambda path: path.name.removesuffix(".in")):
+            if not self.files.reader.is_dir(path):
+                parts.extend(self._cases_at(path, config))
+            elif path.suffix == ".files":
+                raise InputError(f"{path}: input files for submissions are not supported")
+            elif (child := self._node(path, config)).parts:
+                parts.append(child)
+        return Node(name, folder, own, config, tuple(parts))
+
+    def _cases_at(self, path: Path, config: GroupConfig) -> Iterator[Case]:
+        is_file = self.files.reader.is_file
+        if path.suffix == ".ans" and not is_file(path.with_suffix(".in")):
+            raise InputError(f"{path}: has no .in file beside it")
+        if path.suffix != ".in":
+            return
+        if not is_file(path.with_suffix(".ans")):
+            raise InputError(f"{path}: has no .ans file beside it")
+        spec = path.with_suffix(".yaml")
+        if not self.files.spec.is_legacy and is_file(spec):
+            config = _merged(config, self.files.document(spec).parse(CaseConfig))
+        yield Case(
+            self._name(path.with_suffix("")),
+            self.files.data(path),
+            self.files.data(path.with_suffix(".ans")),
+            checker=self.checker(config, path.parent),
+            validator_args=self._validator_args(config),
+        )
+
+    def _validator_args(self, config: GroupConfig) -> tuple[tuple[str, ...], ...]:
+        args = config.input_validator_args or config.input_validator_flags
+        if not isinstance(args, dict):
+            return (args,) * len(self.validator_names)
+        if args.keys() == {"name", "flags"}:
+            args = {"".join(args["name"]): args["flags"]}
+        return tuple(
+            args.get(name) or args.get(Path(name).stem, ()) for name in self.validator_names
+        )
+
+    def _name(self, path: Path) -> str:
+        return path.relative_to(self.files.root / "data").as_posix()
+
+
+def default_checker(flags: tuple[str, ...], *, strict: bool = False) -> Checker:
+    """The default output validator. Raises ValueError."""
+    options: dict[str, Any] = {"ignore_case": True}
+    words = iter(flags)
+    for flag in words:
+        if flag not in _FLAGS:
+            raise ValueError(f"'{flag}' is unknown{suggest(flag, _FLAGS)}")
+        if flag == "case_sensitive":
+            options["ignore_case"] = False
+        elif flag == "space_change_sensitive":
+            options["space_sensitive"] = True
+        elif strict and options.keys() & _TOLERANCES[flag]:
+            raise ValueError(f"{flag} repeats a tolerance that is set already")
+        else:
+            options |= dict.fromkeys(_TOLERANCES[flag], _tolerance(flag, next(words, "")))
+    return Checker(**options)
+
+
+def _tolerance(flag: str, word: str) -> float:
+    try:
+        tolerance = float(word)
+    except ValueError:
+        tolerance = math.nan
+    if not 0 <= tolerance < math.inf:
+        raise ValueError(f"{flag} needs a number after it, such as 1e-6")
+    return tolerance
+
+
+def _merged(inherited: GroupConfig, own: CaseConfig | None) -> GroupConfig:
+    given = {key: getattr(own, key) for key in own.model_fields_set} if own else {}
+    return inherited.model_copy(update=given)

@@ -1,0 +1,156 @@
+"""From a package's tree of cases to groups whose scores add up."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import Literal, cast
+
+from grader.errors import InputError, suggest
+from grader.problem.icpc.data import Node
+from grader.problem.icpc.spec import Aggregation, GroupConfig, PackageSpec
+from grader.problem.model import SAMPLES, Group
+from grader.problem.rule import Accepts, Aggregate, Rule, combine
+
+_LEGACY_KEYS = {"on_reject", "grader_flags", "accept_score", "reject_score", "range"}
+
+
+def build_groups(root: Node, spec: PackageSpec) -> tuple[Group, ...]:
+    sample, secret = root.child("sample"), root.child("secret")
+    if secret is None:
+        raise InputError(f"{root.path / 'secret'}: holds no case (a .in and a .ans file)")
+    samples = (Group(SAMPLES, 0, sample.cases),) if sample else ()
+    if "scoring" not in spec.type:
+        return (*samples, Group("secret", 100, secret.cases, (SAMPLES,) if sample else ()))
+    # Drafts of the new format still scored in the legacy way.
+    if spec.is_legacy or any(node.config.model_fields_set & _LEGACY_KEYS for node in root.walk()):
+        from_checker = "score" in spec.validation
+        return (*samples, *_Legacy(from_checker=from_checker).groups(root, sample, secret))
+    return (*samples, *_modern_groups(secret, has_samples=bool(sample)))
+
+
+class _Legacy:
+    def __init__(self, *, from_checker: bool) -> None:
+        self.checker_score: Literal["free", "none"] = "free" if from_checker else "none"
+
+    def groups(self, root: Node, sample: Node | None, secret: Node) -> Iterator[Group]:
+        counted = None if "ignore_sample" in root.config.grader_flags else sample
+        if counted and (self._best(counted) or _aggregate(root.config) in ("min", "avg")):
+            yield self._group(root, "secret", ())
+            return
+        must_pass = root.config.on_reject == "break" or (counted and _accepts(root.config) == "all")
+        needs_samples = sample and must_pass and _accepts(sample.config) != "always"
+        requires = (SAMPLES,) if needs_samples else ()
+        for node in self._independent(secret):
+            yield self._group(node, node.name, requires, root)
+
+    def _independent(self, node: Node) -> list[Node]:
+        """The subgroups, where each earns its points whatever becomes of the others."""
+        config = node.config
+        children = [part for part in node.parts if isinstance(part, Node)]
+        adds_up = _aggregate(config) == "sum" and _accepts(config) != "all"
+        if not (adds_up and config.on_reject == "continue" and len(children) == len(node.parts)):
+            return [node]
+        if not math.isclose(sum(map(self._best, children)), self._best(node)):
+            return [node]
+        return [leaf for child in children for leaf in self._independent(child)]
+
+    def _group(
+        self, node: Node, name: str, requires: tuple[str, ...], root: Node | None = None
+    ) -> Group:
+        best = min(self._best(node), float((root or node).config.range[1]))
+        if math.isinf(best):
+            raise _unbounded(node, "`range` in testdata.yaml")
+        return Group(name, best, node.cases, requires, self._rule(node, itertools.count()))
+
+    def _best(self, node: Node) -> float:
+        config = node.config
+        case = math.inf if self.checker_score == "free" else config.accept_score
+        scores = [self._best(part) if isinstance(part, Node) else case for part in node.parts]
+        return min(combine(_aggregate(config), scores), float(config.range[1]))
+
+    def _rule(self, node: Node, places: Iterator[int]) -> Rule:
+        config = node.config
+        return Rule(
+            tuple(
+                self._rule(p, places) if isinstance(p, Node) else next(places) for p in node.parts
+            ),
+            _aggregate(config),
+            _accepts(config),
+            config.on_reject == "break",
+            config.accept_score,
+            config.reject_score,
+            self.checker_score,
+        )
+
+
+def _aggregate(config: GroupConfig) -> Aggregate:
+    given = [flag for flag in config.grader_flags if flag in ("sum", "avg", "min", "max")]
+    return cast(Aggregate, given[-1]) if given else "sum"
+
+
+def _accepts(config: GroupConfig) -> Accepts:
+    if "always_accept" in config.grader_flags:
+        return "always"
+    return "any" if "accept_if_any_accepted" in config.grader_flags else "all"
+
+
+def _modern_groups(secret: Node, *, has_samples: bool) -> Iterator[Group]:
+    most, aggregation = _scoring(secret, "sum", 100)
+    earlier = ["sample"]
+
+    def requires(node: Node) -> tuple[str, ...]:
+        names = (*_required(secret, ["sample"]), *_required(node, earlier))
+        kept = (name for name in names if has_samples or name != "sample")
+        return tuple(dict.fromkeys(SAMPLES if name == "sample" else name for name in kept))
+
+    groups = []
+    children = [part for part in secret.parts if isinstance(part, Node) and part.own is not None]
+    if children and len(children) < len(secret.parts):
+        raise InputError(f"{secret.path}: holds both groups (with a test_group.yaml) and others")
+    if not children or aggregation == "pass-fail":
+        rule = _modern_rule(secret, most, aggregation, itertools.count())
+        yield Group(secret.name, most, secret.cases, requires(secret), rule)
+        return
+    places = itertools.count()
+    for node in children:
+        worth, own = _scoring(node, "pass-fail", None)
+        rule = _modern_rule(node, worth, own, places if aggregation == "min" else itertools.count())
+        groups.append(Group(node.name, worth, node.cases, requires(node), rule))
+        earlier.append(node.name)
+    if aggregation == "min":
+        # A group that another requires scores 0 when it fails, and then so does the least.
+        needs = (SAMPLES,) if any(SAMPLES in group.requires for group in groups) else ()
+        rule = Rule(tuple(group.rule for group in groups if group.rule))
+        yield Group(secret.name, min(group.points for group in groups), secret.cases, needs, rule)
+    elif sum(group.points for group in groups) > most + 1e-9:
+        raise InputError(f"{secret.path}: its groups are worth more than its max_score, {most:g}")
+    else:
+        yield from groups
+
+
+def _scoring(node: Node, usual: Aggregation, most: float | None) -> tuple[float, Aggregation]:
+    own = node.own or GroupConfig()
+    worth = next((w for w in (own.max_score, own.scoring.score, most) if w is not None), None)
+    if worth is None:
+        raise _unbounded(node, "`max_score` in test_group.yaml")
+    return worth, own.score_aggregation or own.scoring.aggregation or usual
+
+
+def _required(node: Node, earlier: list[str]) -> tuple[str, ...]:
+    names = (*node.own.require_pass, *node.own.scoring.require_pass) if node.own else ()
+    for name in names:
+        if name not in earlier:
+            hint = suggest(name, earlier)
+            raise InputError(f"{node.path}: require_pass: '{name}' is not an earlier group{hint}")
+    return names
+
+
+def _modern_rule(node: Node, most: float, aggregation: Aggregation, places: Iterator[int]) -> Rule:
+    parts = tuple(itertools.islice(places, len(node.cases)))
+    if aggregation == "sum":
+        return Rule(parts, "sum", "always", False, most / len(parts), checker_score="bounded")
+    return Rule(parts, case_score=most, checker_score="bounded" if aggregation == "min" else "none")
+
+
+def _unbounded(node: Node, key: str) -> InputError:
+    return InputError(f"{node.path}: unbounded scores are not supported; set {key}")

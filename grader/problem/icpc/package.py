@@ -1,0 +1,160 @@
+"""Loading a package. What would change a verdict and is not supported is refused by name."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.problem.catalog import default_id
+from grader.problem.icpc.data import DataReader
+from grader.problem.icpc.examples import read_examples
+from grader.problem.icpc.files import Files, UnsupportedError
+from grader.problem.icpc.groups import build_groups
+from grader.problem.icpc.spec import PackageSpec
+from grader.problem.model import Case, Checker, Example, Package, Problem, Tool
+from grader.problem.reader import Reader
+from grader.sandbox import Limits
+from grader.source import Source
+from grader.text import decode
+from grader.yamlfile import Document
+
+_UNSUPPORTED_FOLDERS = {
+    "include": "files included with every submission",
+    "static_validator": "static validators",
+}
+_LANGUAGE_IDS = {"python3": "python", "python3numpy": "python", "cppgmp": "cpp", "cgmp": "c"}
+
+
+def is_package(path: Path, document: Document, reader: Reader) -> bool:
+    keys = set(document.value) if isinstance(document.value, dict) else set()
+    if keys & {"cases", "groups"}:
+        return False
+    folders = ("data/secret", "data/sample", "problem_statement", "submissions")
+    return bool(keys & {"problem_format_version", "validation", "uuid"}) or any(
+        reader.is_dir(path.parent / name) for name in folders
+    )
+
+
+def load_package(path: Path, document: Document, reader: Reader) -> Problem:
+    spec = document.parse(PackageSpec)
+    files = Files(path.parent, spec, reader)
+    for name, feature in _UNSUPPORTED_FOLDERS.items():
+        if files.entries(files.root / name):
+            raise InputError(f"{files.root / name}: {feature} are not supported")
+    validators, unused = _input_validators(files)
+    data = DataReader(files, _output_validator(files, document), tuple(validators))
+    root = data.read()
+    checker = (root.cases[0].checker if root.cases else None) or Checker()
+    groups = tuple(
+        replace(group, cases=tuple(_without(case, checker) for case in group.cases))
+        for group in build_groups(root, spec)
+    )
+    names = [case.name for case in root.cases]
+    examples, skipped = read_examples(files, names, sum(group.points for group in groups))
+    time_limit = spec.limits.time_limit or _domjudge_time_limit(files)
+    return Problem(
+        id=default_id(path),
+        title={key: name for key, name in spec.name.items() if name} or {"en": default_id(path)},
+        statement=dict(_statements(files)),
+        limits=Limits(time_limit or Limits.cpu_seconds, spec.limits.memory, spec.limits.output),
+        checker=checker,
+        groups=groups,
+        references=_references(examples),
+        validators=tuple(validators.values()),
+        package=_package(spec, examples, derives_time_limit=time_limit is None),
+        unused=(*unused, *skipped),
+    )
+
+
+def _without(case: Case, usual: Checker) -> Case:
+    return replace(case, checker=None) if case.checker == usual else case
+
+
+def _package(
+    spec: PackageSpec, examples: tuple[Example, ...], *, derives_time_limit: bool
+) -> Package:
+    limits, factors = spec.limits, spec.limits.time_multipliers
+    multiplier, margin = factors.ac_to_time_limit, factors.time_limit_to_tle
+    if spec.is_legacy and "time_multipliers" not in limits.model_fields_set:
+        multiplier, margin = 5, 2
+    languages = () if "all" in spec.languages else spec.languages
+    return Package(
+        examples=examples,
+        derives_time_limit=derives_time_limit,
+        time_multiplier=limits.time_multiplier or multiplier,
+        time_resolution=limits.time_resolution,
+        time_margin=limits.time_safety_margin or margin,
+        languages=tuple(dict.fromkeys(_LANGUAGE_IDS.get(name, name) for name in languages)),
+        code_kib=limits.code,
+    )
+
+
+def _references(examples: tuple[Example, ...]) -> tuple[Source, ...]:
+    accepted = (example.program for example in examples if example.name.startswith("accepted/"))
+    sources = (program.main for program in accepted if not program.helpers)
+    return tuple(sorted(sources, key=lambda source: not source.name.endswith(".py")))
+
+
+def _input_validators(files: Files) -> tuple[dict[str, Tool], list[str]]:
+    validators, unused = {}, []
+    for folder in ("input_validators", "input_format_validators"):
+        for path in files.entries(files.root / folder):
+            try:
+                validators[path.name] = files.program(path)
+            except UnsupportedError as why:
+                unused.append(f"{folder}/{path.name}: {why}")
+    return validators, unused
+
+
+def _output_validator(files: Files, document: Document) -> Tool | None:
+    spec = files.spec
+    found = files.entries(files.root / "output_validators")
+    if files.entries(files.root / "output_validator"):
+        found = [files.root / "output_validator"]
+    if spec.is_legacy and found and "custom" not in spec.validation:
+        message = f"should be `custom` for {found[0].name} to be used; or else remove that"
+        raise document.error(("validation",), message)
+    if "custom" in spec.validation and not found:
+        raise document.error(("validation",), "is `custom`, but output_validators/ has no program")
+    if len(found) > 1:
+        raise InputError(f"{found[0].parent}: several output validators are not supported")
+    try:
+        return files.program(found[0]) if found else None
+    except UnsupportedError as why:
+        raise InputError(f"{found[0]}: {why}") from None
+
+
+def _domjudge_time_limit(files: Files) -> float | None:
+    """Legacy packages have no key for it, so those made for DOMjudge keep it beside."""
+    patterns = {".timelimit": rb"\A\s*", "domjudge-problem.ini": rb"(?m)^\s*timelimit\s*=\s*['\"]?"}
+    for name, start in patterns.items():
+        path = files.root / name
+        if files.reader.is_file(path) and (found := re.search(start + rb"(.*)", files.data(path))):
+            number = found[1].strip(b"'\" ")
+            if not re.fullmatch(rb"\d+(\.\d*)?", number) or not 0 < float(number) <= 600:
+                raise InputError(f"{path}: the time limit should be a number of seconds, up to 600")
+            return float(number)
+    return None
+
+
+def _statements(files: Files) -> Iterator[tuple[str, str]]:
+    """Markdown comes last, and so wins."""
+    folders = (files.root / "problem_statement", files.root / "statement")
+    paths = [path for folder in folders for path in files.entries(folder)]
+    for suffix in ("pdf", "tex", "md"):
+        for path in paths:
+            if named := re.fullmatch(rf"problem(?:\.([\w-]+))?\.{suffix}", path.name):
+                yield named[1] or "en", _markdown(files, path)
+
+
+def _markdown(files: Files, path: Path) -> str:
+    if path.suffix == ".pdf":
+        return f"The statement is the package's `{path.parent.name}/{path.name}`."
+    text = (decode(files.filled(path)) or "").replace("\r\n", "\n")
+    if path.suffix == ".tex":  # enough to read it; formulas stay as they are
+        text = re.sub(r"(?m)^\s*%.*\n|\\problemname\{.*\}", "", text)
+        text = re.sub(r"\\(?:sub)?section\*?\{(.*?)\}", r"\n## \1\n", text)
+        text = re.sub(r"\\texttt\{([^{}]*)\}", r"`\1`", text)
+        text = re.sub(r"\\(?:emph|textit|textbf)\{([^{}]*)\}", r"*\1*", text)
+    return text.strip()
