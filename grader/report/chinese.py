@@ -53,6 +53,8 @@ CHINESE = {
     "Save the input as {file}, then:": "把输入保存为 {file}，然后运行：",
     "Limits: {time} of CPU time, {memory} of memory": "限制：CPU 时间 {time}，内存 {memory}",
     "Sample {number}": "样例 {number}",
+    "Write a whole program, or just this function": "可以写完整的程序，也可以只写这个函数",
+    "Start with: {command}": "生成起始文件：{command}",
     "Samples": "样例",
     "Exercise": "题目",
     "Title": "标题",
@@ -74,7 +76,6 @@ CHINESE = {
     "Copy": "复制",
     "Copied": "已复制",
     "The counterexample as a picture": "反例示意图",
-    "Rows and columns count from 0.": "行和列从 0 开始编号。",
     "A vertex's number is in its circle.": "圆圈内是顶点编号。",
     "The numbers": "具体数据",
 }

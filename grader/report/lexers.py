@@ -25,7 +25,7 @@ class _CFamilyLexer(CppLexer):
 def lexer_for(name: str) -> Lexer:
     extension = PurePath(name).suffix[1:].lower()
     if extension in _C_FAMILY:
-        return _CFamilyLexer(stripnl=False)
+        return _CFamilyLexer(stripnl=False)  # type: ignore[no-untyped-call]
     try:
         # An extension is nearly always one of its lexer's names, which are quick to look up.
         lexer: Lexer = get_lexer_by_name(_ALIASES.get(extension, extension), stripnl=False)

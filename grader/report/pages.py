@@ -1,5 +1,6 @@
 """The self-contained pages: of one result, of a student and of the class."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import quote
@@ -69,7 +70,9 @@ def class_page(
         "en",
         class_result=class_result,
         sources=sources,
-        links={student: f"students/{quote(name)}" for student, name in page_names.items()},
+        links={
+            student: f"students/{quote(os.fsencode(name))}" for student, name in page_names.items()
+        },
         isolation=tallies.weakest_isolation(class_result),
         judge_errors=tallies.judge_errors(class_result),
         unexplained=tallies.unexplained_students(class_result),

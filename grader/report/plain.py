@@ -169,7 +169,8 @@ class ResultText:
             ("+ " + _("wrong or extra"), got),
         ]
         legend = "; ".join(key for key, lines in keys if any(line.marked for line in lines))
-        return side_by_side(columns, self._room) + ([f"{INDENT}({legend})"] if legend else [])
+        key = prose(f"({legend})", self.width, INDENT) if legend else []
+        return side_by_side(columns, self._room) + key
 
     def _column(self, title: str, lines: list[Line], sign: str = "", color: str = "") -> list[str]:
         _ = self.words

@@ -5,6 +5,7 @@ import functools
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 import jinja2
 from jinja2 import (
@@ -66,7 +67,9 @@ def environment(locale: str = "en", extra: BaseLoader | None = None) -> Environm
     jinja.globals.update(
         _=Words(locale), locale=locale, Verdict=Verdict, CASE_FILE=CASE_FILE, version=__version__
     )
-    jinja.filters.update(duration=units.duration, memory=units.memory, score=units.score)
+    jinja.filters.update(
+        anchor=_anchor, duration=units.duration, memory=units.memory, score=units.score
+    )
     return jinja
 
 
@@ -87,6 +90,11 @@ def _inlined(name: str) -> _Inlined:
     text = (STATIC / name).read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
     return _Inlined(Markup(text), f"'sha256-{digest}'")
+
+
+def _anchor(problem: str) -> str:
+    """The fragment of an exercise on a student's page."""
+    return f"#exercise-{quote(printable(problem))}"
 
 
 def _printable(value: object) -> object:

@@ -12,7 +12,7 @@ from grader.report import units
 from grader.report.difference import as_lines
 from grader.report.plain import ResultText
 from grader.report.replay import replay_command
-from grader.report.text_layout import paint, prose, side_by_side, table
+from grader.report.text_layout import INDENT, paint, prose, side_by_side, table
 from grader.report.words import Words
 from grader.result import Result
 from grader.text import printable
@@ -41,6 +41,9 @@ def show_statement(
     lines = [title, *prose(limits, _width())]
     if statement := translate(problem.statement, locale):
         lines += ["", *_markdown(statement)]
+    if problem.signature:
+        lines += ["", paint(_("Write a whole program, or just this function"), bold=True)]
+        lines.append(INDENT + paint(str(problem.signature)))
     for number, sample in enumerate(samples, 1):
         columns = [
             [paint(name, bold=True), *([line.text for line in as_lines(text)] or [_("(nothing)")])]
@@ -48,7 +51,8 @@ def show_statement(
         ]
         lines += ["", paint(_("Sample {number}", number=number), bold=True)]
         lines += side_by_side(columns, _width() or _WIDEST)
-    _print(lines)
+    command = f"grader new {paint(problem.id)} --lang python"
+    _print([*lines, "", _("Start with: {command}", command=command)])
 
 
 def show_catalog(problems: Iterable[Problem], locale: str = "en") -> None:

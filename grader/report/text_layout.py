@@ -56,7 +56,8 @@ def table(rows: Sequence[Sequence[str]], *, right: Sequence[int] = ()) -> list[s
         space = " " * (widths[number] - cells_wide(cell))
         return space + cell if number in right else cell + space
 
-    return [INDENT + _GAP.join(itertools.starmap(pad, enumerate(row))).rstrip() for row in rows]
+    lines = (INDENT + _GAP.join(itertools.starmap(pad, enumerate(row))) for row in rows)
+    return [line.rstrip() for line in lines]
 
 
 def side_by_side(columns: Sequence[Sequence[str]], width: int) -> list[str]:
