@@ -1,14 +1,18 @@
 """Prints a random input: generate.py SEED SHAPE V, and for `sparse` two more numbers.
 
-Every shape is built outwards from vertex 0, so that coloring the vertices in their order meets few
-dead ends. The edges are then shuffled, and about half of them turned round.
+The edges are shuffled, and about half of them turned round.
 """
 
 import itertools
 import random
 import sys
+from collections.abc import Iterable
 
 Edge = tuple[int, int]
+
+# A search meets at most this many partial colorings, whether it takes the vertices from the first,
+# from the last, or by falling degree.
+MAX_PARTIAL_COLORINGS = 10_000
 
 
 def strip(rng: random.Random, vertices: range) -> list[Edge]:
@@ -48,12 +52,35 @@ def complete(_: random.Random, v: int) -> list[Edge]:
     return list(itertools.combinations(range(v), 2))
 
 
-SHAPES = {"sparse": sparse, "blocked": blocked, "dense": dense, "complete": complete}
+def is_quick(neighbors: list[set[int]], order: Iterable[int]) -> bool:
+    partials: list[dict[int, int]] = [{}]
+    met = 0
+    for vertex in order:
+        partials = [
+            colors | {vertex: color}
+            for colors in partials
+            for color in {0, 1, 2} - set(map(colors.get, neighbors[vertex]))
+        ]
+        met += len(partials)
+        if met > MAX_PARTIAL_COLORINGS:
+            return False
+    return True
+
+
+def generate(rng: random.Random, shape: str, v: int, *sizes: int) -> list[Edge]:
+    build = {"sparse": sparse, "blocked": blocked, "dense": dense, "complete": complete}[shape]
+    while True:
+        edges = build(rng, v, *sizes)
+        neighbors = [{a + b - at for a, b in edges if at in (a, b)} for at in range(v)]
+        by_degree = sorted(range(v), key=lambda vertex: -len(neighbors[vertex]))
+        if all(is_quick(neighbors, order) for order in (range(v)[::-1], by_degree, range(v))):
+            return edges
+
 
 if __name__ == "__main__":
     seed, shape, *sizes = sys.argv[1:]
     rng = random.Random(seed)
-    edges = SHAPES[shape](rng, *map(int, sizes))
+    edges = generate(rng, shape, *map(int, sizes))
     rng.shuffle(edges)
     print(sizes[0], len(edges))
     for edge in edges:

@@ -34,19 +34,26 @@ groups:
       - {name: wrap-left-up, stdin: "3 3\naxb\nxxx\nbxx\nab\n"}
       - {name: wrap-right-down, stdin: "3 3\nxxb\nxxx\nbxa\nab\n"}
       # The same from the end of one row to the start of the next, and back.
-      - {name: next-row, stdin: "3 6\nxxxxxa\nbxxxxb\naxxxxx\nab\n"}
+      - {name: next-row, stdin: "4 6\nxxxxxa\nbxxxxx\nxxxxxb\naxxxxx\nab\n"}
       - {name: spiral, stdin: "3 3\nabc\nhid\ngfe\nabcdefghi\n"}
       - {name: wide, stdin: "2 6\nZYXWVU\nOPQRST\nOPQRSTUVWXYZ\n"}
       - {name: tall, stdin: "6 2\nzo\nyp\nxq\nwr\nvs\nut\nopqrstuvwxyz\n"}
   - name: backtracking
     points: 25
     cases:
+      # The first start fails, and the trace from the second runs through it.
+      - {name: second-start, stdin: "1 3\nBAA\nAAB\n"}
       # The board has enough of each letter, so counting them does not give the answer away.
       - {name: back-to-start, stdin: "2 4\nabxa\ndcxx\nabcda\n"}
       - {name: crossing, stdin: "3 4\nxfxb\nabcx\nxedx\nabcdebf\n"}
       # A used cell must not match when it is marked by X or by changing its case.
       - {name: marks, stdin: "2 5\nXaBzb\nzzzzA\naBA\n"}
       - {name: mark-X, stdin: "1 4\nabzX\nabX\n"}
+      # Whatever the order of directions, the trace needs cells that a dead end used before it.
+      - {name: dead-ends, stdin: "3 3\naac\naaa\ncaa\ncaaaaacaa\n"}
+      # True only if a cell is freed too early, while the trace still runs through it.
+      - {name: freed-early, stdin: "2 4\naaab\naabb\naaababa\n"}
+      - {name: inner-start, stdin: "3 4\nAABA\nABBA\nAABA\nBBABAAAA\n"}
   - name: large
     points: 25
     cases:

@@ -34,6 +34,8 @@ groups:
       # From its first cell, the fill must go all four ways, and along the top and the left edge.
       - {name: hooks, stdin: "4 5\n00101\n10101\n10101\n11111\n"}
       - {name: arch, stdin: "5 4\n0111\n0101\n1101\n0001\n1111\n"}
+      # Here the fill meets corners and edges that lead back to land it has not counted yet.
+      - {name: tangle, stdin: "5 4\n1101\n1110\n0011\n1011\n0111\n"}
       - {name: lake, stdin: "5 5\n11111\n10001\n10101\n10001\n11111\n"}
   # Sides of two and three digits, and no island so large that the depth of a recursion matters.
   - name: medium
