@@ -8,34 +8,47 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import StrEnum
 
 from grader.text import printable
 
 _CUT = re.compile(r"… \([\d,]+ more bytes\)\s*\Z")  # how `excerpt` ends a text that it cut
-_LEADING_LINES = 3
 _LONG_AGREEMENT = 4  # characters; a shorter one is chance, and the whole line is marked
 
 Answer = tuple[int, ...]  # the numbers of its lines
 
 
+class Fault(StrEnum):
+    MISSING = "missing"
+    WRONG = "wrong"
+    EXTRA = "extra"  # right, but printed too often
+    DIFFERS = "differs"  # the same answers, in another order or spelling
+
+
 @dataclass(frozen=True)
 class Line:
     text: str = ""
-    marked: bool = False
-    agrees_for: int = 0  # so many characters at the start of a marked line are right
+    fault: Fault | None = None
+    agrees_for: int = 0  # so many characters at the start of a wrong line are right
     skipped: int = 0  # it stands for so many lines that are not shown
+
+
+Faults = dict[int, Fault]  # by line
 
 
 def mark_differences(expected: str, got: str) -> tuple[list[Line], list[Line]]:
     wanted, printed = as_lines(expected), as_lines(got)
+    if not printed:
+        return wanted, printed
     wanted_cut, printed_cut = bool(_CUT.search(expected)), bool(_CUT.search(got))
     # The last line of a text that was cut is not whole.
     left = [line.text for line in (wanted[:-1] if wanted_cut else wanted)]
     right = [line.text for line in (printed[:-1] if printed_cut else printed)]
     missing, surplus = _differing_lines(left, right, wanted_cut, printed_cut)
-    agreed = _agreement(left[0], right[0]) if len(left) == len(right) == 1 else 0
-    return _with_marks(wanted, missing, agreed), _with_marks(printed, surplus, agreed)
+    if len(wanted) == len(printed) == 1 and surplus:
+        return wanted, [Line(right[0], surplus[0], _agreement(left[0], right[0]))]
+    return _with_faults(wanted, missing), _with_faults(printed, surplus)
 
 
 def as_lines(text: str) -> list[Line]:
@@ -44,17 +57,16 @@ def as_lines(text: str) -> list[Line]:
 
 
 def shorten(lines: list[Line], most: int) -> list[Line]:
-    """At most `most` of the lines, among them the first few and the first that are marked."""
+    """At most `most` lines in a row, among them the first with a fault."""
     if len(lines) <= most + 1:
         return lines
-    marked = (n for n, line in enumerate(lines) if line.marked)
-    by_interest = dict.fromkeys([*range(_LEADING_LINES), *marked, *range(most)])
-    kept = set(itertools.islice(by_interest, most))
-    shortened: list[Line] = []
-    for keep, numbers in itertools.groupby(range(len(lines)), kept.__contains__):
-        run = [lines[n] for n in numbers]
-        shortened += run if keep or len(run) == 1 else [Line(skipped=len(run))]
-    return shortened
+    first = next((n for n, line in enumerate(lines) if line.fault), 0)
+    start = min(first, len(lines) - most) if first > most // 2 else 0
+    return [*_gap(lines[:start]), *lines[start : start + most], *_gap(lines[start + most :])]
+
+
+def _gap(lines: list[Line]) -> list[Line]:
+    return [Line(skipped=len(lines))] if len(lines) > 1 else lines
 
 
 def _agreement(left: str, right: str) -> int:
@@ -63,33 +75,34 @@ def _agreement(left: str, right: str) -> int:
     return length if length >= _LONG_AGREEMENT else 0
 
 
-def _with_marks(lines: list[Line], marked: set[int], agreed: int) -> list[Line]:
-    return [
-        replace(line, marked=True, agrees_for=agreed) if n in marked else line
-        for n, line in enumerate(lines)
-    ]
+def _with_faults(lines: list[Line], faults: Faults) -> list[Line]:
+    return [Line(line.text, faults.get(n)) for n, line in enumerate(lines)]
 
 
 def _differing_lines(
     left: list[str], right: list[str], left_cut: bool, right_cut: bool
-) -> tuple[set[int], set[int]]:
+) -> tuple[Faults, Faults]:
     height = _block_height(left)
     wanted, printed = _answers(left, height), _answers(right, height)
     if left_cut and height > 1:
         wanted.pop()
     if right_cut and height > 1 and printed:
         printed.pop()
-    missing: list[Answer] = []
-    surplus: list[Answer] = []
     for key in _comparisons(left, wanted):
         wanted_keys = [tuple(key(left[n]) for n in answer) for answer in wanted]
         printed_keys = [tuple(key(right[n]) for n in answer) for answer in printed]
         # What seems absent from a text that was cut may be in the part that we do not have.
-        missing = [] if right_cut else [wanted[n] for n in _unmatched(wanted_keys, printed_keys)]
-        surplus = [] if left_cut else [printed[n] for n in _unmatched(printed_keys, wanted_keys)]
+        missing = [] if right_cut else _unmatched(wanted_keys, printed_keys)
+        surplus = [] if left_cut else _unmatched(printed_keys, wanted_keys)
         if missing or surplus or left_cut or right_cut:
-            return set(itertools.chain(*missing)), set(itertools.chain(*surplus))
-    moved = {n for n, (a, b) in enumerate(itertools.zip_longest(left, right)) if a != b}
+            known = set(wanted_keys)
+            return {line: Fault.MISSING for n in missing for line in wanted[n]}, {
+                line: Fault.EXTRA if printed_keys[n] in known else Fault.WRONG
+                for n in surplus
+                for line in printed[n]
+            }
+    pairs = enumerate(itertools.zip_longest(left, right))
+    moved = {n: Fault.DIFFERS for n, (a, b) in pairs if a != b}
     return moved, moved
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.report import text_picture, units
-from grader.report.difference import Line, as_lines, mark_differences, shorten
+from grader.report.difference import Fault, Line, as_lines, mark_differences, shorten
 from grader.report.replay import CASE_FILE, replay_at_home, save_command
 from grader.report.text_layout import INDENT, paint, prose, quoted, side_by_side, table, unpainted
 from grader.report.words import Words
@@ -21,7 +21,9 @@ from grader.result import (
 from grader.result.classroom import ClassResult, Status, StudentResult
 
 _USUAL_WIDTH = 80
-_MOST_LINES = 20
+_MOST_INPUT_LINES = 200  # more than a counterexample can have
+_MOST_LINES = 30
+_FEW_LINES = 8  # of a sample, when a smaller input shows the fault too
 _COLORS = {Verdict.AC: "green", Verdict.JE: "magenta"}
 
 Paragraph = list[str]
@@ -126,7 +128,8 @@ class ResultText:
             return
         if case.verdict is not Verdict.AC or len(self.result.cases) == 1:
             title = paint(_("Case {name}", name=case.name), bold=True)
-            yield [title, *self._run(transcript, marked=case.verdict is Verdict.WA)]
+            most = _FEW_LINES if smallest else _MOST_LINES
+            yield [title, *self._run(transcript, marked=case.verdict is Verdict.WA, most=most)]
         yield self._stderr(transcript.stderr, _("Debug output of {name}", name=case.name))
 
     def _feedback(self, feedback: Feedback) -> Iterator[Paragraph]:
@@ -134,7 +137,7 @@ class ResultText:
         wording, example = _.wording(feedback), feedback.counterexample
         if example:
             title = paint(_("Smallest failing input"), bold=True)
-            yield [title, *self._run(example, marked=True)]
+            yield [title, *self._run(example, marked=True, most=_MOST_LINES)]
             yield self._stderr(example.stderr, _("Debug output"))
         if picture := feedback.picture:
             drawing = text_picture.draw(picture, self._room - len(INDENT), _)
@@ -154,34 +157,30 @@ class ResultText:
     def _stderr(self, stderr: str, title: str) -> Paragraph:
         return [paint(title, bold=True), *quoted(stderr)] if stderr.strip() else []
 
-    def _run(self, run: Transcript | Counterexample, *, marked: bool) -> Paragraph:
+    def _run(self, run: Transcript | Counterexample, *, marked: bool, most: int) -> Paragraph:
         _ = self.words
         expected, got = as_lines(run.expected), as_lines(run.got)
         if marked:
             expected, got = mark_differences(run.expected, run.got)
         columns = [
-            self._column(_("Input"), as_lines(run.input)),
-            self._column(_("Expected"), expected, "-", "green"),
-            self._column(_("Your output"), got, "+", "red"),
+            self._column(_("Input"), shorten(as_lines(run.input), _MOST_INPUT_LINES)),
+            self._column(_("Expected"), shorten(expected, most)),
+            self._column(_("Your output"), shorten(got, most)),
         ]
-        keys = [
-            ("- " + _("expected, but not printed"), expected),
-            ("+ " + _("wrong or extra"), got),
-        ]
-        legend = "; ".join(key for key, lines in keys if any(line.marked for line in lines))
-        key = prose(f"({legend})", self.width, INDENT) if legend else []
-        return side_by_side(columns, self._room) + key
+        return side_by_side(columns, self._room)
 
-    def _column(self, title: str, lines: list[Line], sign: str = "", color: str = "") -> list[str]:
+    def _column(self, title: str, lines: list[Line]) -> list[str]:
         _ = self.words
 
         def show(line: Line) -> str:
             if line.skipped:
-                return "  " + _("({count} more lines)", count=f"{line.skipped:,}")
-            return paint(f"{sign} {line.text}", color) if line.marked else f"  {line.text}"
+                return _("({count} more lines)", count=f"{line.skipped:,}")
+            if line.fault:
+                color = "green" if line.fault is Fault.MISSING else "red"
+                return paint(f"{line.text}  <- {_(line.fault)}", color)
+            return line.text
 
-        body = [show(line) for line in shorten(lines, _MOST_LINES)] or ["  " + _("(nothing)")]
-        return [paint(title, bold=True), *body]
+        return [paint(title, bold=True), *(list(map(show, lines)) or [_("(nothing)")])]
 
     def _growth(self, feedback: Feedback) -> Paragraph:
         _ = self.words

@@ -93,6 +93,8 @@ def _draw_graph(picture: GraphPicture, width: int, _: Words) -> list[str]:
     per_line = max(width // size, 1)
     for first in range(0, len(rest), per_line):
         lines.append(" " + "".join(item.ljust(size) for item in rest[first : first + per_line]))
+    if any(picture.labels):
+        lines.append(_("Written as vertex(color)"))
     if bad:
         lines.append(_("[ ] marks the fault"))
     return [line.rstrip() for line in lines]

@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.report.difference import Line, mark_differences, shorten
+from grader.report.difference import Fault, Line, mark_differences, shorten
 from grader.text import excerpt
 
 
 def marked(expected, got):
     return tuple(
-        [number for number, line in enumerate(side) if line.marked]
+        [number for number, line in enumerate(side) if line.fault]
         for side in mark_differences(expected, got)
     )
 
@@ -27,11 +27,17 @@ def marked(expected, got):
         pytest.param("Q.\n.Q\n\n.Q\nQ.\n", ".Q\nQ.\n", [0, 1], [], id="a missing block"),
         pytest.param("Q.\n.Q\n\n.Q\nQ.\n", ".Q\nQ.\nQ.\nQ.\n", [0, 1], [2, 3], id="no blanks"),
         pytest.param("", "1\n", [], [0], id="nothing expected"),
-        pytest.param("1\n", "", [0], [], id="nothing printed"),
+        pytest.param("1\n", "", [], [], id="nothing printed"),
     ],
 )
 def test_only_what_is_wrong_is_marked(expected, got, missing, wrong):
     assert marked(expected, got) == (missing, wrong)
+
+
+def test_each_mark_says_what_is_the_matter():
+    expected, got = mark_differences("1\n2\n", "2\n2\n3\n")
+    assert [line.fault for line in expected] == ["missing", None]
+    assert [line.fault for line in got] == ["extra", None, "wrong"]
 
 
 def test_an_answer_in_the_part_that_was_cut_off_is_not_called_missing():
@@ -47,9 +53,9 @@ def test_a_long_line_is_marked_from_where_it_goes_wrong():
 
 @given(st.lists(st.booleans(), max_size=80))
 def test_shortening_counts_what_it_leaves_out_and_keeps_the_first_difference(marks):
-    lines = [Line(str(n), mark) for n, mark in enumerate(marks)]
+    lines = [Line(str(n), Fault.WRONG if mark else None) for n, mark in enumerate(marks)]
     short = shorten(lines, 10)
     assert sum(line.skipped or 1 for line in short) == len(lines)
-    assert len(short) <= 21
+    assert len(short) <= 12
     if any(marks):
         assert lines[marks.index(True)] in short

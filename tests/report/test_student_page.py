@@ -7,6 +7,7 @@ import pytest
 
 from grader import load_problem, report
 from grader.report.chinese import CHINESE
+from grader.report.difference import Fault
 from grader.report.highlight import highlight
 from grader.result import FeedbackLevel, Style, Verdict
 from grader.result.classroom import ExerciseScore
@@ -31,8 +32,8 @@ def test_a_page_holds_nothing_of_other_students(number):
 
 def test_a_wrong_answer_is_explained_in_both_languages(show):
     card = show(page_of(1)).locator("#exercise-first")
-    assert card.locator("ins").all_inner_texts() == ["1 2"]
-    assert card.locator("del").all_inner_texts() == ["2 2"]
+    assert card.locator(".absent").all_inner_texts() == ["1 2"]
+    assert card.locator(".faulty").all_inner_texts() == ["2 2"]
     assert card.locator("svg .trace.bad").count() == 1
     assert FEEDBACK.mistake in card.inner_text()
     card.get_by_text("中文").click()
@@ -119,7 +120,7 @@ def test_a_statement_cannot_bring_html_images_or_styles():
 
 
 def test_each_phrase_has_its_chinese_and_no_chinese_is_unused():
-    used = {verdict.words for verdict in Verdict} | set(Style)
+    used = {verdict.words for verdict in Verdict} | set(Style) | set(Fault)
     for pattern in ("*.py", "templates/*.html"):
         for path in (ROOT / "grader" / "report").glob(pattern):
             calls = re.findall(r"""\b(?:_|self)\(\s*(".*?"|'.*?')""", path.read_text("utf-8"))

@@ -56,7 +56,7 @@ def test_a_wrong_answer_says_what_where_and_why(shown):
         "WA Wrong answer 40 / 100",
         "large WA 0/1 0/60",
         "Time 120 ms of 2 s Memory 20 MiB of 256 MiB",
-        "Input Expected Your output 4 - 1 2 2 1 2 1 + 2 2",
+        "Input Expected Your output 4 1 2 <- missing 2 1 2 1 2 2 <- wrong",
         "Likely mistake Only one diagonal is tested.",
         "Hint How many diagonals cross a cell?",
         "grader run main.py -p first --input case.txt",
