@@ -89,7 +89,7 @@ groups:
     points: 40
     cases:
       - {generate: sparse 24 3 1}
-      - {generate: sparse 30 2 2}
+      - {generate: sparse 30 1 2}
       - {generate: blocked 30}
       - {generate: dense 30}
       - {generate: complete 30}

@@ -63,4 +63,4 @@ groups:
       - {generate: found 6 5 12 4}
       - {generate: missing 5 6 12 3}
       - {generate: found 6 6 15 2}
-      - {generate: missing 6 6 15 2}
+      - {generate: missing 6 6 15 3}

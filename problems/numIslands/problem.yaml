@@ -49,6 +49,6 @@ groups:
     points: 30
     cases:
       - {name: random, generate: random 300 299 58}
-      - {name: checkerboard, generate: checkerboard 300 300}
+      - {name: checkerboard, generate: checkerboard 260 270}
       - {name: snake, generate: snake 299 300}
       - {name: full, generate: random 300 300 100}
