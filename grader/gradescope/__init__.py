@@ -1,0 +1,1 @@
+"""An autograder for Gradescope: `bundle` writes its zip, and `autograder` runs inside it."""
