@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from grader.errors import InputError, JudgeError
 from grader.judge import Settings, Toolbox, open_session
+from grader.judge.preparing import admit, prepare
 from grader.judge.scoring import run_groups
 from grader.judge.session import limits_for
 from grader.languages import CompileError, detect_style, toolchain_version
@@ -75,13 +76,14 @@ def _groups(job: Job) -> tuple[Group, ...]:
 
 
 def _judge(job: Job) -> Result:
-    settings = job.settings
-    blank = _blank_result(job)
-    blank = replace(blank, toolchain=toolchain_version(settings.languages.of(job.source.name)))
+    settings, language = job.settings, job.settings.languages.of(job.source.name)
+    job = replace(job, problem=prepare(job.problem, settings))
+    blank = replace(_blank_result(job), toolchain=toolchain_version(language))
     with Toolbox(job.problem, replace(settings, style=blank.style)) as toolbox:
         if settings.own_input is not None and (why := toolbox.why_invalid(settings.own_input)):
             raise InputError(f"this is not a valid input for {job.problem.id}: {why}")
         try:
+            admit(job.problem, job.source, language)
             return _run_and_explain(job, toolbox, blank)
         except CompileError as error:
             return replace(blank, verdict=Verdict.CE, score=0, message=printable(str(error)))

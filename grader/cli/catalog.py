@@ -14,6 +14,7 @@ from grader.cli.options import (
     open_catalog,
 )
 from grader.judge import Toolbox, build_trials
+from grader.judge.preparing import prepare
 from grader.problem import Catalog, Problem, translate
 from grader.report.terminal import show_catalog, show_statement
 from grader.text import excerpt
@@ -39,6 +40,8 @@ def show(
     """Show an exercise's statement, limits and samples."""
     catalog = open_catalog(problem_dirs)
     problem = catalog.load(name)
+    if problem.package and problem.package.derives_time_limit:
+        problem = prepare(problem, judge_settings(catalog, None, own_code=True))
     samples = [(excerpt(stdin), excerpt(stdout)) for stdin, stdout in _samples(problem, catalog)]
     show_statement(problem, samples, locale)
 

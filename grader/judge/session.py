@@ -1,7 +1,7 @@
 """One built submission, ready to be tried on any number of inputs."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from grader.errors import JudgeError
@@ -74,7 +74,9 @@ def limits_for(problem: Problem, language: Language) -> Limits:
 
 
 @contextlib.contextmanager
-def open_session(toolbox: Toolbox, source: Source) -> Iterator[Session]:
+def open_session(
+    toolbox: Toolbox, source: Source, helpers: Sequence[Source] = ()
+) -> Iterator[Session]:
     """Raises CompileError when the source does not build."""
     settings = toolbox.settings
     language = settings.languages.of(source.name)
@@ -87,6 +89,7 @@ def open_session(toolbox: Toolbox, source: Source) -> Iterator[Session]:
                     settings.isolation,
                     signature=toolbox.problem.signature,
                     style=settings.style,
+                    helpers=helpers,
                 )
             )
         yield Session(toolbox, program, limits_for(toolbox.problem, language))
