@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from grader.report.text_picture import characters, labels_replace_characters
+from grader.report.text_picture import characters, labels_replace_characters, shows_a_path
 from grader.result.feedback import Cell, GraphPicture, GridPicture
 
 _TONES = 6  # as many as the stylesheet has
@@ -54,7 +54,7 @@ def draw_grid(picture: GridPicture) -> Drawing:
     marks = {mark.cell: mark for mark in picture.marks}
     replaced = labels_replace_characters(picture)
     # The steps of a path are not told apart by color.
-    tones = _tones(mark.label for mark in picture.marks if replaced or not picture.strokes)
+    tones = {} if shows_a_path(picture) else _tones(mark.label for mark in picture.marks)
     spots = []
     for cell, char in characters(picture).items():
         mark = marks.get(cell)

@@ -23,7 +23,7 @@ from grader.result.classroom import ClassResult, Status, StudentResult
 _USUAL_WIDTH = 80
 _MOST_INPUT_LINES = 200  # more than a counterexample can have
 _MOST_LINES = 30
-_FEW_LINES = 8  # of a sample, when a smaller input shows the fault too
+_FEW_LINES = 8  # where something else shows the fault better
 _COLORS = {Verdict.AC: "green", Verdict.JE: "magenta"}
 
 Paragraph = list[str]
@@ -130,15 +130,18 @@ class ResultText:
             title = paint(_("Case {name}", name=case.name), bold=True)
             most = _FEW_LINES if smallest else _MOST_LINES
             yield [title, *self._run(transcript, marked=case.verdict is Verdict.WA, most=most)]
-        yield self._stderr(transcript.stderr, _("Debug output of {name}", name=case.name))
+        yield self._stderr(
+            transcript.stderr, _("Errors and debug output of {name}", name=case.name)
+        )
 
     def _feedback(self, feedback: Feedback) -> Iterator[Paragraph]:
         _ = self.words
         wording, example = _.wording(feedback), feedback.counterexample
         if example:
-            title = paint(_("Smallest failing input"), bold=True)
-            yield [title, *self._run(example, marked=True, most=_MOST_LINES)]
-            yield self._stderr(example.stderr, _("Debug output"))
+            title = _("A failing input") if feedback.growth else _("Smallest failing input")
+            most = _FEW_LINES if feedback.growth else _MOST_LINES
+            yield [paint(title, bold=True), *self._run(example, marked=True, most=most)]
+            yield self._stderr(example.stderr, _("Errors and debug output"))
         if picture := feedback.picture:
             drawing = text_picture.draw(picture, self._room - len(INDENT), _)
             caption = prose(picture.caption, self.width, INDENT) if picture.caption else []

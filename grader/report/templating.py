@@ -3,6 +3,7 @@
 import base64
 import functools
 import hashlib
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -21,7 +22,7 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from grader import __version__, cache
-from grader.report import difference, drawing, plot, tallies, units
+from grader.report import cases, difference, drawing, plot, tallies, units
 from grader.report.highlight import highlight
 from grader.report.replay import CASE_FILE, replay_at_home
 from grader.report.words import Words
@@ -32,6 +33,8 @@ _FOLDER = Path(__file__).parent
 STATIC = _FOLDER / "static"
 
 _HELPERS = (
+    cases.case_rows,
+    cases.samples_to_show,
     counted,
     difference.as_lines,
     difference.mark_differences,
@@ -65,7 +68,12 @@ def environment(locale: str = "en", extra: BaseLoader | None = None) -> Environm
     )
     jinja.globals.update({helper.__name__: helper for helper in _HELPERS})
     jinja.globals.update(
-        _=Words(locale), locale=locale, Verdict=Verdict, CASE_FILE=CASE_FILE, version=__version__
+        _=Words(locale),
+        reused=_reused,
+        locale=locale,
+        Verdict=Verdict,
+        CASE_FILE=CASE_FILE,
+        version=__version__,
     )
     jinja.filters.update(
         anchor=_anchor, duration=units.duration, memory=units.memory, score=units.score
@@ -90,6 +98,12 @@ def _inlined(name: str) -> _Inlined:
     text = (STATIC / name).read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
     return _Inlined(Markup(text), f"'sha256-{digest}'")
+
+
+@functools.lru_cache(maxsize=512)
+def _reused(macro: Callable[..., str], *arguments: Hashable) -> str:
+    """For the parts of a page that much of a class has in common."""
+    return macro(*arguments)
 
 
 def _anchor(problem: str) -> str:

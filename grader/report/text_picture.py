@@ -15,11 +15,15 @@ def draw(picture: Picture, width: int, _: Words) -> list[str]:
     return _draw_graph(picture, width, _)
 
 
+def shows_a_path(picture: GridPicture) -> bool:
+    return bool(picture.strokes) and any(mark.label.isdigit() for mark in picture.marks)
+
+
 def labels_replace_characters(picture: GridPicture) -> bool:
     """Where all labelled cells hold one character, as on islands, the labels say more alone."""
     labelled = {mark.cell for mark in picture.marks if mark.label}
     under = {char for cell, char in characters(picture).items() if cell in labelled}
-    return len(under) == 1 and not any(len(stroke.cells) > 1 for stroke in picture.strokes)
+    return len(under) == 1 and not shows_a_path(picture)
 
 
 def characters(picture: GridPicture) -> dict[Cell, str]:
