@@ -1,0 +1,3 @@
+from grader.languages.dialects.c import C
+
+DIALECT = C()

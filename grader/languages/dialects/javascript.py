@@ -1,0 +1,3 @@
+from grader.languages.dialects.plain import Dialect
+
+DIALECT = Dialect()

@@ -1,0 +1,14 @@
+"""Runs in the jail: fails, with Python's own message, when the named file does not compile."""
+
+import os
+import sys
+
+path = os.path.join(os.path.dirname(__file__), sys.argv[1])
+try:
+    with open(path, "rb") as file:
+        compile(file.read(), path, "exec", dont_inherit=True)
+except SyntaxError as error:
+    sys.excepthook(type(error), error.with_traceback(None), None)
+    sys.exit(1)
+except (MemoryError, RecursionError, OverflowError):
+    sys.exit("the code is nested too deeply, or is too large, for Python to compile")
