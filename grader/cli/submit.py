@@ -1,0 +1,79 @@
+"""`grader submit`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from grader.cli import exit_code
+from grader.cli.client import connect
+from grader.cli.options import JsonOption, Locale, LocaleOption
+from grader.errors import InputError, JudgeError
+from grader.result import Result, Style, from_json, to_json
+from grader.source import read_source
+from grader.text import printable
+
+
+def submit(
+    file: Annotated[Path, Argument(metavar="FILE", help="The program or function to send.")],
+    problem: Annotated[
+        str | None,
+        Option("--problem", "-p", metavar="ID", help="[default: by the file's name or function]"),
+    ] = None,
+    assignment: Annotated[
+        int | None, Option(metavar="N", help="Its number, when several have this exercise.")
+    ] = None,
+    samples: Annotated[
+        bool, Option("--samples", help="Run the samples alone. Uses no attempt.")
+    ] = False,
+    input_file: Annotated[
+        Path | None,
+        Option("--input", metavar="FILE", help="Run this stdin alone. Uses no attempt."),
+    ] = None,
+    style: Annotated[Style | None, Option(help="[default: as the source shows]")] = None,
+    server: Annotated[
+        str | None,
+        Option(metavar="URL", envvar="GRADER_SERVER", help="[default: the one used last]"),
+    ] = None,
+    as_json: JsonOption = False,
+    locale: LocaleOption = Locale.EN,
+) -> None:
+    """Send a file to a web judge.
+
+    The first time, it asks for the token from your account page and keeps it. A script sets
+    GRADER_TOKEN instead.
+    """
+    if samples and input_file:
+        raise InputError("give --samples or --input, not both")
+    request = {
+        "file": printable(file.name),
+        "source": read_source(file).text,
+        "problem": problem,
+        "assignment": assignment,
+        "mode": "input" if input_file else "samples" if samples else "submit",
+        "input": input_file and read_source(input_file).text,
+        "style": style,
+    }
+    client = connect(server)
+    submission = client.submit(request)
+    kind = "a trial" if samples or input_file else f"submission {submission['id']}"
+    print(printable(f"Stored as {kind}: {submission['url']}"), file=sys.stderr)
+    result = _result(client.wait_for(submission), input_file or file)
+    if as_json:
+        print(to_json(result, indent=2))
+    else:
+        from grader.report.terminal import show_result
+
+        options = ["--problem", result.problem]
+        show_result(result, file=str(file), replay_options=options, locale=locale)
+    raise typer.Exit(exit_code(result.verdict))
+
+
+def _result(submission: dict[str, Any], culprit: Path) -> Result:
+    if submission["result"] is not None:
+        return from_json(Result, to_json(submission["result"]), "the server's answer")
+    if submission["verdict"] == "JE":
+        raise JudgeError(submission["error"])
+    raise InputError(f"{culprit}: {submission['error']}")

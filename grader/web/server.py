@@ -1,0 +1,51 @@
+"""Starting the web judge, and stopping it."""
+
+import contextlib
+import logging
+import signal
+import socket
+import sys
+
+import uvicorn
+
+from grader.web import accounts
+from grader.web.app import create_app
+from grader.web.demo import load_demo
+from grader.web.site import Site
+from grader.web.tables import Purpose
+
+
+def greeting(site: Site, *, setup: bool, demo: bool) -> list[str]:
+    """The lines to print. Their links are the only secrets that the server ever writes out."""
+    url = site.address.url
+    lines = [f"The judge is at {url}"]
+    with site.database.begin() as db:
+        student = load_demo(db, site.library) if demo else None
+        if setup or not accounts.has_instructor(db):
+            link = f"{url}/setup/{accounts.issue(db, Purpose.SETUP, None)}"
+            lines += ["Make the instructor's account with this link. It works once:", f"  {link}"]
+        if student:
+            link = f"{url}/join/{accounts.issue(db, Purpose.LINK, student)}"
+            lines += [f"See it as {student.name}, an invented student:", f"  {link}"]
+    return lines
+
+
+def run(site: Site, listener: socket.socket, *, proxied: bool) -> None:
+    """Until Ctrl-C or SIGTERM."""
+    logging.basicConfig(format="%(asctime)s %(message)s", stream=sys.stderr)
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # a bad form is not news
+    config = uvicorn.Config(
+        create_app(site),
+        log_config=None,
+        access_log=False,  # a sign-in link is a path
+        server_header=False,
+        proxy_headers=proxied,
+        lifespan="off",
+        ws="none",
+        timeout_keep_alive=75,  # longer than a proxy's, which would otherwise meet closed sockets
+        timeout_graceful_shutdown=5,
+    )
+    # uvicorn raises the signal again once it has stopped; this way the workers are closed too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

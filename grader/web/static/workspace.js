@@ -1,0 +1,155 @@
+// The exercise's form works without this. It adds the editor, the draft, and the verdict in place.
+
+import { watch } from "./site.js";
+
+const SAVE_AFTER_MS = 1000;
+const RETRY_SAVE_MS = 5000;
+const MOST_KEEPALIVE_BYTES = 50_000; // a browser allows 64 KiB in a request that outlives its page
+const RUNS = ["submit", "samples", "input"];
+
+const form = document.getElementById("work");
+const fields = form.elements;
+const refusal = document.getElementById("refusal");
+const useSmallest = document.getElementById("use-smallest");
+const button = (action) => form.querySelector(`button[value=${action}]`);
+
+let savedText = fields.code.value;
+let saving = Promise.resolve();
+let saveTimer;
+let saveFailed = false;
+let sending = false;
+let leaving = false;
+let watched = 0;
+
+function startEditor() {
+  ace.config.set("useStrictCSP", true);
+  ace.config.set("basePath", "/static/ace");
+  const place = document.createElement("div");
+  fields.code.after(place);
+  const editor = ace.edit(place, {
+    value: fields.code.value,
+    mode: ace.require("ace/ext/modelist").getModeForPath(form.dataset.file).mode,
+    theme: { cssClass: "ace-grader" },
+    useWorker: false,
+    showPrintMargin: false,
+    showFoldWidgets: false,
+    newLineMode: "unix",
+    enableKeyboardAccessibility: true,
+    textInputAriaLabel: fields.code.ariaLabel,
+  });
+  editor.renderer.setScrollMargin(8, 8);
+  editor.renderer.setPadding(8);
+  editor.on("change", () => {
+    fields.code.value = editor.getValue();
+    saveSoon(SAVE_AFTER_MS);
+  });
+  editor.commands.addCommands([
+    { name: "try", bindKey: { win: "Ctrl-Enter", mac: "Cmd-Enter|Ctrl-Enter" }, exec: () => button("samples")?.click() },
+    { name: "save", bindKey: { win: "Ctrl-S", mac: "Cmd-S" }, exec: () => saveSoon(0) },
+  ]);
+  fields.code.hidden = true;
+}
+
+// Resolves to the server's answer, or to null when there was none.
+async function post(action, keepalive = false) {
+  const body = new FormData(form);
+  body.set("do", action);
+  body.delete("file");
+  // The lists may already name the language that the page is about to switch to.
+  body.set("language", fields.was_language.value);
+  body.set("style", fields.was_style.value);
+  try {
+    const headers = { Accept: "application/json" };
+    const answer = await fetch(location.pathname, { method: "POST", body, headers, keepalive });
+    return answer.status === 413 ? { error: { message: form.dataset.large } } : await answer.json();
+  } catch {
+    return null;
+  }
+}
+
+function saveSoon(delay) {
+  clearTimeout(saveTimer);
+  if (!saveFailed) fields.saved.value = "";
+  // One at a time, so that an older text cannot arrive after a newer one.
+  saveTimer = setTimeout(() => (saving = saving.then(save)), delay);
+}
+
+async function save() {
+  const text = fields.code.value;
+  if (leaving) return;
+  const answer = await post("save");
+  saveFailed = !answer || Boolean(answer.error);
+  if (saveFailed) saveSoon(RETRY_SAVE_MS);
+  else savedText = text;
+  fields.saved.value = saveFailed ? form.dataset.unsaved : form.dataset.saved;
+  fields.saved.title = answer?.error?.message ?? "";
+  fields.saved.classList.toggle("failed", saveFailed);
+}
+
+async function run(action) {
+  if (sending) return;
+  sending = true;
+  refusal.hidden = true;
+  const answer = await post(action);
+  sending = false;
+  if (answer?.url) {
+    // Only now: a request whose answer was lost must be repeated under the same key.
+    fields.key.value = answer.key;
+    follow(`${answer.url}/panel`, true);
+  } else {
+    refusal.textContent = answer?.error?.message ?? form.dataset.offline;
+    refusal.hidden = false;
+    refusal.scrollIntoView({ block: "nearest" });
+  }
+}
+
+async function follow(url, reveal) {
+  const mine = ++watched;
+  let shown = "";
+  for await (const panel of watch(url)) {
+    if (mine !== watched) return;
+    if (panel.outerHTML === shown) continue;
+    shown = panel.outerHTML;
+    document.getElementById("panel").replaceWith(panel);
+    const card = panel.querySelector(".verdict");
+    document.getElementById("announcement").textContent = card.querySelector("header").textContent;
+    // Not from under someone who has gone back to typing.
+    const typing = document.activeElement.matches("textarea");
+    if (reveal) (typing ? card.firstElementChild : card).scrollIntoView({ block: "nearest" });
+    offerSmallest();
+  }
+}
+
+function offerSmallest() {
+  if (useSmallest) useSmallest.hidden = !document.getElementById("smallest");
+}
+
+form.addEventListener("submit", (event) => {
+  const action = event.submitter?.value;
+  if (RUNS.includes(action) && !fields.file.value) {
+    event.preventDefault();
+    run(action);
+  } else {
+    leaving = true;
+  }
+});
+form.addEventListener("change", ({ target }) => {
+  if (target.matches("select")) form.requestSubmit(button("switch"));
+  if (target === fields.file && target.value) form.requestSubmit(button("upload"));
+});
+fields.code.addEventListener("input", () => saveSoon(SAVE_AFTER_MS));
+useSmallest?.addEventListener("click", () => {
+  fields.input.value = document.getElementById("smallest").dataset.input;
+});
+addEventListener("beforeunload", (event) => {
+  if (leaving || fields.code.value === savedText) return;
+  const size = new Blob([fields.code.value, fields.input?.value ?? ""]).size;
+  if (saveFailed || size > MOST_KEEPALIVE_BYTES) event.preventDefault();
+  else post("save", true);
+});
+addEventListener("pageshow", () => (leaving = false));
+
+if (window.ace) startEditor();
+offerSmallest();
+const pending = document.getElementById("panel").dataset.poll;
+if (pending) follow(pending, false);
