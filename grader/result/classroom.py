@@ -39,6 +39,7 @@ class StudentResult:
     results: tuple[Result, ...] = ()
     scores: tuple[ExerciseScore, ...] = ()  # one for each exercise of the class, in its order
     notes: tuple[str, ...] = ()  # for the student too: the attempt taken, lateness, packaging
+    roster_id: str | None = None  # of the row in the roster or gradebook that was matched
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,105 @@
+"""The assignment file as it is written."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from grader.result import FeedbackLevel
+from grader.yamlfile import Model
+
+
+def _folded(value: object) -> object:
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
+def _listed(value: object) -> object:
+    """Nothing after the colon is an empty list, and `a, b` is a list of two."""
+    if isinstance(value, str):
+        return [word.strip() for word in value.split(",") if word.strip()]
+    return value
+
+
+def _percent(value: object) -> object:
+    return value.rstrip("% ") if isinstance(value, str) else value
+
+
+def _by_weight(value: object) -> object:
+    if isinstance(value, dict):
+        return [{"id": id, "weight": weight or None} for id, weight in value.items()]
+    return _listed(value)
+
+
+Text = Annotated[str, Field(min_length=1)]
+Points = Annotated[float, Field(ge=0, le=1e9)]
+Percent = Annotated[float, Field(ge=0, le=100), BeforeValidator(_percent)]
+AnyCase = BeforeValidator(_folded)
+Listed = BeforeValidator(_listed)
+
+
+class ExerciseSpec(Model):
+    id: Text
+    weight: Points | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_id(cls, data: object) -> object:
+        return {"id": data} if isinstance(data, str) else data
+
+
+class LateSpec(Model):
+    percent: Percent = 0
+    percent_per_day: Percent = 0
+    max_percent: Percent = 100
+    grace_minutes: Annotated[float, Field(ge=0, le=1e6)] = 0
+    max_days: Annotated[int, Field(ge=0)] | None = None
+
+
+class ExtensionSpec(Model):
+    student: Text
+    deadline: Text
+    reason: str = ""
+
+
+class SubmittedSpec(Model):
+    student: Text
+    time: Text
+    reason: str = ""
+
+
+class MatchSpec(Model):
+    upload: Text
+    student: Text
+    reason: str = ""
+
+
+class FileSpec(Model):
+    path: Text
+    exercise: Text
+    reason: str = ""
+
+
+class OverrideSpec(Model):
+    student: Text
+    exercise: str | None = None
+    score: Points
+    reason: Text
+
+
+class AssignmentSpec(Model):
+    version: int = 1
+    title: str = ""
+    exercises: Annotated[tuple[ExerciseSpec, ...], BeforeValidator(_by_weight)] = ()
+    languages: Annotated[tuple[str, ...], Listed] = ()
+    feedback: Annotated[FeedbackLevel, AnyCase] = FeedbackLevel.FULL
+    deadline: str = ""
+    timezone: str = ""
+    late: LateSpec | None = None
+    attempt: Annotated[Literal["last", "best"], AnyCase] = "last"
+    max_attempts: Annotated[int, Field(ge=1)] | None = None
+    grade_drafts: bool = False
+    not_submitted: Annotated[Literal["zero", "skip"], AnyCase] = "zero"
+    extensions: Annotated[tuple[ExtensionSpec, ...], Listed] = ()
+    submitted: Annotated[tuple[SubmittedSpec, ...], Listed] = ()
+    matches: Annotated[tuple[MatchSpec, ...], Listed] = ()
+    files: Annotated[tuple[FileSpec, ...], Listed] = ()
+    overrides: Annotated[tuple[OverrideSpec, ...], Listed] = ()

@@ -1,0 +1,279 @@
+"""Which of an upload's files is the answer to which exercise."""
+
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+
+from grader.course.archives import without_archive_suffix
+from grader.course.assignment import IGNORE, Assignment
+from grader.course.layouts import File
+from grader.course.names import listed, name_key, words
+from grader.course.spool import Spool
+from grader.course.unpack import Kind
+from grader.course.work import Attempt, Handin, Issue
+from grader.errors import InputError
+from grader.languages import Languages, guess_problem
+from grader.problem import Catalog, Problem
+from grader.result.classroom import Ungraded
+from grader.source import MAX_SOURCE_MIB, Source
+
+LITTER = "is left by an editor or an operating system"
+
+# Documents, pictures, data, settings and what compilers make: no sign of an exercise gone astray.
+_NOT_CODE = re.compile(
+    r".*\.(txt|md|rst|pdf|docx?|odt|rtf|wps|pages|tex|pptx?|xlsx?|[ct]sv|png|jpe?g|gif|bmp|svg|heic"
+    r"|webp|mp4|mov|in|out|ans|dat|log|json|ya?ml|toml|ini|cfg|xml|lock|mod|sum|iml|sln|cbp|dev|user"
+    r"|vcxproj|filters|layout|depend|cmake|gradle|properties|exe|o|obj|class|jar|pyc|pdb|ilk|tlog|bak)"
+    r"|makefile|readme|license|dockerfile",
+    re.IGNORECASE | re.DOTALL,
+)
+_IMPORT = re.compile(
+    r"""^(?:[ \t]*(?:(?:from|import|mod) +\.?|#[ \t]*include *")|.{0,80}require\(['"]\./)(\w+)""",
+    re.MULTILINE,
+)
+_SIDE_WORDS = {"test", "tests", "conftest", "init", "old", "bak", "backup", "starter", "template"}
+_REMEDY = "settle it under `files` in the assignment"
+
+
+@dataclass
+class Guesser:
+    """Says which exercises a file could be for, among all that are known."""
+
+    assignment: Assignment
+    catalog: Catalog
+    languages: Languages
+
+    @cached_property
+    def ids(self) -> dict[str, str]:
+        known = (*self.catalog.paths, *(problem.id for problem in self.assignment.problems))
+        return {name_key(id): id for id in known}
+
+    @cached_property
+    def _problems(self) -> list[Problem]:
+        problems = {problem.id: problem for problem in self.assignment.problems}
+        for id in self.catalog.paths.keys() - problems.keys():
+            with contextlib.suppress(InputError):  # a broken problem that is not being graded
+                problems[id] = self.catalog.load(id)
+        return [problems[id] for id in sorted(problems)]
+
+    @cached_property
+    def _decisions(self) -> dict[str, str]:
+        return {
+            path.replace("\\", "/").strip("/"): to for path, to in self.assignment.files.items()
+        }
+
+    def decided(self, parts: Sequence[str]) -> str | None:
+        """What the assignment says of this file, or of a folder above it."""
+        paths = ("/".join(parts[:length]) for length in range(len(parts), 0, -1))
+        found = (self._decisions[path] for path in paths if path in self._decisions)
+        return next(found, None) if self._decisions else None
+
+    def named(self, file: File) -> str | None:
+        return self.ids.get(name_key(PurePath(file.parts[-1]).stem))
+
+    def guess(self, file: File) -> list[str]:
+        if decided := self.decided(file.entry.parts):
+            return [] if decided == IGNORE else [decided]
+        if file.entry.kind is not Kind.FILE or _NOT_CODE.fullmatch(file.parts[-1]):
+            return []
+        if named := self.named(file):
+            return [named]
+        if not self.languages.find(file.parts[-1]):
+            return []
+        path = PurePath(*map(without_archive_suffix, file.parts))
+        found = guess_problem(_read(file)[0], self.languages, self._problems, path=path)
+        return [problem.id for problem in found]
+
+
+def is_side_file(file: File) -> bool:
+    """A test, a backup or the starter, by its name or its folder's."""
+    return any(_SIDE_WORDS.intersection(words(part)) for part in file.parts[-2:])
+
+
+def _read(file: File) -> tuple[Source, str | None]:
+    """The source, and why it cannot be judged."""
+    name, read = file.parts[-1], file.entry.read
+    try:
+        if read is None:
+            return Source(name, b""), f"is larger than the limit of {MAX_SOURCE_MIB} MiB"
+        source = Source(name, read())
+    except OSError as error:
+        return Source(name, b""), f"cannot be read: {error.strerror}"
+    return source, source.flaw()
+
+
+def select(
+    files: Sequence[File], problems: Sequence[str], guesser: Guesser, spool: Spool
+) -> Attempt:
+    """Each file ends up once among the attempt's files, issues or things set aside."""
+    return _Selection(files, problems, guesser, spool).run()
+
+
+@dataclass
+class _Selection:
+    files: Sequence[File]
+    problems: Sequence[str]
+    guesser: Guesser
+    spool: Spool
+    candidates: dict[str, list[File]] = field(default_factory=lambda: defaultdict(list))
+    unplaced: list[File] = field(default_factory=list)  # source code of no known exercise
+    elsewhere: list[tuple[File, str]] = field(default_factory=list)  # for another exercise
+    others: list[File] = field(default_factory=list)  # not source code
+    handins: list[Handin] = field(default_factory=list)
+    issues: list[Issue] = field(default_factory=list)
+    aside: list[Ungraded] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def run(self) -> Attempt:
+        for file in self.files:
+            self._sort(file)
+        if len(self.problems) == 1 and not self.candidates:
+            self._take_any_name(self.problems[0])
+        for problem in self.problems:
+            if problem in self.candidates:
+                self._choose(problem, self.candidates[problem])
+        self._account_for_the_rest()
+        return Attempt(
+            files=tuple(self.handins),
+            issues=tuple(self.issues),
+            set_aside=tuple(self.aside),
+            notes=tuple(self.notes),
+        )
+
+    def _put_aside(self, files: Iterable[File], reason: str, *, tell: bool = False) -> None:
+        for file in files:
+            self.aside.append(Ungraded(file.entry.path, reason))
+            if tell:
+                self.notes.append(f"{_shown(file)} {reason}.")
+
+    def _sort(self, file: File) -> None:
+        decided = self.guesser.decided(file.entry.parts)
+        guesses = self.guesser.guess(file)
+        graded = [id for id in guesses if id in self.problems]
+        if decided == IGNORE:
+            self._put_aside([file], "is ignored by the assignment")
+        elif file.entry.kind is Kind.LITTER:
+            self._put_aside([file], LITTER)
+        elif file.entry.kind is Kind.BROKEN:
+            self.issues.append(Issue(file.entry.path, file.entry.reason, self._own_problem(file)))
+        elif not self.guesser.languages.find(self._judged_name(file)):
+            self.others.append(file)
+        elif len(graded) == 1:
+            self.candidates[graded[0]].append(file)
+        elif guesses and not graded:
+            self.elsewhere.append((file, guesses[0]))
+        else:
+            self.unplaced.append(file)
+
+    def _own_problem(self, file: File) -> str | None:
+        named = self.guesser.named(file)
+        return named if named in self.problems else None
+
+    def _judged_name(self, file: File) -> str:
+        name = file.parts[-1]
+        return name.removesuffix(".txt") if self.guesser.decided(file.entry.parts) else name
+
+    def _take_any_name(self, problem: str) -> None:
+        if self.unplaced:
+            self.candidates[problem], self.unplaced = self.unplaced, []
+        elif len(self.elsewhere) == 1 and not self.guesser.named(self.elsewhere[0][0]):
+            self.candidates[problem] = [self.elsewhere.pop()[0]]
+
+    def _is_allowed(self, file: File) -> bool:
+        allowed = self.guesser.assignment.languages
+        return not allowed or self.guesser.languages.of(self._judged_name(file)).id in allowed
+
+    def _choose(self, problem: str, files: list[File]) -> None:
+        files = self._narrow(problem, files)
+        distinct: dict[tuple[str, str], File] = {}
+        for file in sorted(files, key=lambda each: self.guesser.named(each) != problem):
+            content = (_read(file)[0].sha256, PurePath(file.parts[-1]).suffix)
+            if (first := distinct.setdefault(content, file)) is not file:
+                self._put_aside([file], f"is a copy of {_shown(first)}")
+        files = list(distinct.values())
+        if len(files) == 1:
+            self._take(problem, files[0])
+            return
+        reason = f"is one of {len(files)} files for {problem} ({listed([*map(_shown, files)])})"
+        self.issues += [Issue(file.entry.path, f"{reason}; {_REMEDY}", problem) for file in files]
+
+    def _narrow(self, problem: str, files: list[File]) -> list[File]:
+        """Drops the files that are plainly not the answer, while some other may be."""
+        key = name_key(problem)
+        has_exact = any(self.guesser.named(file) == problem for file in files)
+        for is_likelier in (
+            lambda file: self.guesser.decided(file.entry.parts),
+            self._is_allowed,
+            lambda file: not is_side_file(file),
+            lambda file: not has_exact or key in name_key(file.parts[-1]),
+        ):
+            if likelier := [file for file in files if is_likelier(file)]:
+                rest = [file for file in files if not is_likelier(file)]
+                self._put_aside(rest, f"was passed over for {_shown(likelier[0])}", tell=True)
+                files = likelier
+        return files
+
+    def _take(self, problem: str, file: File) -> None:
+        source, flaw = _read(file)
+        source = Source(self._judged_name(file), source.data)
+        if not flaw and not self._is_allowed(file):
+            language = self.guesser.languages.of(source.name).name
+            flaw = f"is in {language}; allowed are {listed(self.guesser.assignment.languages)}"
+        if not flaw and not self.guesser.decided(file.entry.parts):
+            flaw = self._needs_a_neighbor(file, source)
+        if flaw:
+            self.issues.append(Issue(file.entry.path, flaw, problem))
+            self.notes.append(f"{_shown(file)} {flaw.rstrip('.')}" + "." * (flaw[-1] != "?"))
+            return
+        sha256 = self.spool.keep(problem, source)
+        self.handins.append(Handin(problem, file.entry.path, source.name, sha256))
+        if PurePath(source.name).stem != problem:
+            self.notes.append(f"{_shown(file)} was graded as {problem}.")
+
+    def _needs_a_neighbor(self, file: File, source: Source) -> str | None:
+        """A program in several files would fail here through no fault of its logic."""
+        if len(self.files) == 1:
+            return None
+        used = set(_IMPORT.findall(source.text))
+        for other in self.files:
+            name = other.parts[-1]
+            is_code = other is not file and not _NOT_CODE.fullmatch(name)
+            if is_code and PurePath(name).stem in used and name != source.name:
+                return f"uses {name}, but a submission is judged as one file"
+        return None
+
+    def _account_for_the_rest(self) -> None:
+        for file, other in self.elsewhere:
+            self._put_aside([file], f"is for {other}, which is not being graded")
+        for file in self.unplaced:
+            if is_side_file(file) and self.candidates:
+                self._put_aside([file], "is a test, a backup or a starter")
+            else:
+                reason = f"does not say which exercise it is for; {_REMEDY}"
+                self.issues.append(Issue(file.entry.path, reason, stray=True))
+        nothing_else = not (self.candidates or self.unplaced or self.elsewhere or self.issues)
+        for file in self.others:
+            problem, name = self._own_problem(file), file.parts[-1]
+            disguised = self.guesser.languages.find(PurePath(name).stem)  # exist.py.txt
+            is_code = disguised or not (_NOT_CODE.fullmatch(name) or self.guesser.named(file))
+            if problem and problem not in self.candidates:
+                self.issues.append(Issue(file.entry.path, self._why_not_source(name), problem))
+            elif nothing_else or is_code:
+                self.issues.append(Issue(file.entry.path, self._why_not_source(name), stray=True))
+            else:
+                self._put_aside([file], "is not source code in a known language")
+
+    def _why_not_source(self, name: str) -> str:
+        if name.lower().endswith((".html", ".htm")):
+            return "is text or a link typed into a web page, not a source file"
+        inner = PurePath(name).stem
+        hint = f"; is it {inner}?" if self.guesser.languages.find(inner) else ""
+        return f"is not source code in a known language{hint}"
+
+
+def _shown(file: File) -> str:
+    return "/".join(file.parts)

@@ -1,0 +1,224 @@
+"""A folder or an archive as one flat list of files, with the archives inside it opened."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from grader.course.archives import Member, Unreadable, decode_names, is_archive, members
+from grader.course.spool import Reader, Spool
+from grader.errors import InputError, suggest
+from grader.files import MIB
+from grader.languages import Languages
+from grader.source import MAX_SOURCE_MIB
+
+MAX_FILES, MAX_MIB = 200_000, 4096  # of the class
+MAX_INNER_FILES, MAX_INNER_MIB = 20_000, 256  # of an archive in it, with those inside that
+MAX_NESTING = 3  # archives within the class's own
+MAX_DEPTH = 40  # folders
+MAX_METADATA_MIB = 128
+GRADESCOPE_METADATA = "submission_metadata.yml"
+OUTPUT_MARK = ".grader-batch.json"
+
+_LITTER = re.compile(
+    r"\..*|__MACOSX|__pycache__|node_modules|venv|site-packages|cmake-build-.*|CMakeFiles|.*\.dSYM"
+    r"|Thumbs\.db|desktop\.ini|~\$.*|.*~",
+    re.IGNORECASE | re.DOTALL,
+)
+_NOT_A_FILE = "is a link or a special file, which is never followed or opened"
+
+Parts = tuple[str, ...]
+
+
+class Kind(Enum):
+    FILE = auto()
+    FOLDER = auto()  # only those that may be empty are listed
+    LITTER = auto()
+    BROKEN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    parts: Parts
+    kind: Kind
+    reason: str = ""  # why it is broken
+    read: Reader | None = None  # of source code and of a course system's records
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+
+@dataclass
+class _Budget:
+    files: int
+    mib: int
+    used_files: int = 0
+    used_bytes: int = 0
+
+    def admit(self, files: int, size: int) -> None:
+        self.used_files += files
+        self.used_bytes += size
+        if self.used_files > self.files:
+            raise Unreadable(f"it holds more than the limit of {self.files:,} files")
+        if self.used_bytes > self.mib * MIB:
+            raise Unreadable(f"it unpacks to more than the limit of {self.mib:,} MiB")
+
+
+def unpack(
+    path: Path, spool: Spool, languages: Languages, skip: Collection[Path] = ()
+) -> list[Entry]:
+    """`skip` holds files and folders that lie among the work, but are the instructor's own."""
+    unpacker = _Unpacker(path, spool, languages, {str(each.resolve()) for each in skip})
+    try:
+        if path.is_dir():
+            found = unpacker.folder(str(path.resolve()), ())
+        elif path.is_file():
+            with path.open("rb") as file:
+                return unpacker.archive(file, (), _Budget(MAX_FILES, MAX_MIB), 0)
+        elif path.exists():
+            raise InputError(f"{path}: is neither a folder nor an archive")
+        else:
+            hint = suggest(path.name, (other.name for other in path.parent.glob("*")))
+            raise InputError(f"{path}: no such folder or archive{hint}")
+        return list(found)
+    except Unreadable as error:
+        raise InputError(f"{path}: cannot be unpacked: {error}") from None
+    except PermissionError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+@dataclass
+class _Unpacker:
+    root: Path
+    spool: Spool
+    languages: Languages
+    skip: set[str]
+    count: int = 0
+
+    def folder(self, folder: str, parts: Parts) -> Iterator[Entry]:
+        with os.scandir(folder) as listing:
+            children = sorted(listing, key=lambda child: child.name)
+        if any(child.name == OUTPUT_MARK for child in children) and parts:
+            return
+        if not children and parts:
+            yield Entry(parts, Kind.FOLDER)
+        children = [child for child in children if child.path not in self.skip]
+        names = decode_names([os.fsencode(child.name) for child in children])
+        # The download alone in a folder is the class, not one student's archive.
+        alone = not parts and sum(not _LITTER.fullmatch(name) for name in names) == 1
+        for child, name in zip(children, names, strict=True):
+            self._count_one()
+            try:
+                yield from self._child(child, (*parts, name), alone)
+            except OSError as error:
+                yield Entry((*parts, name), Kind.BROKEN, f"cannot be read: {error.strerror}")
+
+    def _child(self, child: os.DirEntry[str], parts: Parts, alone: bool) -> Iterator[Entry]:
+        if _LITTER.fullmatch(parts[-1]):
+            yield Entry(parts, Kind.LITTER)
+        elif len(parts) > MAX_DEPTH:
+            yield Entry(parts, Kind.BROKEN, f"lies more than {MAX_DEPTH} folders deep")
+        elif child.is_dir(follow_symlinks=False):
+            yield from self.folder(child.path, parts)
+        elif not child.is_file(follow_symlinks=False):
+            yield Entry(parts, Kind.BROKEN, _NOT_A_FILE)
+        elif is_archive(parts[-1]):
+            budget = _Budget(MAX_FILES, MAX_MIB) if alone else None
+            yield from self._inner(
+                lambda: Path(child.path).open("rb"), parts, budget, 0 if alone else 1
+            )
+        else:
+            yield self._file(parts, child.stat().st_size, lambda: Path(child.path).read_bytes)
+
+    def archive(self, file: IO[bytes], parts: Parts, budget: _Budget, nesting: int) -> list[Entry]:
+        entries: list[Entry] = []
+        litter: set[Parts] = set()
+        for member in members(file, budget.admit):
+            self._count_one()
+            own = [part for part in re.split(r"[/\\]", member.name) if part not in ("", ".")]
+            tail = next((at for at, part in enumerate(own, 1) if _LITTER.fullmatch(part)), None)
+            if ".." in own or re.match(r"[/\\]|[A-Za-z]:[/\\]", member.name):
+                reason = "has a path that leads out of its archive"
+                entries.append(Entry((*parts, member.name), Kind.BROKEN, reason))
+            elif tail:
+                litter.add((*parts, *own[:tail]))
+            elif own:
+                entries += self._member(member, (*parts, *own), budget, nesting)
+        return entries + [Entry(each, Kind.LITTER) for each in sorted(litter)]
+
+    def _member(self, member: Member, parts: Parts, budget: _Budget, nesting: int) -> list[Entry]:
+        if len(parts) > MAX_DEPTH:
+            reason = f"lies more than {MAX_DEPTH} folders deep"
+            return [Entry(parts[:MAX_DEPTH], Kind.BROKEN, reason)]
+        if member.is_folder:
+            return [Entry(parts, Kind.FOLDER)]
+        if not member.is_file:
+            return [Entry(parts, Kind.BROKEN, _NOT_A_FILE)]
+        try:
+            if is_archive(parts[-1]):
+                opener = partial(_copy, member)
+                return self._inner(opener, parts, budget if nesting else None, nesting + 1)
+            return [self._file(parts, member.size, lambda: self.spool.put(_read(member)))]
+        except Unreadable as error:
+            return [Entry(parts, Kind.BROKEN, f"cannot be unpacked: {error}")]
+
+    def _inner(
+        self, opener: Callable[[], IO[bytes]], parts: Parts, budget: _Budget | None, nesting: int
+    ) -> list[Entry]:
+        """A bad archive inside the class is one student's trouble, and stops nobody else."""
+        before = self.count
+        try:
+            if nesting > MAX_NESTING:
+                raise Unreadable(f"archives are nested more than the limit of {MAX_NESTING} deep")
+            with opener() as file:
+                budget = budget or _Budget(MAX_INNER_FILES, MAX_INNER_MIB)
+                if entries := self.archive(file, parts, budget, nesting):
+                    return entries
+            raise Unreadable("it holds no files")
+        except Unreadable as error:
+            self.count = before
+            return [Entry(parts, Kind.BROKEN, f"cannot be unpacked: {error}")]
+
+    def _file(self, parts: Parts, size: int, reader: Callable[[], Reader]) -> Entry:
+        name = parts[-1]
+        if name == GRADESCOPE_METADATA:
+            wanted = size <= MAX_METADATA_MIB * MIB
+        else:
+            is_text = self.languages.find(name) is not None or name.lower().endswith(".txt")
+            wanted = is_text and size <= MAX_SOURCE_MIB * MIB
+        return Entry(parts, Kind.FILE, read=reader() if wanted else None)
+
+    def _count_one(self) -> None:
+        self.count += 1
+        if self.count > MAX_FILES or self.spool.size > MAX_MIB * MIB:
+            raise InputError(
+                f"{self.root}: holds more than the limit of {MAX_FILES:,} files or "
+                f"{MAX_MIB:,} MiB; grade the class in parts"
+            )
+
+
+def _read(member: Member) -> bytes:
+    try:
+        with member.open() as file:
+            return file.read(member.size)
+    except Exception:  # each codec has errors of its own
+        raise Unreadable("it is damaged, or packed by a method that is not supported") from None
+
+
+def _copy(member: Member) -> IO[bytes]:
+    copy = tempfile.TemporaryFile()  # noqa: SIM115 - the caller closes it
+    try:
+        with member.open() as file:
+            shutil.copyfileobj(file, copy)
+    except Exception:
+        copy.close()
+        raise Unreadable("it is damaged, or packed by a method that is not supported") from None
+    copy.seek(0)
+    return copy
