@@ -13,9 +13,9 @@ _ALWAYS = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek _llseek
     close close_range dup dup2 dup3 pipe pipe2 sendfile sendfile64 splice tee copy_file_range
     creat stat stat64 lstat lstat64 fstat fstat64 newfstatat fstatat64 statx statfs statfs64 fstatfs
-    fstatfs64 access faccessat faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir
+    fstatfs64 access faccessat faccessat2 readlink readlinkat getdents getdents64 getcwd chdir
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat
-    mknod mknodat ftruncate ftruncate64 fsync fdatasync flock umask fadvise64 fadvise64_64
+    fchdir mknod mknodat ftruncate ftruncate64 fsync fdatasync flock umask fadvise64 fadvise64_64
     brk mmap mmap2 munmap mremap mprotect madvise msync mincore membarrier cacheflush
     poll ppoll ppoll_time64 select _newselect pselect6 pselect6_time64 eventfd eventfd2 signalfd4
     epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2

@@ -38,7 +38,7 @@ def _failure(name: str) -> OSError:
     return OSError(code, f"{name}: {os.strerror(code)}")
 
 
-def mount(source: str, target: str, kind: str, flags: int, options: str = "") -> None:
+def mount(source: str, target: str | bytes, kind: str, flags: int, options: str = "") -> None:
     names = [os.fsencode(name) for name in (source, target, kind)]
     call("mount", *names, flags, options.encode() or None)
 

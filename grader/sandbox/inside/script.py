@@ -51,14 +51,13 @@ class Script:
         self._orig_argv = [sys.executable, "-P", *job.argv]
         self._stack_bytes = job.stack_bytes
         self._env = job.env
-        self._main = type(sys)("__main__")
-        vars(self._main).update(
-            __loader__=_Loader("__main__", path),
-            __annotations__={},
-            __builtins__=builtins,
-            __file__=path,
-            __cached__=None,
-        )
+        self._globals = {
+            "__loader__": _Loader("__main__", path),
+            "__annotations__": {},
+            "__builtins__": builtins,
+            "__file__": path,
+            "__cached__": None,
+        }
 
     def learn(self, compiled: bytes) -> None:
         """Take the code that the first run compiled, and import what it will ask for."""
@@ -74,7 +73,6 @@ class Script:
         os.environ.clear()
         os.environ.update(self._env)
         sys.orig_argv, sys.argv = self._orig_argv, self._orig_argv[2:]
-        sys.modules["__main__"] = self._main
         _thread.stack_size(self._stack_bytes)
 
     def compile(self) -> bytes | None:
@@ -95,8 +93,10 @@ class Script:
     def run(self) -> None:
         """Ends the process at once, or raises SystemExit for the interpreter's full shutdown."""
         assert self.code is not None
-        namespace = vars(self._main)
-        del self._main
+        # Made only now: a frozen module would never be collected, nor its objects finalized.
+        sys.modules["__main__"] = type(sys)("__main__")
+        namespace = vars(sys.modules["__main__"])
+        namespace.update(self._globals)
         _signal.signal(_signal.SIGINT, _signal.default_int_handler)
         failure = None
         try:
