@@ -138,6 +138,7 @@ class Jail:
             argv=[spell(argument) for argument in argv],
             env={name: spell(value) for name, value in env.items()},
             warm=warm,
+            imports=sorted(command.imports),
             box_version=self._box_version,
             cpu_seconds=limits.cpu_seconds,
             wall_seconds=limits.wall_seconds,

@@ -41,6 +41,8 @@ class Command:
     python: bool = False
     # Memory that a runtime maps without using it (heaps, thread stacks); raises the backstop.
     reserved_mib: int = 0
+    # Modules that a Python script will import by way of other files. A hint, for speed alone.
+    imports: frozenset[str] = frozenset()
 
 
 class Stop(StrEnum):

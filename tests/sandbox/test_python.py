@@ -203,3 +203,10 @@ def test_scripts_may_alternate_and_change(jail):
     assert [printed(jail.run(each, ROOMY)) for each in (a, b, a, a, b)] == list("abaab")
     jail.add_files({"a.py": b"print('c')"})
     assert printed(jail.run(a, ROOMY)) == "c"
+
+
+@at("namespaces")
+def test_only_harmless_modules_are_imported_ahead(jail):
+    jail.add_files({"a.py": b"import sys; print({'heapq', 'this'} & set(sys.modules))"})
+    command = Command((f"{BOX}/a.py",), python=True, imports=frozenset({"heapq", "this", "?"}))
+    assert printed(jail.run(command, ROOMY)) == "{'heapq'}"

@@ -34,6 +34,7 @@ class Job(Record):
     argv: list[str]
     env: dict[str, str]
     warm: bool  # argv is a Python script, to be run in a fork of the supervisor
+    imports: list[str]
     box_version: int
     cpu_seconds: float
     wall_seconds: float

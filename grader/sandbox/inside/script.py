@@ -22,12 +22,9 @@ if TYPE_CHECKING:
 # Modules whose import has no effect that a script could see, and which add no cost to a fork
 # (`threading` does) beyond their size.
 _PRELOADABLE = """
-    __future__ array bisect collections contextlib copy dataclasses decimal enum fractions functools
-    heapq itertools json linecache math operator random re reprlib statistics string traceback
-    types typing warnings
+    __future__ _json array bisect collections contextlib copy dataclasses datetime decimal enum
+    fractions functools heapq itertools json math operator random re statistics string types typing
 """
-# These can leave work for the interpreter's shutdown that `_needs_teardown` does not see.
-_NEED_TEARDOWN = frozenset({"ctypes", "gc", "weakref"})
 _FILE_TYPES = (io.FileIO, io.BufferedReader, io.BufferedWriter, io.TextIOWrapper)
 
 _Loader = sys.modules["_frozen_importlib_external"].SourceFileLoader
@@ -39,6 +36,8 @@ def furnish() -> None:
     site.setcopyright()
     site.sethelper()
     sys.setrecursionlimit(RECURSION_LIMIT)
+    for name in ("ctypes", "ctypes._endian", "gc"):
+        del sys.modules[name]  # so that `_needs_teardown` can tell whether a script imported it
 
 
 class Script:
@@ -47,7 +46,7 @@ class Script:
     def __init__(self, job: Job) -> None:
         self.code: CodeType | None = None
         self._path = path = job.argv[0]
-        self._teardown = True
+        self._imports = job.imports
         self._orig_argv = [sys.executable, "-P", *job.argv]
         self._stack_bytes = job.stack_bytes
         self._env = job.env
@@ -62,14 +61,11 @@ class Script:
     def learn(self, compiled: bytes) -> None:
         """Take the code that the first run compiled, and import what it will ask for."""
         self.code = code = marshal.loads(compiled)
-        names = _names(code)
-        self._teardown = not names.isdisjoint(_NEED_TEARDOWN)
-        for name in names.intersection(_PRELOADABLE.split()):
-            __import__(name)
-        gc.collect()
+        _preload(_names(code))
 
     def make_current(self) -> None:
         """Do in the supervisor all that can be done before the fork."""
+        _preload(set(self._imports))
         os.environ.clear()
         os.environ.update(self._env)
         sys.orig_argv, sys.argv = self._orig_argv, self._orig_argv[2:]
@@ -87,7 +83,6 @@ class Script:
             os.execv(sys.executable, [sys.executable, "-S", *self._orig_argv[1:]])
         sys.stderr = stderr
         stderr.write(warnings)
-        self._teardown = not _names(self.code).isdisjoint(_NEED_TEARDOWN)
         return None if warnings else marshal.dumps(self.code)
 
     def run(self) -> None:
@@ -115,9 +110,14 @@ class Script:
         if interrupted:
             _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
             os.kill(os.getpid(), _signal.SIGINT)
-        if self._teardown or not flushed or _needs_teardown():
+        if not flushed or _needs_teardown():
             raise SystemExit(status)
         os._exit(status)
+
+
+def _preload(names: set[str]) -> None:
+    for name in names.intersection(_PRELOADABLE.split()):
+        __import__(name)
 
 
 def _names(code: CodeType) -> set[str]:
@@ -161,6 +161,8 @@ def _flush() -> bool:
 
 def _needs_teardown() -> bool:
     """Whether an object that the script made has a finalizer. The supervisor's are frozen out."""
+    if "ctypes" in sys.modules or "gc" in sys.modules:
+        return True  # C's own buffers, and objects frozen by the script, are out of sight
     made = gc.get_objects()
     kinds = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
     if not kinds.issubset(_FILE_TYPES):
