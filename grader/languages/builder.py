@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from grader.languages.model import PYTHON, Argv, Language
 from grader.languages.toolchain import find_toolchain
 from grader.sandbox import BOX, Command, Isolation, Jail, Limits, Run, Stop
 
+OVER_LIMIT = "the compiler was stopped"
 _MAX_STACK_MIB = 1024  # the JVM takes no more
 
 
@@ -106,11 +107,8 @@ class Builder:
         """Of each list of `build_options`, the first with which the example builds."""
         if not self.language.build_options:
             return ()
-        return self.remember("options", self._choose_options)
-
-    def remember(self, what: str, make: Callable[[], Argv]) -> Argv:
-        key = cache.digest(what, self.language, self.toolchain.stamp, self.isolation)
-        return cache.remember("toolchains", key, make)
+        key = cache.digest("options", self.language, self.toolchain.stamp, self.isolation)
+        return cache.remember("toolchains", key, self._choose_options)
 
     def _choose_options(self) -> Argv:
         chosen: Argv = ()
@@ -127,12 +125,12 @@ class Builder:
         return not (run.stop or run.exit_code)
 
     def _complaint(self, run: Run) -> str:
-        said = (run.stdout + run.stderr).decode(errors="replace").strip()
+        said = (run.stdout + run.stderr).decode(errors="replace")
         swelled = re.search(r"^\S*:? ?(out of memory|virtual memory exhausted)", said, re.MULTILINE)
         if run.stop is Stop.MEMORY or swelled:
-            return f"the compiler needed more than {self.limits.memory_mib} MiB of memory"
+            return f"{OVER_LIMIT}: it needed more than {self.limits.memory_mib} MiB of memory"
         if run.stop in (Stop.CPU, Stop.IDLE):
-            return f"the compiler did not finish within {self.limits.cpu_seconds:g} s"
+            return f"{OVER_LIMIT}: it did not finish within {self.limits.cpu_seconds:g} s"
         if run.stop is Stop.SCRATCH:
-            return f"the compiler wrote more than {self.limits.scratch_mib} MiB"
-        return said or f"the compiler ended with status {run.exit_code} and no message"
+            return f"{OVER_LIMIT}: it wrote more than {self.limits.scratch_mib} MiB"
+        return said.lstrip() or f"the compiler ended with status {run.exit_code} and no message"

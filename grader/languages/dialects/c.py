@@ -1,9 +1,18 @@
 from grader.languages import scan
 from grader.languages.dialects.plain import Dialect
 
-FUNCTIONS_ELSEWHERE = (
-    "this file has no main function; a function alone is judged in Python, C++, Java and JavaScript"
-)
+WINDOWS_HINT = {
+    r"<(?:windows|conio)\.h>|\b(?:scanf|gets|strcpy)_s\b|\b_tmain\b": (
+        "windows.h, conio.h and functions such as scanf_s exist only on Windows; "
+        "use the standard library"
+    )
+}
+NO_MAIN_HINT = {
+    r"\A(?![\s\S]*\bmain\b)": (
+        "this file has no main function; a function alone is judged only in Python, C++, Java "
+        "and JavaScript"
+    )
+}
 
 
 class C(Dialect):
@@ -20,13 +29,7 @@ class C(Dialect):
     ).join(["(?m)", ""])
     definition = r"(?<![\w.])(?!(?:if|for|while|switch|catch|return)\b)(\w++)\s*+\("
     body = r"\s*+(?:const\b|noexcept\b|override\b|final\b|\s)*+(?:->[^{};]*+)?\{"
-    hints = {  # noqa: RUF012
-        r"<(?:windows|conio)\.h>|\b(?:scanf|gets|strcpy)_s\b|\b_tmain\b": (
-            "windows.h, conio.h and functions such as scanf_s exist only on Windows; "
-            "use the standard library"
-        ),
-        r"\A(?![\s\S]*\bmain\b)": FUNCTIONS_ELSEWHERE,
-    }
+    hints = WINDOWS_HINT | NO_MAIN_HINT
 
 
 DIALECT = C()

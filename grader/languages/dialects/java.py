@@ -1,3 +1,180 @@
-from grader.languages.dialects.plain import Dialect
+import re
+from collections.abc import Mapping
+from pathlib import Path
 
-DIALECT = Dialect()
+from grader.languages import scan
+from grader.languages.builder import Builder, CompileError, Launch
+from grader.languages.dialects.plain import Dialect, Submission, driver
+from grader.languages.model import Language
+from grader.languages.prepared import prepared_folder
+from grader.problem.signature import Signature, Type
+from grader.sandbox import Isolation
+
+_DRIVER = "GraderDriver"
+_ARCHIVE = "javac.jsa"
+_IMPORTS = "".join(
+    f"import java.{package}.*;"
+    for package in ("util", "util.function", "util.stream", "util.concurrent.atomic", "math", "io")
+)
+_WRAPPER = "class Solution{"
+_PACKAGE = r"\A\s*+package\s++([\w$.\s]++);"
+_PUBLIC_TYPE = (
+    r"\bpublic(?=\s++(?:(?:final|abstract|strictfp|sealed)\s++){0,3}"
+    r"(?:class|interface|enum|record)\b)"
+)
+_PRIMITIVES = {"float": "double", "bool": "boolean", "str": "String"}
+_BOXES = {"int": "Integer", "char": "Character"}
+_DEFAULTS = {"bool": "false", "char": "'?'", "str": '""'}
+
+
+class Java(Dialect):
+    comment = "//"
+    has_functions = True
+
+    noise = "|".join(
+        [
+            scan.LINE_COMMENT,
+            scan.BLOCK_COMMENT,
+            r'"""[\s\S]*?(?:"""|\Z)',
+            scan.DOUBLE_QUOTED,
+            scan.SINGLE_QUOTED,
+        ]
+    )
+    definition = r"(?<![\w.$])(?!(?:if|for|while|switch|catch)\b)([\w$]++)\s*+\("
+    body = r"\s*+(?:throws\b[\w.,\s]*+)?\{"
+    reads_stdin = (
+        r"\b(?:System|FileDescriptor)\s*+\.\s*+(?:in|console)\b|/dev/stdin|\bIO\.readln\b"
+        r"|\bimport\s++static\s++java\.lang\.System\.\*"
+        r"(?=[\s\S]{0,20000}?(?:Scanner|Reader|Stream)\(in\))"
+    )
+    acts_alone = r"\bvoid\s++main\s*+\("
+
+    exception = r'^Exception in thread "[^"\n]*" (?:java\.(?:lang|util|io)\.)?([\w.$]+)'
+    known_exceptions = (
+        "((Array|String)?IndexOutOfBounds|NullPointer|Arithmetic|NumberFormat|NoSuchElement"
+        "|InputMismatch|ClassCast|ConcurrentModification|UnsupportedOperation|NegativeArraySize"
+        "|Illegal(Argument|State)|EmptyStack|ArrayStore|Runtime|IO|FileNotFound)Exception"
+        "|(StackOverflow|Assertion|ExceptionInInitializer|OutOfMemory)Error"
+    )
+    foreign_frame = (
+        rf"^\tat (?:{_DRIVER}|(?:java\.base/)?(?:jdk\.internal|java\.lang|sun)\.reflect\.).*\n"
+    )
+
+    def prepare(self, language: Language, isolation: Isolation, work: Submission) -> Path | None:
+        source = driver(f"{_DRIVER}.java")
+        return prepared_folder(f"the {language.name} compiler", language, isolation, _warm, source)
+
+    def build(self, builder: Builder, work: Submission, prepared: Path | None) -> Launch:
+        text, code = work.text, self.mask(work.text)
+        # A public class would have to be in a file of its own name.
+        for match in scan.at_top_level(code, _PUBLIC_TYPE):
+            text = text[: match.start()] + scan.blank(match[0]) + text[match.end() :]
+        name = builder.language.source_name
+        flags: tuple[str, ...] = ()
+        if prepared and (prepared / _ARCHIVE).exists():
+            flags = (f"-J-XX:SharedArchiveFile={prepared / _ARCHIVE}", "-J-Xlog:disable")
+        if work.signature is None:
+            builder.compile(name, {name: text.encode()}, flags)
+            return Launch(name, main=_main_class(code))
+        if prepared:
+            builder.jail.add_files({p.name: p.read_bytes() for p in prepared.glob("*.class")})
+        else:
+            builder.jail.add_files(_compile_driver(builder))
+        namesakes = self.namesakes(code, work.signature)
+        bare = bool(namesakes) and not scan.types_around(code, namesakes[0].start)
+        try:
+            builder.compile(name, {name: _completed(text, code, bare=bare).encode()}, flags)
+        except CompileError as error:
+            raise CompileError(_without_additions(str(error))) from None
+        function, *_ = self.callables(code, work.signature)
+        types = (f"{type.leaf}:{type.depth}" for _, type in work.signature.args)
+        owner = _class_at(code, function.start) or _qualified(code, "Solution")
+        return Launch(name, main=_DRIVER, args=(owner, function.name, *types))
+
+    def declaration(self, signature: Signature) -> str:
+        args = ", ".join(f"{_array(type)} {name}" for name, type in signature.args)
+        return f"public {_list(signature.returns)} {signature.name}({args})"
+
+    def function_starter(self, signature: Signature) -> str:
+        returns = signature.returns
+        default = "new ArrayList<>()" if returns.depth else _DEFAULTS.get(returns.leaf, "0")
+        return (
+            f"import java.util.*;\n\nclass Solution {{\n    {self.declaration(signature)} {{\n"
+            f"        return {default};\n    }}\n}}\n"
+        )
+
+
+def _warm(builder: Builder) -> Mapping[str, bytes]:
+    """The driver's classes, and from JDK 13 on an archive of the compiler's, which starts it."""
+    try:
+        return _compile_driver(builder, f"-J-XX:ArchiveClassesAtExit={_ARCHIVE}")
+    except CompileError:
+        return {}
+
+
+def _compile_driver(builder: Builder, *flags: str) -> Mapping[str, bytes]:
+    name = f"{_DRIVER}.java"
+    command = builder.build_command(name, flags)
+    run = builder.attempt(command, {name: driver(name)}, ["*.class", _ARCHIVE])
+    if run.stop or run.exit_code:
+        raise CompileError(run.stderr.decode(errors="replace"))
+    return run.files
+
+
+def _completed(text: str, code: str, *, bare: bool) -> str:
+    """With LeetCode's imports, and a class around bare methods. No line changes its number."""
+    package = re.match(_PACKAGE, code)
+    start = package.end() if package else 0
+    heading = re.compile(r"(?:\s*+import\b[^;]*+;)*+").match(code, start)
+    assert heading is not None
+    end = heading.end()
+    opening, closing = (_WRAPPER, "\n}") if bare else ("", "")
+    return text[:start] + _IMPORTS + text[start:end] + opening + text[end:].rstrip() + closing
+
+
+def _without_additions(message: str) -> str:
+    lines = message.split("\n")
+    for at, line in enumerate(lines[:-1]):
+        lines[at] = line.replace(_IMPORTS, "").replace(_WRAPPER, "")
+        if lines[at + 1].strip() == "^":
+            lines[at + 1] = lines[at + 1].removeprefix(" " * (len(line) - len(lines[at])))
+    return "\n".join(lines)
+
+
+def _main_class(code: str) -> str:
+    """Of the classes with a `main`: the public one, else Main, else the first."""
+    mains = re.finditer(r"\bvoid\s++main\s*+\(\s*+(?:(?:final\s++)?[\w.]{0,10}String\b|\))", code)
+    owners = [_class_at(code, main.start()) for _, main in zip(range(8), mains, strict=False)]
+    if not owners:
+        raise CompileError("no class has the method `public static void main(String[] args)`")
+
+    def rank(owner: str) -> tuple[bool, bool]:
+        name = owner.rpartition(".")[2]
+        public = re.search(rf"\bpublic\s+(?:final\s+)?class\s+{re.escape(name)}\b", code)
+        return not public, name != "Main"
+
+    return min(owners, key=rank) or "submission"  # the class of a file that declares none
+
+
+def _class_at(code: str, position: int) -> str:
+    name = "$".join(filter(None, scan.types_around(code, position)))
+    return name and _qualified(code, name)
+
+
+def _qualified(code: str, name: str) -> str:
+    package = re.match(_PACKAGE, code)
+    return f"{''.join(package[1].split())}.{name}" if package else name
+
+
+def _array(type: Type) -> str:
+    return _PRIMITIVES.get(type.leaf, type.leaf) + "[]" * type.depth
+
+
+def _list(type: Type) -> str:
+    if not type.depth:
+        return _array(type)
+    box = _BOXES.get(type.leaf) or _array(Type(type.leaf)).capitalize()
+    return "List<" * type.depth + box + ">" * type.depth
+
+
+DIALECT = Java()

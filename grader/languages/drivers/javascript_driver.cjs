@@ -1,0 +1,43 @@
+// Calls a function. Its arguments: the submission's file, and the function's name.
+const fs = require("fs");
+const path = require("path");
+
+const [file, name] = process.argv.splice(2);
+const args = JSON.parse(fs.readFileSync(0, "utf8"));
+Object.defineProperty(process, "stdout", { get: () => process.stderr });
+
+function ownerOf(places) {
+  for (const place of places) {
+    try {
+      const owner = place();
+      if (typeof owner[name] === "function") return owner;
+    } catch (error) {
+      if (!/^[\w$]+ is not (defined|a constructor)$/.test(error.message)) throw error;
+    }
+  }
+  throw new TypeError(`${name} must be a function at the top level, or a method of class Solution`);
+}
+
+function toJson(value) {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (value === undefined || value === null) return "null";
+  if (["number", "bigint", "boolean"].includes(typeof value)) return String(value);
+  if (!value[Symbol.iterator]) return "{}";
+  return `[${Array.from(value, toJson).join(",")}]`;
+}
+
+function finish(result) {
+  const data = Buffer.from(toJson(result));
+  for (let at = 0; at < data.length; ) at += fs.writeSync(1, data, at);
+}
+
+function call(exported) {
+  const places = [...globalThis.graderPlaces, () => exported.default ?? {}];
+  const result = ownerOf(places)[name](...args);
+  if (result instanceof Promise) result.then(finish);
+  else finish(result);
+}
+
+const submission = path.join(__dirname, file);
+if (file.endsWith(".mjs")) import(require("url").pathToFileURL(submission)).then(call);
+else call(require(submission));
