@@ -1,5 +1,6 @@
 """The cases of a result, as its page shows them."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 
@@ -24,6 +25,12 @@ def samples_to_show(result: Result) -> tuple[CaseResult | None, list[CaseResult]
     failing = [case for case in samples if case.verdict is not Verdict.AC]
     leading = next(iter(failing or (samples if trial_run else [])), None)
     return leading, [case for case in samples if case is not leading]
+
+
+def crash_lines(result: Result) -> tuple[int, ...]:
+    """The line of the source that a run-time error's message names, if it names one."""
+    named = re.search(r" at line (\d{1,7})\b", result.message)
+    return (int(named[1]),) if named and result.verdict is Verdict.RE else ()
 
 
 def case_rows(cases: Iterable[CaseResult]) -> Markup:

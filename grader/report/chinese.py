@@ -28,6 +28,7 @@ CHINESE = {
     "Time": "时间",
     "Memory": "内存",
     "{used} of {limit}": "{used}，上限 {limit}",
+    "over the limit of {limit}": "超过上限 {limit}",
     "Input": "输入",
     "Output": "输出",
     "Expected": "期望输出",

@@ -32,6 +32,11 @@ class Line:
     fault: Fault | None = None
     agrees_for: int = 0  # so many characters at the start of a wrong line are right
     skipped: int = 0  # it stands for so many lines that are not shown
+    open_ended: bool = False  # and for those that were cut off before the text reached us
+
+    @property
+    def count(self) -> str:
+        return f"{self.skipped:,}{'+' if self.open_ended else ''}"
 
 
 Faults = dict[int, Fault]  # by line
@@ -66,7 +71,9 @@ def shorten(lines: list[Line], most: int) -> list[Line]:
 
 
 def _gap(lines: list[Line]) -> list[Line]:
-    return [Line(skipped=len(lines))] if len(lines) > 1 else lines
+    if len(lines) < 2:
+        return lines
+    return [Line(skipped=len(lines), open_ended=bool(_CUT.search(lines[-1].text)))]
 
 
 def _agreement(left: str, right: str) -> int:

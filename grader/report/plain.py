@@ -7,6 +7,7 @@ from grader.report import text_picture, units
 from grader.report.difference import Fault, Line, as_lines, mark_differences, shorten
 from grader.report.replay import CASE_FILE, replay_at_home, save_command
 from grader.report.text_layout import INDENT, paint, prose, quoted, side_by_side, table, unpainted
+from grader.report.usage import gauges
 from grader.report.words import Words
 from grader.result import (
     CaseResult,
@@ -70,7 +71,8 @@ class ResultText:
             yield quoted(result.message)
         if result.max_score:
             yield self._groups()
-        yield self._usage()
+        if result.cases:
+            yield table([[gauge.name, gauge.reading] for gauge in gauges(result, self.words)])
         counterexample = result.feedback.counterexample if result.feedback else None
         for case in result.cases:
             yield from self._sample(case, counterexample)
@@ -107,19 +109,6 @@ class ResultText:
             return []
         header = _header(_("Group"), _("Verdict"), _("Passed"), _("Points"))
         return table([header, *map(row, self.result.groups)], right=(2, 3))
-
-    def _usage(self) -> Paragraph:
-        result, _ = self.result, self.words
-        if not result.cases:
-            return []
-        time = units.duration(result.time_ms), units.duration(result.time_limit_ms)
-        memory = units.memory(result.memory_kib), units.memory(result.memory_limit_kib)
-        return table(
-            [
-                [name, _("{used} of {limit}", used=used, limit=limit)]
-                for name, (used, limit) in ((_("Time"), time), (_("Memory"), memory))
-            ]
-        )
 
     def _sample(self, case: CaseResult, smallest: Counterexample | None) -> Iterator[Paragraph]:
         """Whole when it fails or is the only case; otherwise just what it wrote to stderr."""
@@ -177,7 +166,7 @@ class ResultText:
 
         def show(line: Line) -> str:
             if line.skipped:
-                return _("({count} more lines)", count=f"{line.skipped:,}")
+                return _("({count} more lines)", count=line.count)
             if line.fault:
                 color = "green" if line.fault is Fault.MISSING else "red"
                 return paint(f"{line.text}  <- {_(line.fault)}", color)

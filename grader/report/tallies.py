@@ -94,7 +94,7 @@ def distribution(class_result: ClassResult) -> Distribution | None:
     most = max((student.max_score for student in graded), default=0)
     if not scores or not most:
         return None
-    counts = Counter(min(max(int(score * _BINS / most), 0), _BINS) for score in scores)
+    counts = Counter(min(max(int(round(score * _BINS / most, 6)), 0), _BINS) for score in scores)
     bins = [Bin(f"{n * 100 // _BINS}", counts[n]) for n in range(_BINS + 1)]
     return Distribution(len(scores), statistics.median(scores), statistics.mean(scores), most, bins)
 

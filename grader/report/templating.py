@@ -22,7 +22,7 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from grader import __version__, cache
-from grader.report import cases, difference, drawing, plot, tallies, units
+from grader.report import cases, difference, drawing, plot, tallies, units, usage
 from grader.report.highlight import highlight
 from grader.report.replay import CASE_FILE, replay_at_home
 from grader.report.words import Words
@@ -34,6 +34,7 @@ STATIC = _FOLDER / "static"
 
 _HELPERS = (
     cases.case_rows,
+    cases.crash_lines,
     cases.samples_to_show,
     counted,
     difference.as_lines,
@@ -49,6 +50,7 @@ _HELPERS = (
     tallies.grid_cells,
     tallies.student_names,
     units.percent,
+    usage.gauges,
 )
 
 
