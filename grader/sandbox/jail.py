@@ -61,7 +61,7 @@ class Jail:
         if runner:
             runner.close()
 
-    def bequeath(self) -> None:
+    def _bequeath(self) -> None:
         """Close, but leave the supervisor to the next jail. Only for one with an empty box."""
         runner, self._runner = self._runner, None
         if runner:

@@ -66,7 +66,7 @@ def _probe(level: Isolation, *, keep: bool) -> LevelProbe:
             if run.exit_code:
                 raise JudgeError(f"a trial program ended with status {run.exit_code}")
             if keep:
-                jail.bequeath()
+                jail._bequeath()
     except NoLibseccompError as error:
         return LevelProbe(level, False, str(error), _NEEDS_LIBSECCOMP)
     except JudgeError as error:

@@ -17,7 +17,7 @@ from grader.errors import JudgeError
 from grader.sandbox import filters, rlimits, users, view
 from grader.sandbox.inside import channel, folders, procfs
 from grader.sandbox.inside.job import Job, Setup
-from grader.sandbox.runner import Excerpt
+from grader.sandbox.runner import Excerpt, code_kib
 from grader.sandbox.transfer import make_home
 from grader.sandbox.types import Isolation, Run, Stop
 
@@ -32,6 +32,9 @@ __import__("_jail.main").main.main()
 _LAUNCH = 'ulimit -S -s "$1"; shift; exec "$@"'
 _INSIDE = os.path.dirname(channel.__file__)
 _STACK_ROOM = 1 << 30
+# With lazy binding, every fork would look up the same symbols again.
+_ENV = {"LANG": "C.UTF-8", "PYTHONHASHSEED": "0", "LD_BIND_NOW": "1"}
+_HOME_IN_NAMESPACES = "/grader-jail"
 _HOST_DESCRIPTOR = 3
 _ANSWER_SECONDS = 60
 _CLOSE_SECONDS = 10
@@ -58,7 +61,7 @@ class LinuxRunner:
         self.level, self.view = level, seen
         self.uid = users.for_jail(level)
         program, calls = filters.compiled(level)
-        self.home = ""
+        self.home, self._host_folder = _HOME_IN_NAMESPACES, ""
         self._moved: dict[str, str] = {}
         self._link, far_end = channel.pair()
         self._held: dict[str, int] = {}
@@ -68,7 +71,7 @@ class LinuxRunner:
         _open.add(self)
         try:
             if level is not Isolation.NAMESPACES:
-                self.home = make_home(self.uid)
+                self.home = self._host_folder = make_home(self.uid)
             if level is Isolation.SECCOMP:
                 self._moved = users.mirror_unreachable(seen, f"{self.home}/mirror")
             setup = Setup(
@@ -97,7 +100,7 @@ class LinuxRunner:
             self._child = os.posix_spawn(
                 "/bin/sh",
                 ["sh", "-c", _LAUNCH, "sh", str(stack_kib), *python, _INSIDE],
-                {"LANG": "C.UTF-8", "PYTHONHASHSEED": "0", **self.base_env()},
+                _ENV | self.base_env(),
                 file_actions=[
                     (os.POSIX_SPAWN_DUP2, stderr, 2),
                     (os.POSIX_SPAWN_DUP2, far_end.fileno(), _HOST_DESCRIPTOR),
@@ -157,6 +160,7 @@ class LinuxRunner:
     def _take(self, job: Job) -> None:
         job.rlimits = rlimits.for_job(job, self.level, own_user=self.uid is not None)
         job.stack_bytes = dict(job.rlimits)[resource.RLIMIT_STACK]
+        job.code_kib = code_kib(self._host_path(job.argv[0]))
         self._job, self._order = job, marshal.dumps(vars(job))
         if self.level is Isolation.NAMESPACES:
             # Runs inherit these. Neither they nor the supervisor can set limits themselves.
@@ -207,8 +211,8 @@ class LinuxRunner:
             with contextlib.suppress(OSError):
                 self._link.shutdown(_socket.SHUT_WR)
             self._end_processes()
-        if self.home:
-            folders.remove(self.home)
+        if self._host_folder:
+            folders.remove(self._host_folder)
         self.disown()
 
     def _end_processes(self) -> None:
@@ -223,7 +227,7 @@ class LinuxRunner:
             os.waitpid(self._child, 0)
 
     def disown(self) -> None:
-        self._child, self.home = 0, ""
+        self._child, self._host_folder = 0, ""
         self._link.close()
         for name in list(self._held):
             self._release(name)

@@ -16,7 +16,7 @@ import psutil
 
 from grader.sandbox.inside import folders
 from grader.sandbox.inside.job import Job
-from grader.sandbox.runner import Excerpt
+from grader.sandbox.runner import Excerpt, code_kib
 from grader.sandbox.types import Run, Stop
 
 _SAMPLE_SECONDS = 0.02
@@ -115,7 +115,9 @@ class _Tree:
     def __init__(self, child: "subprocess.Popen[bytes]", job: Job, home: Path) -> None:
         self._child, self._job, self._home = child, job, home
         self._started = time.monotonic()
-        self._seen = {psutil.Process(child.pid): 0.0}
+        self._seen: dict[psutil.Process, float] = {}
+        with contextlib.suppress(psutil.NoSuchProcess):
+            self._seen[psutil.Process(child.pid)] = 0.0
         self._tasks = 1
         self._usage = (0.0, 0)
         self.cpu_seconds = self.wall_seconds = 0.0
@@ -132,7 +134,8 @@ class _Tree:
             peak = usage.ru_maxrss >> 10 if sys.platform == "darwin" else usage.ru_maxrss
             # A peak that is no higher than the supervisor's may have been inherited from it.
             if usage.ru_maxrss <= resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + 1024:
-                peak = min(peak, usage.ru_minflt * resource.getpagesize() >> 10)
+                touched = usage.ru_minflt * resource.getpagesize() >> 10
+                peak = min(peak, touched + code_kib(Path(self._job.argv[0])))
             self._usage = (usage.ru_utime + usage.ru_stime, peak)
         else:
             self._child.wait()

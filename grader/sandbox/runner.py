@@ -32,6 +32,14 @@ class Runner(Protocol):
     def close(self) -> None: ...
 
 
+def code_kib(program: Path) -> int:
+    """A page fault brings in many pages of a file, so counting faults misses most of the code."""
+    try:
+        return program.stat().st_size >> 10
+    except OSError:
+        return 0
+
+
 class Excerpt:
     """The start and the end of a stream of any length."""
 

@@ -1,5 +1,6 @@
 """What each level of isolation has to provide."""
 
+from . import procfs
 from .job import Job, Setup
 
 
@@ -40,4 +41,4 @@ class Cage:
 
     def proportional_kib(self, pid: int) -> int | None:
         """A process's resident memory, with each shared page divided among its users."""
-        raise NotImplementedError
+        return procfs.field(f"/proc/{pid}/smaps_rollup", b"Pss")

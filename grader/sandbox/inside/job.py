@@ -45,4 +45,5 @@ class Job(Record):
     scratch_bytes: int
     stack_bytes: int
     processes: int
+    code_kib: int
     rlimits: list[tuple[int, int]]

@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from resource import struct_rusage
 
+_IDLE_SAMPLES = 3  # in a row: one may fall between the end of a child and the start of the next
+
 
 class Meter:
     def __init__(self, cage: Cage, job: Job, stdout: int) -> None:
@@ -22,6 +24,7 @@ class Meter:
         self._reaped_seconds = 0.0
         self._seen_seconds: dict[object, float] = {}
         self._queued_seconds: dict[str, float] = {}
+        self._idle_samples = 0
         self.cpu_seconds = 0.0
         self.memory_kib = 0
         self.tasks = 1
@@ -35,14 +38,17 @@ class Meter:
         self.cpu_seconds = max(self.cpu_seconds, self._reaped_seconds)
         peak = usage.ru_maxrss
         if peak <= inherited_kib:
-            peak = min(peak, (usage.ru_minflt + usage.ru_majflt) * procfs.PAGE_KIB)
+            touched = (usage.ru_minflt + usage.ru_majflt) * procfs.PAGE_KIB
+            peak = min(peak, touched + self._job.code_kib)
         self.memory_kib = max(self.memory_kib, peak)
 
     def sample(self, leader: int) -> None:
         alive = self._alive = procfs.snapshot(self._cage.processes(leader))
         for process in alive:
-            self._seen_seconds[process.identity] = process.own_seconds
-            self._queued_seconds.update(process.queued_seconds())
+            threads = process.schedules()
+            exact = sum(ran for _, ran, _ in threads)  # finer, but without the threads that ended
+            self._seen_seconds[process.identity] = max(process.own_seconds, exact)
+            self._queued_seconds.update((task, queued) for task, _, queued in threads)
         # The first sum misses children that nobody waits for, the second those never sampled.
         waited_for = sum(process.own_seconds + process.reaped_seconds for process in alive)
         seen = sum(self._seen_seconds.values())
@@ -87,9 +93,10 @@ class Meter:
     def overdue(self) -> str | None:
         elapsed = self.elapsed()
         # A wait for a core is recorded only when it ends, so a runnable task is never called idle.
-        if elapsed - sum(self._queued_seconds.values()) > self._job.wall_seconds and not any(
-            b"R" in process.task_states() for process in self._alive
-        ):
+        late = elapsed - sum(self._queued_seconds.values()) > self._job.wall_seconds
+        idle = late and not any(b"R" in process.task_states() for process in self._alive)
+        self._idle_samples = self._idle_samples + 1 if idle else 0
+        if self._idle_samples >= _IDLE_SAMPLES:
             return "idle"
         return "starved" if elapsed > self._job.patience_seconds else None
 

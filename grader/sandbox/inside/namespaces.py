@@ -19,8 +19,6 @@ _LINKS = [
     ("/dev/stdin", "/proc/self/fd/0"),
     ("/dev/stdout", "/proc/self/fd/1"),
     ("/dev/stderr", "/proc/self/fd/2"),
-    ("/dev/shm", "/scratch"),
-    ("/tmp", "/scratch"),
 ]
 
 
@@ -86,9 +84,6 @@ class NamespaceCage(Cage):
             os.kill(-1, 9)
         except ProcessLookupError:
             return
-
-    def proportional_kib(self, pid: int) -> int | None:
-        return procfs.field(f"/proc/{pid}/smaps_rollup", b"Pss")
 
 
 def _write(path: str, text: str) -> None:
@@ -156,17 +151,19 @@ def _build_root(setup: Setup) -> int:
             _bind(f"{_STAGE}/dev/null", _STAGE + path)
     for source in sources.values():
         os.close(source)
-    for path, target in setup.links + _LINKS:
+    temporary = [(name, f"{setup.home}/scratch") for name in ("/tmp", "/dev/shm")]
+    for path, target in setup.links + _LINKS + temporary:
         if not os.path.lexists(_STAGE + path):
             os.makedirs(os.path.dirname(_STAGE + path), exist_ok=True)
             os.symlink(target, _STAGE + path)
     os.chdir(_STAGE)
-    for name in ("box", "scratch", "proc"):
+    inner_box = f".{setup.home}/box"
+    for name in (inner_box, f".{setup.home}/scratch", "proc"):
         os.makedirs(name, exist_ok=True)
     libc.mount("proc", "proc", "proc", _NO_SUID | _NO_DEVICES | _NO_EXEC)
-    libc.mount("box", "box", "tmpfs", _NO_SUID | _NO_DEVICES, "mode=755")
-    box = os.open("box", os.O_PATH)
-    _bind("box", "box")
+    libc.mount("box", inner_box, "tmpfs", _NO_SUID | _NO_DEVICES, "mode=755")
+    box = os.open(inner_box, os.O_PATH)
+    _bind(inner_box, inner_box)
     libc.call("pivot_root", b".", b".")
     libc.call("umount2", b".", _DETACH)
     os.chdir("/")

@@ -69,10 +69,10 @@ class Process:
         stats = [read(f"/proc/{self.pid}/task/{task}/stat") for task in self.task_ids]
         return {stat.rpartition(b")")[2][1:2] for stat in stats}
 
-    def queued_seconds(self) -> dict[str, float]:
-        """How long each thread has waited for a free core."""
-        rows = {task: read(f"/proc/{self.pid}/task/{task}/schedstat") for task in self.task_ids}
-        return {task: int(row.split()[1]) / 1e9 for task, row in rows.items() if row}
+    def schedules(self) -> list[tuple[str, float, float]]:
+        """Each thread, with the seconds that it has run and that it has waited for a core."""
+        rows = [(id, read(f"/proc/{self.pid}/task/{id}/schedstat").split()) for id in self.task_ids]
+        return [(id, int(row[0]) / 1e9, int(row[1]) / 1e9) for id, row in rows if row]
 
     def status_kib(self, name: bytes) -> int:
         return field(f"/proc/{self.living}/status", name) or 0

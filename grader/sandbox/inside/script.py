@@ -50,7 +50,7 @@ class Script:
         self._orig_argv = [sys.executable, "-P", *job.argv]
         self._stack_bytes = job.stack_bytes
         self._env = job.env
-        self._globals = {
+        self._globals: dict[str, object] = {
             "__loader__": _Loader("__main__", path),
             "__annotations__": {},
             "__builtins__": builtins,
@@ -77,13 +77,13 @@ class Script:
         try:
             with open(self._path, "rb") as file:
                 self.code = compile(file.read(), self._path, "exec", dont_inherit=True)
-            warnings = sys.stderr.getvalue()
+            warnings, compiled = sys.stderr.getvalue(), marshal.dumps(self.code)
         except Exception:
             # The interpreter words a bad file's errors in its own way.
             os.execv(sys.executable, [sys.executable, "-S", *self._orig_argv[1:]])
         sys.stderr = stderr
         stderr.write(warnings)
-        return None if warnings else marshal.dumps(self.code)
+        return None if warnings else compiled
 
     def run(self) -> None:
         """Ends the process at once, or raises SystemExit for the interpreter's full shutdown."""

@@ -75,9 +75,6 @@ class SharedCage(Cage):
         except ProcessLookupError:
             return
 
-    def proportional_kib(self, pid: int) -> int | None:
-        return procfs.field(f"/proc/{pid}/smaps_rollup", b"Pss")
-
 
 class LandlockCage(SharedCage):
     def __init__(self, setup: Setup) -> None:
@@ -121,11 +118,21 @@ class SeccompCage(SharedCage):
                     continue
 
     def proportional_kib(self, pid: int) -> int | None:
-        # Root in a container may not inspect other users' processes, but may be those users.
-        libc.call("setfsgid", self._uid)
-        libc.call("setfsuid", self._uid)
+        _access_files_as(self._uid)
         try:
             return super().proportional_kib(pid)
         finally:
-            libc.call("setfsuid", 0)
-            libc.call("setfsgid", 0)
+            _access_files_as(0)
+
+    def _unlinked_bytes(self, processes: list[int]) -> int:
+        _access_files_as(self._uid)
+        try:
+            return super()._unlinked_bytes(processes)
+        finally:
+            _access_files_as(0)
+
+
+def _access_files_as(uid: int) -> None:
+    """Root in a container may not inspect other users' processes, but may be those users."""
+    libc.call("setfsgid", uid)
+    libc.call("setfsuid", uid)

@@ -51,6 +51,9 @@ class Watch:
                 self._reap(0)
             if ended is not None:
                 os.close(ended)
+            # A note sent at the last moment must not be taken for the next run's.
+            while notes.fileno() in dict(self._events.poll(0)):
+                self._take_note(notes)
             if self._gate:
                 os.close(self._gate.listener)
         assert self._status is not None
