@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -29,7 +29,7 @@ class Launch:
     source: str  # a file of the box
     main: str = "Main"
     args: Argv = ()
-    env: Mapping[str, str] = field(default_factory=dict)
+    imports: frozenset[str] = frozenset()  # Python modules worth loading ahead
 
 
 class Builder:
@@ -72,9 +72,10 @@ class Builder:
         tool = () if first == PYTHON else (self.toolchain.tools.get(first) or fill(first),)
         return Command(
             (*tool, *map(fill, rest), *launch.args),
-            {name: fill(value) for name, value in (*self.language.env, *launch.env.items())},
+            {name: fill(value) for name, value in self.language.env},
             python=first == PYTHON,
             reserved_mib=self.language.reserve * memory,
+            imports=launch.imports,
         )
 
     def compile(self, main: str, files: Mapping[str, bytes], flags: Argv = ()) -> None:
@@ -86,13 +87,14 @@ class Builder:
         launch = Launch(main, args=(*self.options, *flags))
         return self.command(self.language.build, launch, self.limits, folder="")
 
-    def make(self, command: Command, files: Mapping[str, bytes], artifacts: Sequence[str]) -> None:
+    def make(self, command: Command, files: Mapping[str, bytes], artifacts: Sequence[str]) -> Run:
         run = self.attempt(command, files, artifacts)
         if run.stop or run.exit_code:
             raise CompileError(self._complaint(run))
         if artifacts and not run.files:
             raise CompileError("the compiler found nothing to build in this file")
         self.jail.add_files(run.files, executable=True)
+        return run
 
     def attempt(
         self, command: Command, files: Mapping[str, bytes], collect: Sequence[str] = ()

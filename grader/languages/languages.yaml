@@ -28,7 +28,7 @@ languages:
     dialect: c
     install: install GCC, as with `sudo apt install gcc`
     version: gcc --version
-    build: gcc -O2 -pipe -std=gnu17 -fmax-errors=10 -o program {source} -lm -pthread
+    build: gcc -O2 -w -pipe -std=gnu17 -fmax-errors=10 -o program {source} -lm -pthread
     build_options:
       # Before glibc 2.34, a static program's threads need all of libpthread.
       - ["-static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive"]
@@ -55,7 +55,7 @@ languages:
     dialect: cpp
     install: install GCC, as with `sudo apt install g++`
     version: g++ --version
-    build: g++ -O2 -pipe -fmax-errors=10 -o program {source} -pthread
+    build: g++ -O2 -w -pipe -fmax-errors=10 -o program {source} -pthread
     build_options:
       - [-std=gnu++26, -std=gnu++23, -std=gnu++2b, -std=gnu++20, -std=gnu++2a, -std=gnu++17]
       - ["-static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive"]

@@ -43,7 +43,12 @@ class Messages:
         name = names[at] if re.fullmatch(dialect.known_exceptions, names[at]) else "an exception"
         numbers = re.findall(rf'{self._jail_file}(?:", line |:)(\d{{1,7}})', said)
         known = numbers and 0 < int(numbers[at]) <= self.text.count("\n") + 1
-        return f"raised {name}" + (f" at line {int(numbers[at])}" if known else "")
+        place = f" at line {int(numbers[at])}" if known else ""
+        hints = dialect.exception_hints.items()
+        hint = next(
+            (f"; {hint}" for sign, hint in hints if re.search(sign, said, re.MULTILINE)), ""
+        )
+        return f"raised {name}{place}{hint}"
 
     def blames_source(self, said: str) -> bool:
         return bool(re.search(rf'{self._jail_file}(?:", line |:)\d', said))

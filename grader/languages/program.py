@@ -90,8 +90,8 @@ class Program:
     def _read_stderr(self, run: Run) -> Execution:
         said = run.stderr.decode(errors="replace")
         execution = Execution(run, run.stdout, self._messages.stderr(said))
-        if run.exit_code == 0:
-            return execution
+        if run.exit_code == 0 and (run.stdout or "Exception in thread" not in said):
+            return execution  # unless the thread that did the work died, which sets no exit code
         refusal = self._builder.language.out_of_memory
         return replace(
             execution,

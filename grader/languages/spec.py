@@ -49,8 +49,8 @@ class LanguageSpec(Model):
     extensions: Annotated[tuple[Extension, ...], BeforeValidator(_split)] = ()
     aliases: Words = ()
     dialect: Literal["plain", "python", "c", "cpp", "java", "javascript", "rust", "go"] = "plain"
-    time_factor: float = Field(1, gt=0, le=100)
-    start_ms: float = Field(2, ge=0)
+    time_factor: float = Field(default=1, gt=0, le=100)
+    start_ms: float = Field(default=2, ge=0)
     install: str = ""
     version: Words = ()
     home: Words = ()
@@ -58,20 +58,20 @@ class LanguageSpec(Model):
     reads: Words = ()
     build: Words = ()
     build_options: tuple[tuple[str, ...], ...] = ()
-    build_time: float = Field(15, gt=0, le=600)
-    build_memory: int = Field(1024, ge=32, le=65536)
+    build_time: float = Field(default=15, gt=0, le=600)
+    build_memory: int = Field(default=1024, ge=32, le=65536)
     artifacts: Words = ("program",)
     run: Words = ()
-    env: dict[str, Word] = {}
-    overhead: int = Field(0, ge=0)
-    reserve: int = Field(0, ge=0, le=1024)
+    env: dict[str, Word] = Field(default={})
+    overhead: int = Field(default=0, ge=0)
+    reserve: int = Field(default=0, ge=0, le=1024)
     out_of_memory: Pattern = ""
     example: str = ""
     starter: str = ""
 
 
 class LanguagesSpec(Versioned):
-    languages: dict[Annotated[str, Field(pattern=r"^\w[\w+#.-]*$")], LanguageSpec] = {}
+    languages: dict[Annotated[str, Field(pattern=r"^\w[\w+#.-]*$")], LanguageSpec]
 
 
 def parse_languages(files: Sequence[tuple[Path, bytes]]) -> Languages:
@@ -90,9 +90,6 @@ def parse_languages(files: Sequence[tuple[Path, bytes]]) -> Languages:
                     message = f"needs `{key}`{suggest(name, entries.keys() - {name})}"
                     raise document.error(("languages", name), message)
             entries[name.lower()] = entry
-    return Languages(
-        tuple(
-            Language(id=id, **entry | {"env": tuple(entry["env"].items())})
-            for id, entry in entries.items()
-        )
-    )
+    for entry in entries.values():
+        entry["env"] = tuple(entry["env"].items())
+    return Languages(tuple(Language(id=id, **entry) for id, entry in entries.items()))

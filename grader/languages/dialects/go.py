@@ -1,15 +1,16 @@
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from grader.languages import scan
-from grader.languages.builder import Builder, Launch
+from grader.languages.builder import Builder, CompileError, Launch
 from grader.languages.dialects.c import NO_MAIN_HINT
 from grader.languages.dialects.plain import Dialect, Submission
 from grader.languages.model import Language
 from grader.languages.prepared import prepared_folder
 from grader.languages.toolchain import find_toolchain
-from grader.sandbox import SCRATCH, Command, Isolation, Run
+from grader.sandbox import SCRATCH, Isolation, Run
 
 # Any other package is compiled along with the program that uses it.
 _USUAL_PACKAGES = (
@@ -37,6 +38,8 @@ class Go(Dialect):
         return prepared_folder(f"the {language.name} library", language, isolation, _install)
 
     def build(self, builder: Builder, work: Submission, prepared: Path | None) -> Launch:
+        if not re.match(r"\s*+package\s++main\b", self.mask(work.text)):
+            raise CompileError("a Go program starts with `package main`")
         name = builder.language.source_name
         command = builder.build_command(name)
         if prepared:
@@ -48,7 +51,7 @@ class Go(Dialect):
 
 
 def _install(builder: Builder) -> Mapping[str, bytes]:
-    build: Command = builder.build_command("")
+    build = builder.build_command("")
 
     def go(*args: str) -> Run:
         env = {**build.env, **_INSTALLED_LIBRARY}

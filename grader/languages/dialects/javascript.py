@@ -54,7 +54,7 @@ class JavaScript(Dialect):
 
     def functions(self, code: str) -> Iterator[scan.Function]:
         yield from super().functions(code)
-        for match in re.finditer(r"(?<![\w$])([\w$]++)\s*+=\s*+([\w$]++)\s*+=>", code):
+        for match in re.finditer(r"(?<![\w$])([\w$]++)\s*+[=:]\s*+([\w$]++)\s*+=>", code):
             yield scan.Function(match[1], match.start(), (match[2],))
 
     def build(self, builder: Builder, work: Submission, prepared: Path | None) -> Launch:
@@ -89,7 +89,11 @@ class JavaScript(Dialect):
         )
 
     def encode(self, signature: Signature, args: Sequence[Any]) -> bytes:
-        return json.dumps(args, separators=(",", ":")).encode()
+        """JSON, read as a literal so that it can hold Infinity and a BigInt."""
+        text = json.dumps(args, separators=(",", ":"))
+        if any(type.leaf == "long" for _, type in signature.args):
+            text = re.sub(r'"(?:[^"\\]|\\.)*+"|(?<![\d.])(\d{16,}+)(?![.e])', _exact, text)
+        return text.encode()
 
 
 def _without_demo(text: str, code: str, function: str) -> str:
@@ -105,6 +109,10 @@ def _without_demo(text: str, code: str, function: str) -> str:
                     text = text[:start] + "0" + scan.blank(text[start + 1 : end]) + text[end:]
                 break
     return text
+
+
+def _exact(match: re.Match[str]) -> str:
+    return f"{match[0]}n" if match[1] and int(match[1]) > 2**53 else match[0]
 
 
 def _type(type: Type) -> str:

@@ -40,6 +40,7 @@ class Dialect:
     # Patterns for stderr.
     exception = ""  # its name as a group
     known_exceptions = ""  # those that may be named for a hidden case
+    exception_hints: Mapping[str, str] = {}
     foreign_frame = ""  # lines of a trace that are not the student's
     innermost_first = True
 

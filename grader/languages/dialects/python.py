@@ -2,6 +2,7 @@ import builtins
 import contextlib
 import marshal
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -49,6 +50,13 @@ class Python(Dialect):
     }
 
     exception = r"^(?:  File .*|    .*|  \[Previous .*)\n([A-Za-z_][\w.]*+)(?::|$)"
+    exception_hints = {  # noqa: RUF012
+        r"^NameError: name '(raw_input|xrange|unicode|long)'|attribute '(maxint|iteritems)'": (
+            "this looks like Python 2, and the judge runs Python 3"
+        ),
+        "^EOFError: EOF when reading": "it read more lines than the input has",
+        "^ModuleNotFoundError": "only the standard library can be imported",
+    }
     known_exceptions = "|".join(
         name
         for name, value in vars(builtins).items()
@@ -92,10 +100,15 @@ class Python(Dialect):
                 launch = Launch("grader_main.py", args=(name,))
         builder.jail.add_files(files)
         command = builder.command(builder.language.run, check, builder.limits)
-        builder.make(command, {}, ["grader_load.bin"] if signature else [])
+        run = builder.make(command, {}, ["grader_load.bin"] if signature else [])
         if signature:
             self.callables(self.mask(work.text), signature)
-        return launch
+        if launch.source == name:
+            return launch
+        # The sandbox cannot see through a driver to what the code behind it imports.
+        texts = b"\n".join([b"_json", run.stdout, files[name], *work.helpers.values()])
+        words = set(re.findall(r"\w+", texts.decode(errors="replace")))
+        return replace(launch, imports=sys.stdlib_module_names & words)
 
     def declaration(self, signature: Signature) -> str:
         args = "".join(f", {name}: {_type(type)}" for name, type in signature.args)
@@ -107,7 +120,7 @@ class Python(Dialect):
         return f"class Solution:\n    {self.declaration(signature)}:\n        return {default}\n"
 
     def encode(self, signature: Signature, args: Sequence[Any]) -> bytes:
-        return marshal.dumps(args)
+        return marshal.dumps(list(args))
 
 
 def _type(type: Type) -> str:

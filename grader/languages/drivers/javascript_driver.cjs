@@ -3,7 +3,7 @@ const fs = require("fs");
 const path = require("path");
 
 const [file, name] = process.argv.splice(2);
-const args = JSON.parse(fs.readFileSync(0, "utf8"));
+const args = (0, eval)(fs.readFileSync(0, "utf8"));
 Object.defineProperty(process, "stdout", { get: () => process.stderr });
 
 function ownerOf(places) {

@@ -38,7 +38,7 @@ def find(space: dict[str, object], name: str, count: int) -> object:
         for function in found:
             if takes(function, count):
                 return function
-    sys.exit(f"{name} must be a method of `class Solution`, with self, or a function without self")
+    raise TypeError(f"{name} must be a method of Solution, with self, or a function without self")
 
 
 def as_list(thing: object) -> object:

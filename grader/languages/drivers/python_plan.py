@@ -59,7 +59,9 @@ def instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 def compiled(tree: ast.Module) -> CodeType:
     # Annotations are not evaluated, so `List[int]` needs no import.
-    return compile(tree, path, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+    flags = __future__.annotations.compiler_flag
+    code: CodeType = compile(tree, path, "exec", flags, dont_inherit=True)
+    return code
 
 
 def names_of(tree: ast.Module) -> tuple[set[str], set[str]]:
@@ -95,3 +97,4 @@ with open(os.path.join(folder, "grader_function.py"), "rb") as file:
     runner = compile(file.read(), file.name, "exec")
 with open("grader_load.bin", "wb") as out:
     marshal.dump((runner, compiled(module), imports, function, count), out)
+print(*(home for _, home in imports))
