@@ -56,6 +56,7 @@ class Session:
     def _assess(self, trial: Trial, execution: Execution, limits: Limits) -> Outcome:
         if execution.run.stop is Stop.STARVED:
             raise JudgeError("the machine is too busy to time a program; try with fewer jobs")
+        execution = execution.against(trial.expected)
         if found := fault(execution, limits):
             verdict, words = found
             return Outcome(trial, execution, verdict, words, words)
