@@ -74,7 +74,7 @@ class Document:
         if text is None:
             raise InputError(f"{name}: is a binary file, not YAML")
         try:
-            self._refuse_deep_nesting(text)
+            self._refuse_excess(text)
             top = yaml.compose(text, _Loader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -119,21 +119,30 @@ class Document:
         key = key.removeprefix(".").replace("\n", " ")
         return f"{self._name}:{line}" + (f": {key}" if key else "")
 
-    def _refuse_deep_nesting(self, text: str) -> None:
+    def _refuse_excess(self, text: str) -> None:
         # Before composing, which recurses in C without a limit.
-        depth = 0
+        values = 0
+        sizes: dict[str | None, int] = {}  # by anchor
+        unclosed: list[tuple[str | None, int]] = []
         for event in yaml.parse(text, _Loader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_DEPTH:
-                raise InputError(f"{self._name}: is nested more than {MAX_DEPTH} levels deep")
+            if isinstance(event, yaml.CollectionEndEvent):
+                anchor, start = unclosed.pop()
+                sizes[anchor] = values - start
+            elif isinstance(event, yaml.CollectionStartEvent):
+                unclosed.append((event.anchor, values))
+            values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+            if len(unclosed) > MAX_DEPTH:
+                raise self._too_deep()
+            if values > MAX_VALUES:
+                raise InputError(f"{self._name}: holds more than {MAX_VALUES:,} values")
+
+    def _too_deep(self) -> InputError:
+        return InputError(f"{self._name}: is nested more than {MAX_DEPTH} levels deep")
 
     def _convert(self, node: yaml.Node, where: Where) -> Any:
         self._lines.setdefault(where, node.start_mark.line + 1)
-        if len(where) > MAX_DEPTH or len(self._lines) > MAX_VALUES:
-            raise InputError(
-                f"{self._name}: holds more than {MAX_VALUES:,} values or {MAX_DEPTH} levels"
-            )
+        if len(where) > MAX_DEPTH:  # through aliases
+            raise self._too_deep()
         if isinstance(node, yaml.SequenceNode):
             return [self._convert(item, (*where, at)) for at, item in enumerate(node.value)]
         return self._mapping(node, where) if isinstance(node, yaml.MappingNode) else node.value

@@ -46,6 +46,20 @@ class Bench:
     def trials(self) -> dict[str, Trial]:
         return all_trials(self.toolbox)
 
+    @cached_property
+    def graded(self) -> list[Trial]:
+        """The cases on which a failure costs points."""
+        groups, counted = self.problem.groups, set()
+        for group in reversed(groups):
+            if group.points or group.name in counted:
+                counted |= {group.name, *group.requires}
+        return [self.trials[c.name] for g in groups if g.name in counted for c in g.cases]
+
+    @property
+    def can_validate(self) -> bool:
+        validators = self.problem.validators
+        return bool(validators) and not any(self.cannot_run(tool.main) for tool in validators)
+
     def map(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return list(self._pool.map(work, items))
 

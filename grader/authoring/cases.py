@@ -7,7 +7,7 @@ from grader.authoring.findings import Check, Finding
 from grader.errors import JudgeError
 from grader.feedback import ladder_inputs
 from grader.judge import Trial, build_trials
-from grader.problem import Case, Group
+from grader.problem import Case, Group, Problem
 from grader.text import counted, excerpt
 
 _MAX_CONSTANTS = 12  # that a custom checker is asked about
@@ -50,7 +50,7 @@ def check_generator(bench: Bench) -> list[Finding]:
 def check_inputs(bench: Bench) -> list[Finding]:
     check, problem = Check("inputs"), bench.problem
     if not problem.validators:
-        return [check.skipped("there is no validator")]
+        return [check.skipped("there is no validator to run")]
     for validator in problem.validators:
         if why := bench.cannot_run(validator.main):
             return [check.skipped(why)]
@@ -86,12 +86,11 @@ def check_function(bench: Bench) -> list[Finding]:
     check, signature = Check("function"), bench.problem.signature
     if signature is None:
         return []
-    findings = []
-    for trial in bench.trials.values():
-        try:
-            signature.read(trial.stdin)
-        except ValueError as error:
-            findings.append(check.fault(f"case {trial.name} does not fit `input`: {error}"))
+    findings = [
+        check.fault(f"case {trial.name} {misfit}")
+        for trial in bench.trials.values()
+        if (misfit := _misfit(bench.problem, trial.stdin))
+    ]
     return check.conclude(findings, f"every input gives the arguments of {signature.name}")
 
 
@@ -104,11 +103,9 @@ def check_feedback(bench: Bench) -> list[Finding]:
     inputs = ladder_inputs(bench.toolbox)
     if not inputs:
         return [check.warning(f"{problem.feedback.main.name} gives no small inputs")]
-    for stdin in inputs if problem.signature else ():
-        try:
-            problem.signature and problem.signature.read(stdin)
-        except ValueError as error:
-            return [check.fault(f"its input {excerpt(stdin, 60)!r} does not fit `input`: {error}")]
+    for stdin in inputs:
+        if misfit := _misfit(problem, stdin):
+            return [check.fault(f"its input {excerpt(stdin, 60)!r} {misfit}")]
     return check.conclude([], f"{counted(len(inputs), 'small input')}, valid and answered")
 
 
@@ -135,6 +132,15 @@ def check_constants(bench: Bench) -> list[Finding]:
     )
 
 
+def _misfit(problem: Problem, stdin: bytes) -> str | None:
+    try:
+        if problem.signature:
+            problem.signature.read(stdin)
+    except ValueError as error:
+        return f"does not fit `input`: {error}"
+    return None
+
+
 def _earns(bench: Bench, group: Group, output: bytes) -> bool:
     required = (other for other in bench.problem.groups if other.name in group.requires)
     return all(_accepts(bench, bench.trials[case.name], output) for case in group.cases) and all(
@@ -153,6 +159,4 @@ def _flaw(bench: Bench, trial: Trial) -> str | None:
 
 
 def _why_invalid(bench: Bench, stdin: bytes, case: Case) -> str | None:
-    if any(bench.cannot_run(validator.main) for validator in bench.problem.validators):
-        return None
-    return bench.toolbox.why_invalid(stdin, case)
+    return bench.toolbox.why_invalid(stdin, case) if bench.can_validate else None

@@ -152,12 +152,7 @@ def _function(signature: Signature) -> dict[str, Any]:
 
 
 def _checker_sources(problem: Problem, checker: Tool) -> list[Source]:
-    """The checker and what it imports. Its helpers are all the files that lie beside it."""
-    needed = [checker.main]
-    for source in needed:
-        lines = re.findall(r"\b(?:import|from|include)\b(.*)", source.text)
-        words = set(re.findall(r"[\w-]+", " ".join(lines)))
-        needed += [h for h in checker.helpers if Path(h.name).stem in words and h not in needed]
+    needed = [checker.main, *checker.helpers]
     tools = (problem.generator, problem.feedback)
     secrets = {source.data for source in (*problem.references, *(t.main for t in tools if t))}
     for source in needed:

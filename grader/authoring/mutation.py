@@ -8,7 +8,7 @@ from enum import Enum, auto
 from grader.authoring.bench import Bench
 from grader.authoring.findings import Check, Finding, Mutants
 from grader.authoring.mutants import Mutant, mutants_of
-from grader.authoring.probes import Probe, find_probes
+from grader.authoring.probes import Probe, can_vary, find_probes
 from grader.authoring.screening import SLOWDOWN, Screen
 from grader.errors import JudgeError
 from grader.judge import Trial
@@ -42,7 +42,7 @@ def check_mutants(bench: Bench) -> tuple[list[Finding], Mutants | None]:
 
 def _check(bench: Bench, references: list[Source]) -> tuple[list[Finding], Mutants | None]:
     probes = find_probes(bench)
-    cases = list(bench.trials.values())
+    cases = bench.graded
     trials = [*cases, *(probe.trial for probe in probes)]
     screens = bench.map(lambda source: Screen(bench, source, trials), references)
     if disagreements := [_disagreement(screen, probes) for screen in screens if screen.failure]:
@@ -62,10 +62,12 @@ def _check(bench: Bench, references: list[Source]) -> tuple[list[Finding], Mutan
     caught, alike = fates.count(_Fate.CAUGHT), fates.count(_Fate.ALIKE)
     tally = Mutants(len(work), caught, alike, len(work) - caught - alike, len(probes))
     summary = f"the cases catch {caught:,} of {counted(len(work), 'mutant')}"
-    if alike and not probes:
-        advice = "add a generator or a validator, so that other inputs can tell"
+    if alike and not probes and not can_vary(bench):
+        advice = "add a generator, or a validator and a small case, so that other inputs can tell"
         return [_CHECK.warning(f"{summary}, and the rest may be right or wrong; {advice}")], tally
-    if alike:
+    if alike and not probes:
+        summary += "; no valid input beyond the cases was found, so the rest act as their reference"
+    elif alike:
         summary += f"; the rest act as their reference on {counted(len(probes), 'other input')}"
     return _CHECK.conclude(findings, summary), tally
 

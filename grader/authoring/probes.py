@@ -38,19 +38,31 @@ def find_probes(bench: Bench) -> list[Probe]:
     return cache.remember("probes", key, lambda: _find(bench))
 
 
+def can_vary(bench: Bench) -> bool:
+    """Whether there are small cases to change, and a validator to say which changes are valid."""
+    sizes = (len(trial.stdin) for trial in bench.trials.values())
+    return bench.can_validate and min(sizes) <= MAX_SHOWN_INPUT_BYTES
+
+
 def _find(bench: Bench) -> list[Probe]:
-    problem = bench.problem
     rng = random.Random(0)
     known = [trial.stdin for trial in bench.trials.values()]
     ladder = ladder_inputs(bench.toolbox)
     sure = [*(Case("small", stdin) for stdin in ladder), *_reseeded(bench)]
     probes = bench.map(lambda case: _probe(bench, case, trusted=True), sure)
-    if problem.validators and not any(bench.cannot_run(tool.main) for tool in problem.validators):
+    if bench.can_validate:
         small = [stdin for stdin in (*known, *ladder) if len(stdin) <= MAX_SHOWN_INPUT_BYTES]
         edited = {_edited(rng, rng.choice(small), bench) for _ in range(_EDITED if small else 0)}
         guesses = [*_shrunk(bench, rng), *(Case("edited", x) for x in sorted(edited - {*small}))]
         probes += bench.map(lambda case: _probe(bench, case, trusted=False), guesses)
-    by_input = {p.trial.stdin: p for p in probes if p and p.trial.stdin not in known}
+    # A program that fails only cases that are worth nothing still gets all the points.
+    probes += [
+        Probe(bench.trials[case.name], _as_yaml(case, bench.trials[case.name].stdin))
+        for case in bench.problem.cases
+        if case.stdin is not None and len(case.stdin) <= MAX_SHOWN_INPUT_BYTES
+    ]
+    graded = {trial.stdin for trial in bench.graded}
+    by_input = {p.trial.stdin: p for p in probes if p and p.trial.stdin not in graded}
     return [by_input[stdin] for stdin in sorted(by_input, key=lambda stdin: (len(stdin), stdin))]
 
 

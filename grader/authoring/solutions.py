@@ -1,5 +1,6 @@
 """The checks of a problem's right and wrong solutions."""
 
+import math
 from dataclasses import replace
 
 from grader.authoring.bench import Bench
@@ -35,9 +36,9 @@ def check_references(bench: Bench) -> list[Finding]:
     findings = bench.map(examine, references)
     success = (
         f"{counted(findings.count(None), 'solution')} right on every case, "
-        f"in at most {max(shares, default=0):.0%} of the time limit"
+        f"in at most {math.ceil(100 * max(shares, default=0))}% of the time limit"
     )
-    return check.conclude(findings, success)
+    return check.conclude(findings, success if None in findings else None)
 
 
 def steady_seconds(session: Session, outcome: Outcome, bound: float) -> float:

@@ -1,11 +1,12 @@
 """Proving that a problem is sound."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from grader.authoring import cases, solutions
 from grader.authoring.bench import Bench
 from grader.authoring.examples import check_examples
-from grader.authoring.findings import Check, Finding, Report, has_fault
+from grader.authoring.findings import Check, Finding, Mutants, Report, has_fault
 from grader.authoring.mutation import check_mutants
 from grader.errors import JudgeError
 from grader.judge import Settings
@@ -46,7 +47,7 @@ def verify_problem(problem: Problem, settings: Settings, *, mutate: bool = False
         for step in _FOUNDATIONS:
             findings += (found := _run(bench, step))
             if has_fault(found):
-                return Report(problem.id, False, tuple(findings))
+                return _report(problem, findings)
         for step in _PACKAGE if problem.package else _NATIVE:
             findings += _run(bench, step)
         unused = Check("files")
@@ -57,7 +58,12 @@ def verify_problem(problem: Problem, settings: Settings, *, mutate: bool = False
         elif mutate:
             found, mutants = check_mutants(bench)
             findings += found
-    return Report(problem.id, not has_fault(findings), tuple(findings), mutants)
+    return _report(problem, findings, mutants)
+
+
+def _report(problem: Problem, findings: list[Finding], mutants: Mutants | None = None) -> Report:
+    brief = (replace(f, message=f.message.removeprefix(f"{problem.id}: ")) for f in findings)
+    return Report(problem.id, not has_fault(findings), tuple(brief), mutants)
 
 
 def _run(bench: Bench, step: Step) -> list[Finding]:

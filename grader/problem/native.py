@@ -1,5 +1,6 @@
 """Loading a problem written in our own format."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,7 @@ from grader.text import decode
 from grader.yamlfile import Document, Where
 
 _HELPER_SUFFIXES = {".py", ".h", ".hpp"}
+_IMPORT = re.compile(r"(?m)(?:^|[;:])[ \t]*(?:import|from|#\s*include)\b(.*)")
 
 
 def load_native(path: Path, document: Document, reader: Reader) -> Problem:
@@ -182,10 +184,19 @@ class _Loader:
         if name is None:
             return None
         main = self._source(name, where)
-        folder = (self.folder / name).parent
-        is_shared = folder == self.folder and not self.owns_folder
-        beside = () if is_shared else self.reader.sources(folder, _HELPER_SUFFIXES)
-        return Tool(main, tuple(source for source in beside if source.name != main.name))
+        beside = {
+            path.name: path
+            for path in self.reader.entries((self.folder / name).parent)
+            if path.suffix in _HELPER_SUFFIXES and path.name != main.name
+        }
+        # Only what it imports: a checker goes into kits, and more files slow its start.
+        needed = [main]
+        for source in needed:
+            lines = " ".join(_IMPORT.findall(source.data.decode(errors="replace")))
+            words = set(re.findall(r"[\w-]+", lines))
+            used = [other for other, path in beside.items() if path.stem in words]
+            needed += [self.reader.source(beside.pop(other)) for other in used]
+        return Tool(main, tuple(needed[1:]))
 
     def _source(self, name: str, where: Where) -> Source:
         source = Source(Path(name).name, self._read(name, where, MAX_SOURCE_MIB))

@@ -26,6 +26,10 @@ def check_name(name: str) -> str:
     return name
 
 
+def _in_english(text: object) -> object:
+    return {"en": text} if isinstance(text, str) else text
+
+
 def _check_file_name(name: str) -> str:
     if not name.strip() or not name.isprintable():
         raise ValueError("should be the name of a file, not its content")
@@ -36,10 +40,7 @@ Name = Annotated[str, AfterValidator(check_name)]
 FileName = Annotated[str, AfterValidator(_check_file_name)]
 Texts = Annotated[
     dict[str, str],
-    BeforeValidator(
-        lambda text: {"en": text} if isinstance(text, str) else text,
-        json_schema_input_type=str | dict[str, str],
-    ),
+    BeforeValidator(_in_english, json_schema_input_type=str | dict[str, str]),
 ]
 # Case data is the text as typed, though an editor's YAML parser takes `21` for a number.
 Data = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
@@ -48,9 +49,9 @@ Data = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
 class Versioned(Model):
     version: int = Field(default=VERSION, description="of this file's format")
 
-    @model_validator(mode="wrap")
+    @model_validator(mode="before")
     @classmethod
-    def _refuse_newer(cls, data: object, validate: object) -> object:
+    def _refuse_newer(cls, data: object) -> object:
         # Before any other check: a newer format's keys would only be called unknown.
         if isinstance(data, dict) and str(data.get("version", VERSION)) != str(VERSION):
             raise PydanticCustomError(
@@ -58,7 +59,7 @@ class Versioned(Model):
                 f"this grader reads format {VERSION} only; upgrade it to read a newer one",
                 {"key": "version"},
             )
-        return validate(data)  # type: ignore[operator]
+        return data
 
 
 class LanguageLimitsSpec(Model):
@@ -161,7 +162,9 @@ class CaseSpec(Model):
 class GroupSpec(Model):
     name: Name
     points: float = Field(ge=0, le=1_000_000, description="for passing all of its cases")
-    requires: OneOrMore[str] = Field(default=(), description="earlier groups that must pass first")
+    requires: Annotated[OneOrMore[str], WithJsonSchema({"type": ["array", "string"]})] = Field(
+        default=(), description="earlier groups that must pass first"
+    )
     cases: tuple[CaseSpec, ...] = Field(min_length=1)
 
     @field_validator("name")

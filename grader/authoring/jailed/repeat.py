@@ -4,11 +4,11 @@ stdin holds a marshalled pair: the code, and a list of inputs, each with its CPU
 run that ends well, stdout gets a marshalled pair: the output, and the CPU seconds used.
 """
 
+import enum  # noqa: F401  (named, so that the jail loads it once for `signal`)
 import marshal
 import os
 import signal
 import sys
-import threading
 import time
 from types import CodeType
 
@@ -31,9 +31,10 @@ def run(code: CodeType, stdin: bytes) -> bytes:
         except SystemExit as ending:
             if ending.code:
                 raise
-        for thread in threading.enumerate():
-            if thread is not threading.current_thread() and not thread.daemon:
-                thread.join()
+        if threading := sys.modules.get("threading"):
+            for thread in threading.enumerate():
+                if thread is not threading.current_thread() and not thread.daemon:
+                    thread.join()
     with open("stdout", "rb") as output:
         return output.read()
 

@@ -12,6 +12,7 @@ from grader.problem.model import SAMPLES, Group
 from grader.problem.rule import Accepts, Aggregate, Rule, combine
 
 _LEGACY_KEYS = {"on_reject", "grader_flags", "accept_score", "reject_score", "range"}
+_MODERN_KEYS = {"max_score", "score_aggregation", "require_pass", "scoring"}
 
 
 def build_groups(root: Node, spec: PackageSpec) -> tuple[Group, ...]:
@@ -20,12 +21,27 @@ def build_groups(root: Node, spec: PackageSpec) -> tuple[Group, ...]:
         raise InputError(f"{root.path / 'secret'}: holds no case (a .in and a .ans file)")
     samples = (Group(SAMPLES, 0, sample.cases),) if sample else ()
     if "scoring" not in spec.type:
-        return (*samples, Group("secret", 100, secret.cases, (SAMPLES,) if sample else ()))
-    # Drafts of the new format still scored in the legacy way.
-    if spec.is_legacy or any(node.config.model_fields_set & _LEGACY_KEYS for node in root.walk()):
+        return (*samples, _pass_fail(root, secret, has_samples=bool(sample)))
+    keys = {key for node in root.walk() for key in node.config.model_fields_set}
+    if keys & _LEGACY_KEYS and keys & _MODERN_KEYS:
+        old, new = min(keys & _LEGACY_KEYS), min(keys & _MODERN_KEYS)
+        raise InputError(f"{root.path}: mixes the legacy `{old}` with the newer `{new}`; use one")
+    # By the keys, as drafts of the new format still scored in the legacy way.
+    if keys & _LEGACY_KEYS or (spec.is_legacy and not keys & _MODERN_KEYS):
         from_checker = "score" in spec.validation
         return (*samples, *_Legacy(from_checker=from_checker).groups(root, sample, secret))
     return (*samples, *_modern_groups(secret, has_samples=bool(sample)))
+
+
+def _pass_fail(root: Node, secret: Node, *, has_samples: bool) -> Group:
+    for node in root.walk():
+        if _accepts(node.config) != "all":
+            raise InputError(
+                f"{node.path}: always_accept and accept_if_any_accepted are not supported in a "
+                "pass-fail problem"
+            )
+    ignored = "ignore_sample" in root.config.grader_flags and root.config.on_reject == "continue"
+    return Group("secret", 100, secret.cases, (SAMPLES,) if has_samples and not ignored else ())
 
 
 class _Legacy:

@@ -1,0 +1,113 @@
+"""Problems and solutions as pytest's tests."""
+
+from collections.abc import Callable, Generator, Iterator
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from grader.authoring import Status, verify_problem
+from grader.errors import InputError, JudgeError
+from grader.grading import Job, grade_job
+from grader.judge import Settings
+from grader.languages import load_languages
+from grader.problem import Catalog
+from grader.problem.catalog import find, spec_in
+from grader.report.terminal import show_result
+from grader.result import Verdict
+from grader.sandbox import choose_isolation, hide_paths
+from grader.source import read_source
+
+Collectors = list[pytest.Collector]
+
+
+class Collecting:
+    def __init__(self, config: pytest.Config) -> None:
+        self.root = config.rootpath
+        self.mutate: bool = config.getoption("grader_mutate")
+        start = config.invocation_params.dir
+        folders = [start / name for name in config.getoption("grader_problem_dir")]
+        try:
+            self.catalog = Catalog(folders)
+            self.languages = load_languages(folders)
+            self.ids = {name.casefold(): name for name in self.catalog.paths}
+        except InputError as error:
+            raise pytest.UsageError(str(error)) from None
+        hide_paths(folders)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings(choose_isolation(None), self.languages)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collect_file(
+        self, file_path: Path, parent: pytest.Collector
+    ) -> Generator[None, Collectors, Collectors]:
+        others = yield
+        # In place of the others: pytest would import a solution that is named on its command line.
+        if self._is_problem(file_path):
+            test = partial(self._verify, file_path)
+            return [_File.from_parent(parent, path=file_path, test=test, test_name="verify")]
+        if self._is_solution(file_path):
+            test = partial(self._judge, file_path)
+            return [_File.from_parent(parent, path=file_path, test=test, test_name="judge")]
+        return others
+
+    def _is_problem(self, path: Path) -> bool:
+        if path.suffix.lower() not in (".yaml", ".yml"):
+            return False
+        try:
+            return path in find(path.parent).values()
+        except InputError as error:
+            raise pytest.UsageError(str(error)) from None
+
+    def _is_solution(self, path: Path) -> bool:
+        if path.stem.casefold() not in self.ids or self.languages.find(path.name) is None:
+            return False
+        inside = [folder for folder in path.parents if self.root in folder.parents]
+        return not any(spec_in(folder) or folder.name == "mistakes" for folder in inside)
+
+    def _verify(self, path: Path) -> None:
+        report = verify_problem(self.catalog.load(path), self.settings, mutate=self.mutate)
+        if report.sound is None:
+            pytest.skip(report.findings[0].message)
+        faults = [
+            f"{finding.check}: {finding.message}" + (f"\n{finding.case}" if finding.case else "")
+            for finding in report.findings
+            if finding.status is Status.FAULT
+        ]
+        if faults:
+            pytest.fail("\n".join(faults), pytrace=False)
+
+    def _judge(self, path: Path) -> None:
+        problem = self.catalog.load(self.ids[path.stem.casefold()])
+        result = grade_job(Job(problem, read_source(path), self.settings))
+        if result.verdict is not Verdict.AC:
+            options = [word for own in self.catalog.folders for word in ("--problem-dir", str(own))]
+            show_result(result, file=str(path), replay_options=options)
+            pytest.fail(f"{result.verdict.words}: {result.message}", pytrace=False)
+
+
+class _File(pytest.File):
+    def __init__(self, *, test: Callable[[], None], test_name: str, **usual: Any) -> None:
+        super().__init__(**usual)
+        self._test, self._test_name = test, test_name
+
+    def collect(self) -> Iterator[pytest.Item]:
+        yield _Test.from_parent(self, name=self._test_name, test=self._test)
+
+
+class _Test(pytest.Item):
+    def __init__(self, *, test: Callable[[], None], **usual: Any) -> None:
+        super().__init__(**usual)
+        self._test = test
+
+    def runtest(self) -> None:
+        try:
+            self._test()
+        except (InputError, JudgeError) as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.path, None, self.nodeid
