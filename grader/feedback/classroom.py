@@ -1,5 +1,6 @@
 """What the results of a whole class show that no single one does."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -8,6 +9,7 @@ from grader.result.feedback import BugGroup
 
 _SUSPICIOUS_SHARE = 0.8
 _FEWEST_STUDENTS = 5
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z][a-z ]|\()")
 
 
 def group_bugs(results: Iterable[tuple[str, Result]]) -> tuple[BugGroup, ...]:
@@ -35,7 +37,7 @@ def _counterexample_size(result: Result) -> float:
 
 def _symptom(result: Result, feedback: Feedback) -> str:
     if feedback.counterexample and feedback.explanation:
-        return feedback.explanation.split(". ")[0].rstrip(".") + "."
+        return _SENTENCE_END.split(feedback.explanation)[0]
     case = result.first_failure
     return f"{result.verdict.words} on {case.name}." if case else f"{result.verdict.words}."
 

@@ -20,6 +20,7 @@ from grader.result.feedback import MAX_SHOWN_INPUT_BYTES, Timing, Wording
 from grader.text import excerpt, printable
 
 _MAX_SHOWN_OUTPUT_BYTES = 10_000
+_MAX_STOPPED_OUTPUT_BYTES = 200
 _MAX_EXTRA_RUNS = 6  # that the tests for mistakes may ask for
 
 _log = logging.getLogger("grader.feedback")
@@ -132,6 +133,8 @@ class _Inquiry:
         if shown is not None and self._is_tiny(shown.trial.stdin):
             return endless_note(shown)
         verdict = (shown or self.failures[0]).verdict
+        if shown is None and not self.probed:
+            return None
         if verdict not in OVER_A_LIMIT:
             return Note(
                 "No small input that fails was found. Look for what only a large one reaches: "
@@ -141,8 +144,6 @@ class _Inquiry:
         if self.probed and verdict is not Verdict.OLE:
             series = self.ladder.growth
             self.growth = measure_growth(self.session, series, self.search.short_limits)
-        if shown is None and not self.probed:
-            return None
         return costly_note(verdict, right_when_small=self.probed, outgrows=outgrows(self.growth))
 
     def _is_tiny(self, stdin: bytes) -> bool:
@@ -191,10 +192,14 @@ def _behavior(outcome: Outcome) -> tuple[bytes, object]:
 
 def _counterexample(outcome: Outcome) -> Counterexample:
     trial, execution = outcome.trial, outcome.execution
+    got = excerpt(execution.output, _MAX_SHOWN_OUTPUT_BYTES)
+    if outcome.verdict in OVER_A_LIMIT and len(execution.output) > _MAX_STOPPED_OUTPUT_BYTES:
+        # How far it came before it was stopped differs from run to run.
+        got = excerpt(execution.output[:_MAX_STOPPED_OUTPUT_BYTES]) + "…"
     return Counterexample(
         excerpt(trial.stdin),
         excerpt(trial.expected, _MAX_SHOWN_OUTPUT_BYTES),
-        excerpt(execution.output, _MAX_SHOWN_OUTPUT_BYTES),
+        got,
         printable(execution.stderr),
         outcome.message,
     )

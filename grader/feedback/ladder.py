@@ -23,8 +23,8 @@ class Ladder:
 
 
 def size(stdin: bytes) -> tuple[int, bytes]:
-    """The order in which inputs are smaller."""
-    return len(stdin), stdin
+    """The order in which inputs are smaller. Of two as long, lower case is the plainer."""
+    return len(stdin), stdin.swapcase()
 
 
 def ladder_inputs(toolbox: Toolbox) -> Sequence[bytes]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from grader.feedback.author import Note
 from grader.judge import Outcome, Toolbox
-from grader.result import Verdict
+from grader.result import Style, Verdict
 
 _MAX_BYTES = 64 * 1024
 _MAX_RUNS = 12
-_PROMPT_END = re.compile(r"[:：?？>=] *|\n")
+_PROMPT_END = re.compile(r"[:：?？>=] *|\n|\b(is|are) ")
 _WORD = re.compile(r"[^\W\d_]{2}|[^\x00-\x7f]|[:?>=]")
 _COUNT_LINE = re.compile(r"\D*\d+\D*")
 _NUMBER = re.compile(r"\d{1,9}")
@@ -45,6 +45,8 @@ def _without_count(got: str, _: str) -> Iterator[str]:
 
 
 def _without_brackets(got: str, _: str) -> Iterator[str]:
+    if not re.search(r"[\[\](){},'\"]", got):
+        return
     parted = re.sub(r"[\])]\s*,\s*[\[(]", "\n", got)
     yield re.sub(r"[\[\](){},'\"]", " ", parted)
     yield re.sub(r"[\[\](){}'\" ]", "", parted).replace(",", "\n")
@@ -68,8 +70,9 @@ def _as_true_or_false(got: str, _: str) -> Iterator[str]:
 
 
 def _without_remark(got: str, expected: str) -> Iterator[str]:
-    if not expected.strip() and re.fullmatch(r"-1|0|\D+", got.strip()) and "\n" not in got.strip():
-        yield "" if got.strip() in ("-1", "0") or _WORD.search(got) else got
+    said = got.strip()
+    if not expected.strip() and "\n" not in said and (said in ("-1", "0") or _WORD.search(said)):
+        yield ""
 
 
 def _respaced(got: str, expected: str) -> Iterator[str]:
@@ -83,6 +86,10 @@ def _respaced(got: str, expected: str) -> Iterator[str]:
 def _without_labels(got: str, expected: str) -> Iterator[str]:
     if ":" not in expected:
         yield re.sub(r"(?m)^.*[:：]", "", got)
+    if not _WORD.search(expected):
+        yield "\n".join(
+            row for row in got.split("\n") if not re.search(r"[^\W\d_]{3}|---|===", row)
+        )
 
 
 def _near_miss(id: str, repair: Repair, en: str, zh: str, *, needs_all: bool = True) -> NearMiss:
@@ -90,7 +97,7 @@ def _near_miss(id: str, repair: Repair, en: str, zh: str, *, needs_all: bool = T
     return NearMiss(id, repair, note, needs_all)
 
 
-_NEAR_MISSES = (
+_OF_FORM: tuple[NearMiss, ...] = (
     _near_miss(
         "brackets",
         _without_brackets,
@@ -140,10 +147,12 @@ _NEAR_MISSES = (
     _near_miss(
         "labels",
         _without_labels,
-        "labels are printed with it. All that is printed counts as the answer",
+        "labels or headings are printed with it. All that is printed counts as the answer",
         "同时输出了多余的标签。输出的所有内容都会被当作答案",
         needs_all=False,
     ),
+)
+_OF_NUMBERING = (
     _near_miss(
         "from-zero",
         _shifted(1),
@@ -160,14 +169,17 @@ _NEAR_MISSES = (
 
 
 def find_near_miss(toolbox: Toolbox, shown: Outcome, others: Sequence[Outcome]) -> NearMiss | None:
-    if shown.execution.bad_return:
+    if shown.execution.bad_return or not _fits(shown):
         return None
     wrong = [outcome for outcome in others if outcome.verdict is Verdict.WA and _fits(outcome)]
-    for miss in _NEAR_MISSES if _fits(shown) else ():
-        evidence = [shown, *wrong[:_MAX_RUNS]] if miss.needs_all else [shown]
-        # With one value, "1 too small" is a wrong count, not a way of numbering.
-        if miss.id.startswith("from-") and all(len(o.trial.expected.split()) < 2 for o in evidence):
-            continue
+    wrong = [shown, *wrong[:_MAX_RUNS]]
+    # A function's result is printed by the judge, so its form is never the student's doing.
+    misses = () if toolbox.settings.style is Style.FUNCTION else _OF_FORM
+    # Of a single value, "1 too small" is a wrong count, not a way of numbering.
+    if any(len(outcome.trial.expected.split()) > 1 for outcome in wrong):
+        misses = (*misses, *_OF_NUMBERING)
+    for miss in misses:
+        evidence = wrong if miss.needs_all else [shown]
         if all(_is_repaired(toolbox, outcome, miss.repair) for outcome in evidence):
             return miss
     return None

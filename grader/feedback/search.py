@@ -31,7 +31,7 @@ class Search:
         self.outcomes = {failure.trial.stdin: failure for failure in failures}
         # Failures that can be shrunk: going over a limit on a case may be mere slowness.
         self._found = [failure for failure in failures if failure.verdict not in OVER_A_LIMIT]
-        start_ms = 100 if session.program._builder.language.overhead else 2
+        start_ms = session.program.language.start_ms
         self.short_limits = _short_limits(session.limits, start_ms)
         self._cost = _COSTLY_RUN if start_ms >= _SLOW_START_MS else 1
         self._shrink_runs = _SHRINK_RUNS

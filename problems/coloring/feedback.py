@@ -25,7 +25,7 @@ COLORS = (0, 1, 2)
 PROBES = [
     *("1", "2", "2 01", "2 10", "3 02", "3 21"),
     *("3 01 02", "3 20 21", "3 10 12", "3 02 12", "3 01 12 20"),
-    *("4 01 32", "4 01 20 03 21 13 32", "4 30 12 01 23", "5 04 31 12 24 03"),
+    *("4 01 32", "4 01 02 21 23", "4 01 20 03 21 13 32", "4 30 12 01 23", "5 04 31 12 24 03"),
 ]
 
 
@@ -75,8 +75,6 @@ def growth():
 
 def explain(text, expected, got):
     v, edges = read(text)
-    if got and not got.strip() and expected.strip():
-        return say("Only empty lines come out, and no coloring.", "输出的只有空行，没有着色方案。")
     found = difference(lines(expected), lines(got))
     if not found.wrong:
         return say_what_is_absent(
@@ -117,24 +115,44 @@ def proper(v, edges):
     return (c for c in product(COLORS, repeat=v) if all(c[a] != c[b] for a, b in edges))
 
 
+def taken(u, edges, colors):
+    return {colors[a + b - u] for a, b in edges if u in (a, b)}
+
+
 def with_stale_colors(v, edges, writes_first, looks_once):
     """Looks at every neighbor, and leaves a vertex its last color on the way back."""
     colors = [None] * v
-
-    def taken(u):
-        return {colors[a + b - u] for a, b in edges if u in (a, b)}
 
     def paint(u):
         if u == v:
             yield tuple(colors)
             return
-        at_first = taken(u)
+        at_first = taken(u, edges, colors)
         for color in COLORS:
-            allowed = color not in (at_first if looks_once else taken(u))
+            allowed = color not in (at_first if looks_once else taken(u, edges, colors))
             if allowed or writes_first:
                 colors[u] = color
             if allowed:
                 yield from paint(u + 1)
+
+    return paint(0)
+
+
+def returning_early(v, edges, clears_at_the_end):
+    """Returns from the last vertex's loop, which also skips taking its color back."""
+    colors = [None] * v
+
+    def paint(u):
+        for color in COLORS:
+            if color not in taken(u, edges, colors):
+                colors[u] = color
+                if u == v - 1:
+                    yield tuple(colors)
+                    return
+                yield from paint(u + 1)
+                colors[u] = None
+        if clears_at_the_end:
+            colors[u] = None
 
     return paint(0)
 
@@ -177,6 +195,8 @@ def gives_the_last_vertex_one_color(runs):
         kept = Counter(colors[others] for colors in got)
         return run.finished and set(got) <= set(expected) and kept == once_each
 
+    if any(acts_like(runs, partial(returning_early, clears_at_the_end=c)) for c in (False, True)):
+        return True
     # The last vertex to be colored is v - 1, or 0 for a search that counts down.
     return any(
         all(fits(run, others) for run in runs.small) for others in (slice(-1), slice(1, None))

@@ -44,6 +44,8 @@ def explain(text, expected, got):
             "so nothing should be printed.",
             f"从 {n} 个数里选不出 {k} 个不同的数，所以不应有任何输出。",
         )
+    if "[]" in got and not got.strip("[]\n\r "):
+        return say(f"Every subset comes out empty, not of size {k}.", "得到的子集都是空的。")
     found = difference(subsets(expected), subsets(got))
     if not found.wrong:
         return say_what_is_absent(found, len(lines(expected)), ("subset", "子集"))
@@ -58,7 +60,7 @@ def explain(text, expected, got):
 def flaw(line, n, k):
     for value in line:
         if value not in range(1, n + 1):
-            return f"{spaced([value])} is not one of them", f"{spaced([value])} 不在其中"
+            return f"{spaced([value])} does not belong in it", f"不应出现 {spaced([value])}"
         if line.count(value) > 1:
             return f"{value} is chosen more than once", f"{value} 被选了不止一次"
     return f"it has {len(line)} of them, not {k}", f"它有 {len(line)} 个数，而不是 {k} 个"

@@ -39,6 +39,7 @@ PROBES_BOTH_WAYS = [
     *("babc abc", "cbab abc"),  # a dead end that is not in the way
     *("aab ab", "aaab aab"),  # one start's dead end lies on another's path
     "abc/bbx abbbc",  # a dead end lies on the path from the same start
+    "abc/bed abcdeb",  # and is needed at another depth, so that remembering failures is harmless
 ]
 
 
@@ -144,7 +145,7 @@ def temptation(rows, word):
             grid_picture(rows, "A cell is used twice", steps(path), path, bad),
         )
     for near, en, zh in (
-        (with_diagonals, "is diagonal", "是斜着走的"),
+        (with_diagonals, "moves diagonally", "是斜着走的"),
         (wrapped, "leaves the board and comes back on the other side", "越过边界绕到了另一侧"),
     ):
         if path := trace(rows, word, near):
@@ -209,6 +210,17 @@ def depth_first(rows, word, moves, keeps, marks_any_letter=False):
     return False
 
 
+def with_spent_starts(rows, word):
+    """Takes back every mark but that of the first cell."""
+    board = [list(row) for row in rows]
+    for r, c in grid_cells(rows):
+        if board[r][c] == word[0]:
+            if trace(board, word, starts=[(r, c)]):
+                return True
+            board[r][c] = None
+    return False
+
+
 def with_a_list(rows, word, moves, take, marks_early, shared):
     """A stack or a queue with one table of marks, set as a cell joins it or as it leaves."""
     marked = set()
@@ -239,7 +251,9 @@ def is_blocked_by_its_dead_ends(runs):
         partial(with_a_list, take=take, marks_early=early, shared=shared)
         for take, early, shared in product((deque.pop, deque.popleft), either, either)
     ]
-    return not any(answer(run.got) for run in runs.wrong) and any(
+    if any(answer(run.got) for run in runs.wrong):
+        return False
+    return acts_like(runs, with_spent_starts) or any(
         acts_like(runs, partial(search, moves=moves))
         for search, moves in product(searches, permutations(SIDES))
     )
@@ -264,7 +278,8 @@ def leaves_by_the_top_or_left(runs):
         near = ((cell[0] + r, cell[1] + c) for r, c in SIDES)
         return [(r, c) for r, c in near if -m <= r < m and -n <= c < n]
 
-    return is_too_generous(runs, partial(trace, near=unbounded), crashes=("RE",))
+    wraps = is_too_generous(runs, partial(trace, near=unbounded), crashes=("RE",))
+    return wraps and not steps_back(runs)  # a loop of cells can be walked either way
 
 
 @mistake("first-start-only")
@@ -277,6 +292,7 @@ def gives_up_after_one_start(runs):
         lambda starts: starts[:1],
         lambda starts: [min(starts, key=lambda cell: cell[::-1])],  # column by column
         lambda starts: list({r: (r, c) for r, c in reversed(starts)}.values()),  # one in each row
+        lambda starts: [min(starts, key=lambda cell: -cell[0])],  # and the last row's verdict stays
     )
     return any(acts_like(runs, partial(from_first, pick=pick)) for pick in picks)
 

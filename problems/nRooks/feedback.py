@@ -34,7 +34,7 @@ def growth():
 
 
 def show(board):
-    return spaced([" / ".join(board)])
+    return "[" + spaced([" / ".join(board)], 130) + "]"
 
 
 def rooks(board):

@@ -102,21 +102,27 @@ def explain(text, expected, got):
 
 
 def detail(rows, found, labels, too_few):
-    if not too_few:
-        island = max(found, key=len)
+    island = max(found, key=len)
+    if not too_few and len(island) > 1:
         shown = cells(island[:12]) + " …" * (len(island) > 12)
-        return f"One island is made of {shown}.", f"{shown} 同属一个岛。", ()
+        return f"These cells are one island: {shown}.", f"{shown} 同属一个岛。", ()
     for a, label in labels.items():
         for b in neighbors(rows, a, CORNERS):
-            if labels.get(b, label) != label:
+            if too_few and labels.get(b, label) != label:
                 return (
                     f"{cells([a])} and {cells([b])} touch only at a corner, "
                     "which does not join them.",
                     f"{cells([a])} 和 {cells([b])} 只在角上相接，不算相连。",
                     (a, b),
                 )
+    if len(found) == 1:
+        return f"It begins at {cells(found[0][:1])}.", f"它从 {cells(found[0][:1])} 开始。", ()
     firsts = cells(island[0] for island in found[:12]) + " …" * (len(found) > 12)
-    return f"An island begins at each of: {firsts}.", f"这些格子各属于一个岛：{firsts}。", ()
+    return (
+        f"These cells lie on different islands: {firsts}.",
+        f"这些格子各属于一个岛：{firsts}。",
+        (),
+    )
 
 
 def fills(runs, moves):

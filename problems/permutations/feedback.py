@@ -27,10 +27,11 @@ def growth():
 
 def explain(text, expected, got):
     n = int(text)
-    if got and not got.strip():
+    if got and not got.strip("[]\n\r "):
+        first = spaced(range(1, n + 1))
         return say(
-            f"Only empty lines come out, where each should hold the numbers 1 to {n}.",
-            f"输出的只有空行，而每一行都应包含 1 到 {n} 的所有数。",
+            f"Every permutation comes out empty. One of them should be {first}.",
+            f"得到的排列都是空的，其中一个本应是 {first}。",
         )
     found = difference(lines(expected), lines(got))
     if not found.wrong:
@@ -46,7 +47,7 @@ def explain(text, expected, got):
 def flaw(line, n):
     for value in line:
         if value not in range(1, n + 1):
-            return f"{spaced([value])} is not one of those", f"{spaced([value])} 不在其中"
+            return f"{spaced([value])} does not belong in it", f"不应出现 {spaced([value])}"
         if line.count(value) > 1:
             return f"{value} is in it more than once", f"{value} 出现了不止一次"
     absent = min(set(range(1, n + 1)) - set(line))

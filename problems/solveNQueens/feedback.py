@@ -38,13 +38,11 @@ def growth():
 
 
 def show(board):
-    return spaced([" / ".join(board)], 130)
+    return "[" + spaced([" / ".join(board)], 130) + "]"
 
 
 def explain(text, expected, got):
     n = int(text)
-    if got and not got.strip() and expected.strip():
-        return say("Only empty lines come out, and no board.", "输出的只有空行，没有棋盘。")
     found = difference(blocks(expected, n), blocks(got, n))
     if not found.wrong:
         total = len(blocks(expected, n))

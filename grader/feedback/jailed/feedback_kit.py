@@ -139,8 +139,7 @@ def say_what_is_absent(
             en.append(f"The {noun[0]} {example} is missing.")
             zh.append(f"缺少{noun[1]} {example}。")
         else:
-            share = "All" if count == total else f"{count:,} of the"
-            en.append(f"{share} {total:,} {noun[0]}s are missing, such as {example}.")
+            en.append(f"{count:,} of the {total:,} {noun[0]}s are missing, such as {example}.")
             zh.append(f"应有 {total} 个{noun[1]}，缺少 {count} 个，例如 {example}。")
     if found.repeated:
         example = show(found.repeated[0])
