@@ -13,7 +13,7 @@ from enum import StrEnum
 
 from grader.text import printable
 
-_CUT = re.compile(r"… \([\d,]+ more bytes\)\s*\Z")  # how `excerpt` ends a text that it cut
+_CUT = re.compile(r"…( \([\d,]+ more bytes\))?\s*\Z")  # how the judge ends a text that it cut
 _LONG_AGREEMENT = 4  # characters; a shorter one is chance, and the whole line is marked
 
 Answer = tuple[int, ...]  # the numbers of its lines

@@ -75,5 +75,6 @@ def class_page(
         },
         isolation=tallies.weakest_isolation(class_result),
         judge_errors=tallies.judge_errors(class_result),
+        ungraded=tallies.ungraded_files(class_result),
         unexplained=tallies.unexplained_students(class_result),
     )

@@ -23,7 +23,7 @@ from grader.result.classroom import ClassResult, Status, StudentResult
 
 _USUAL_WIDTH = 80
 _MOST_INPUT_LINES = 200  # more than a counterexample can have
-_MOST_LINES = 30
+_MOST_LINES = 20
 _FEW_LINES = 8  # where something else shows the fault better
 _COLORS = {Verdict.AC: "green", Verdict.JE: "magenta"}
 
@@ -127,7 +127,7 @@ class ResultText:
         _ = self.words
         wording, example = _.wording(feedback), feedback.counterexample
         if example:
-            title = _("A failing input") if feedback.growth else _("Smallest failing input")
+            title = _.example_title(feedback, searched=bool(self.result.max_score))
             most = _FEW_LINES if feedback.growth else _MOST_LINES
             yield [paint(title, bold=True), *self._run(example, marked=True, most=most)]
             yield self._stderr(example.stderr, _("Errors and debug output"))

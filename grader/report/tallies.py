@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.result import Result, Verdict
-from grader.result.classroom import ClassResult, Exercise, Status, StudentResult
+from grader.result.classroom import ClassResult, Exercise, Status, StudentResult, Ungraded
 from grader.sandbox import Isolation
 
 _BINS = 10
@@ -73,6 +73,17 @@ def judge_errors(class_result: ClassResult) -> dict[tuple[str, str], list[str]]:
             if result.verdict is Verdict.JE:
                 students.setdefault((result.problem, result.message), []).append(student.id)
     return students
+
+
+def ungraded_files(class_result: ClassResult) -> list[Ungraded]:
+    """What needs attention, but for the judge errors, which are listed by their cause."""
+    listed = {
+        (student.id, result.file)
+        for student in class_result.students
+        for result in student.results
+        if result.verdict is Verdict.JE
+    }
+    return [entry for entry in class_result.attention if (entry.student, entry.path) not in listed]
 
 
 def unexplained_students(class_result: ClassResult) -> list[StudentResult]:

@@ -31,6 +31,12 @@ class Words:
             return None
         return Words("en").wording(feedback) if self.locale == "zh" else feedback.zh
 
+    def example_title(self, feedback: Feedback, *, searched: bool) -> str:
+        """No smaller input is looked for in a trial run, or for a program that is only slow."""
+        if searched and not feedback.growth:
+            return self("Smallest failing input")
+        return self("A failing input")
+
     def summary(self, result: Result) -> str:
         """The result's message and the case that it is about; empty where it adds nothing."""
         if result.verdict is Verdict.CE or result.message == result.verdict.words:

@@ -20,7 +20,8 @@ def first_names(page):
 
 
 def cells(page, name):
-    return page.locator(".class-grid tbody tr", has_text=name).locator("td").all_inner_texts()[1:]
+    row = page.locator(".class-grid tbody tr", has_text=name).locator("td")
+    return [" ".join(text.split()) for text in row.all_inner_texts()[1:]]
 
 
 @pytest.fixture
@@ -46,7 +47,7 @@ def test_the_grid_shows_the_score_that_counts(show):
 def test_what_needs_a_person_comes_first(page):
     first = page.locator("main > *").first.inner_text()
     for part in ("Judge error in first", "Di Unjudged", "40106/work.rar", "cannot be unpacked"):
-        assert part in first
+        assert first.count(part) == 1
 
 
 def test_sorting_puts_those_without_a_score_last_either_way(page):

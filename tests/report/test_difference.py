@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.report.difference import Fault, Line, mark_differences, shorten
+from grader.report.difference import Fault, Line, as_lines, mark_differences, shorten
 from grader.text import excerpt
 
 
@@ -43,7 +43,13 @@ def test_each_mark_says_what_is_the_matter():
 def test_an_answer_in_the_part_that_was_cut_off_is_not_called_missing():
     lines = [b"%d 0\n" % n for n in range(2000)]
     assert marked(excerpt(b"".join(lines)), excerpt(b"".join(reversed(lines)))) == ([], [])
+    assert marked("1 0\n2 0\n", "2 0\n1…") == ([], [])
     assert marked("1 0\n1999 0\n", excerpt(b"".join(lines)))[0] == []
+
+
+def test_the_lines_left_out_of_a_cut_text_are_not_given_an_exact_count():
+    assert shorten(as_lines("1\n" * 50), 10)[-1].count == "40"
+    assert shorten(as_lines(excerpt(b"1\n" * 50, 41)), 10)[-1].count == "11+"
 
 
 def test_a_long_line_is_marked_from_where_it_goes_wrong():

@@ -34,6 +34,7 @@ def test_a_wrong_answer_is_explained_in_both_languages(show):
     card = show(page_of(1)).locator("#exercise-first")
     assert card.locator(".absent").all_inner_texts() == ["1 2"]
     assert card.locator(".faulty").all_inner_texts() == ["2 2"]
+    assert card.locator(".lines").nth(1).inner_text().splitlines() == ["1 2", "2 1"]
     assert card.locator("svg .trace.bad").count() == 1
     assert FEEDBACK.mistake in card.inner_text()
     card.get_by_text("中文").click()
@@ -73,6 +74,14 @@ def test_work_that_we_could_not_grade_has_no_total(show, number):
     page = show(page_of(number))
     assert page.locator(".total").inner_text() == "Not graded yet"
     assert page.locator("#exercise-first .fraction").count() == 0
+
+
+def test_the_line_of_a_crash_is_marked_and_a_passed_limit_is_said(show):
+    crashed = result(Verdict.RE, message="raised IndexError at line 3")
+    member = student(1, "A", crashed, result(Verdict.MLE, problem="second"))
+    page = show(page_of(0, students=(member,)))
+    assert "print(int(input())" in page.locator(".listing mark").inner_text()
+    assert "over the limit of 256 MiB" in page.locator("#exercise-second").inner_text()
 
 
 def test_a_weight_or_an_override_is_spelled_out():
