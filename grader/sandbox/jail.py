@@ -9,7 +9,7 @@ from typing import Self
 from grader.errors import JudgeError
 from grader.files import MIB
 from grader.sandbox import spare, transfer, view
-from grader.sandbox.inside.job import RECURSION_LIMIT, Job
+from grader.sandbox.inside.job import Job
 from grader.sandbox.runner import Runner
 from grader.sandbox.types import BOX, SCRATCH, Command, Isolation, Limits, Run
 
@@ -22,15 +22,9 @@ _ENV = {
 # A stack this much larger than the memory limit lets runaway recursion pass that limit first.
 _STACK_MARGIN_MIB = 8
 _PATIENCE = 12  # times the wall limit, before a run that waits for a core is given up
-_SITECUSTOMIZE = """\
-import _thread, os, sys
-sys.setrecursionlimit({recursion})
-try:
-    _thread.stack_size({stack})
-except ValueError:  # Windows allows just under 256 MiB
-    _thread.stack_size(255 << 20)
-mine = os.environ.pop("PYTHONPATH")
-sys.path[:] = [path for path in sys.path if path != mine and "-packages" not in path]
+_COLD_START = """
+apply({stack})
+sys.path.remove(__import__("os").environ.pop("PYTHONPATH"))
 """
 
 
@@ -156,8 +150,9 @@ class Jail:
     def _add_sitecustomize(self, stack: int) -> str:
         """Give a cold interpreter the settings of a warm one."""
         folder = f".startup-{stack}"
-        text = _SITECUSTOMIZE.format(recursion=RECURSION_LIMIT, stack=stack)
-        self.add_files({f"{folder}/sitecustomize.py": text.encode()})
+        settings = (Path(__file__).parent / "inside" / "sitecustomize.py").read_bytes()
+        call = _COLD_START.format(stack=stack).encode()
+        self.add_files({f"{folder}/sitecustomize.py": settings + call})
         return f"{BOX}{os.sep}{folder}"
 
 

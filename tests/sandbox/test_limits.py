@@ -210,6 +210,21 @@ def test_tasks_are_judged_at_the_limit(jail, level, kind):
     assert printed(run_python(jail, CROWD, kind, 8, 0, limits=limits)).endswith("7")
 
 
+@at(*CONFINED)
+def test_a_fork_bomb_is_stopped_and_the_jail_goes_on(jail):
+    source = """
+        import os, time
+        for _ in range(7):
+            try:
+                os.fork()
+            except OSError:
+                pass
+        time.sleep(15)
+    """
+    assert run_python(jail, source).stop is Stop.PROCESSES
+    assert printed(run_python(jail, CROWD, "processes", 16, 0)).endswith("15")
+
+
 def test_tasks_that_have_ended_do_not_count(jail):
     loop = "i=0; while [ $i -lt 60 ]; do /bin/true; i=$((i+1)); done; echo $i"
     assert printed(jail.run(Command(("/bin/sh", "-c", loop)), ROOMY)) == "60"

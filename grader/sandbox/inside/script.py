@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
-import _thread
 import atexit
 import builtins
 import gc
@@ -13,7 +12,8 @@ import os
 import site
 import sys
 
-from .job import RECURSION_LIMIT, Job
+from . import sitecustomize
+from .job import Job
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,6 @@ def furnish() -> None:
     site.setquit()
     site.setcopyright()
     site.sethelper()
-    sys.setrecursionlimit(RECURSION_LIMIT)
     for name in ("ctypes", "ctypes._endian", "gc"):
         del sys.modules[name]  # so that `_needs_teardown` can tell whether a script imported it
 
@@ -69,7 +68,7 @@ class Script:
         os.environ.clear()
         os.environ.update(self._env)
         sys.orig_argv, sys.argv = self._orig_argv, self._orig_argv[2:]
-        _thread.stack_size(self._stack_bytes)
+        sitecustomize.apply(self._stack_bytes)
 
     def compile(self) -> bytes | None:
         """Compiling is left to a run, whose limits bind it. Gives the code if it can be kept."""
