@@ -1,9 +1,11 @@
 """Which levels of isolation this machine gives, found by trying them."""
 
+import contextlib
 import sys
 from dataclasses import dataclass
 
 from grader.errors import InputError, JudgeError
+from grader.sandbox import spare, view
 from grader.sandbox.filters import NoLibseccompError
 from grader.sandbox.jail import Jail
 from grader.sandbox.types import Command, Isolation, Limits
@@ -36,6 +38,15 @@ class LevelProbe:
 def probe_levels() -> list[LevelProbe]:
     """Try every level, strongest first."""
     return [_probe(level, keep=False) for level in Isolation]
+
+
+def start_early() -> None:
+    """Let the likeliest level's supervisor start while the caller does other work."""
+    # `choose_isolation` meets the same failure again, and reports it.
+    with contextlib.suppress(InputError, JudgeError, OSError):
+        if sys.platform == "linux":
+            seen = view.plan(())
+            spare.keep(Isolation.NAMESPACES, seen, spare.start(Isolation.NAMESPACES, seen))
 
 
 def choose_isolation(requested: Isolation | None = None) -> Isolation:

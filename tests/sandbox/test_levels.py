@@ -56,6 +56,22 @@ def test_the_strongest_level_is_chosen():
     assert lines_of(CHOOSE) == ["namespaces", "namespaces", "none"]
 
 
+@at("namespaces")
+@pytest.mark.usefixtures("level")
+def test_one_supervisor_serves_from_the_early_start_to_the_first_jail():
+    source = """
+        import psutil
+        from grader.sandbox import *
+        start_early()
+        first = psutil.Process().children()
+        with Jail(choose_isolation()) as jail:
+            jail.run(Command(("/bin/true",)), Limits())
+            print(len(first), psutil.Process().children() == first)
+        print(psutil.Process().children())
+    """
+    assert lines_of(source) == ["1 True", "[]"]
+
+
 @at("landlock")
 @pytest.mark.usefixtures("level")
 @pytest.mark.parametrize("call", ["unshare", "mount"], ids=["docker", "ubuntu-24.04"])
