@@ -65,20 +65,14 @@ _EXPECTED = (
 def _refuse(request: Request, error: Exception) -> Response:
     refusal = _refusal_for(error)
     visit: Visit = getattr(request.state, "visit", None) or Visit(request)
-    path = request.scope["path"]
-    response: Response
     if visit.wants_json:
         body = {"error": {"code": refusal.code, "message": visit.explain(refusal)}}
-        response = JSONResponse(body, refusal.status)
-        if refusal.code is Code.UNAUTHORIZED:
-            response.headers["WWW-Authenticate"] = "Bearer"
-    elif refusal.code is Code.UNAUTHORIZED and request.method == "GET":
-        return visit.redirect("/sign-in" + f"?{urlencode({'next': quote(path)})}" * (path != "/"))
-    else:
-        response = visit.page("refused.html", refusal)
-    if refusal.code is Code.SLOW_DOWN:
-        response.headers["Retry-After"] = str(refusal.values.get("seconds", 5))
-    return response
+        return JSONResponse(body, refusal.status, refusal.headers)
+    if refusal.code is Code.UNAUTHORIZED and request.method == "GET":
+        path = request.scope["path"]
+        query = "" if path == "/" else f"?{urlencode({'next': quote(path)})}"
+        return visit.redirect(f"/sign-in{query}")
+    return visit.page("refused.html", refusal)
 
 
 def _refusal_for(error: Exception) -> Refusal:

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from grader.course.names import id_key, name_keys
 from grader.course.roster import Person, Roster
+from grader.text import printable
 from grader.web import accounts
 from grader.web.refusal import Code, Refusal
 from grader.web.tables import Role, User
@@ -30,7 +31,7 @@ def enroll(db: Session, roster: Roster) -> Enrollment:
     for person in roster.people:
         user = _same_person(person, by_id, by_number)
         if user is None:
-            user = accounts.add_user(db, person.id, person.name, Role.STUDENT)
+            user = accounts.add_user(db, person.id, "", Role.STUDENT)
             enrollment.added += 1
         elif user.is_instructor or user.id in listed:
             words = "The id {id} is taken by {name}. Nothing was changed."
@@ -38,8 +39,8 @@ def enroll(db: Session, roster: Roster) -> Enrollment:
         else:
             enrollment.known += 1
         listed.add(user.id)
-        user.name = person.name[: accounts.MAX_NAME] or user.name
-        user.email = person.email or user.email
+        user.name = printable(person.name)[: accounts.MAX_NAME] or user.name
+        user.email = printable(person.email) or user.email
         others = dict.fromkeys([*user.aliases, person.id, *person.aliases])
         user.aliases = [id for id in others if id_key(id) != user.folded_login]
     students = (user for user in users if user.active and not user.is_instructor)

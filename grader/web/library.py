@@ -1,8 +1,9 @@
 """The problems and assignments as they are loaded, shared by every request."""
 
+import contextlib
 import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path, PurePath
@@ -17,7 +18,7 @@ from grader.judge import Settings, Toolbox, Trial, build_trials
 from grader.judge.preparing import prepare
 from grader.languages import Language, toolchain_version
 from grader.problem import Catalog, Problem
-from grader.result import FeedbackLevel
+from grader.result import FeedbackLevel, Result
 from grader.source import Source
 from grader.web.refusal import Code, Refusal, not_found
 from grader.web.tables import AssignmentRow, Mode, State, Submission, User
@@ -110,10 +111,8 @@ class Library:
         found = []
         for row in db.scalars(select(AssignmentRow).order_by(AssignmentRow.id.desc())):
             if row.state is not State.HIDDEN or user.is_instructor:
-                try:
+                with contextlib.suppress(InputError):  # the instructor's list marks it
                     found.append(self.coursework(row))
-                except InputError as error:
-                    log.error("%s", error)
         return found
 
     def languages_of(self, coursework: Coursework) -> list[Language]:
@@ -132,6 +131,18 @@ class Library:
             samples = [trial for trials in built for trial in trials]
             self._handouts[problem.digest] = Handout(prepared, samples)
         return self._handouts[problem.digest]
+
+    def changed_since(self, coursework: Coursework, results: Iterable[Result]) -> list[str]:
+        """The exercises that are no longer what one of these results was judged on."""
+        judged_on = {(each.problem, each.problem_digest) for each in results if each.problem_digest}
+        changed = set()
+        for id, digest in judged_on:
+            problem = coursework.problem(id)
+            with contextlib.suppress(JudgeError):
+                if digest == problem.digest or digest == self.handout(problem).problem.digest:
+                    continue
+            changed.add(id)
+        return sorted(changed)
 
     def job_for(self, db: Session, submission: Submission) -> Job:
         try:

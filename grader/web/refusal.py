@@ -45,6 +45,12 @@ class Refusal(Exception):
         self.words = words
         self.values = values
 
+    @property
+    def headers(self) -> dict[str, str]:
+        if self.code is Code.SLOW_DOWN:
+            return {"Retry-After": str(self.values.get("seconds", 5))}
+        return {"WWW-Authenticate": "Bearer"} if self.code is Code.UNAUTHORIZED else {}
+
 
 def not_found() -> Refusal:
     """The same for what does not exist and for what is someone else's."""

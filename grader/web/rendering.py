@@ -1,7 +1,7 @@
 """The pages' templates, beside those of the report."""
 
 import base64
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime, tzinfo
 from pathlib import Path
 
 from jinja2 import FileSystemLoader
@@ -40,7 +40,7 @@ def render(template: str, locale: str, **values: object) -> str:
 
 
 def _moment(time: datetime, zone: tzinfo | None = None) -> str:
-    return show_time(time, zone or UTC)
+    return show_time(time, zone or time.astimezone().tzinfo)
 
 
 def _data_url(content: bytes) -> str:

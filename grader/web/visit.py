@@ -37,7 +37,10 @@ class Visit:
         # With this prefix a browser lets no neighboring site set the cookie.
         self._cookie = "__Host-grader" if self.site.address.secure else "grader"
         # A stranger gets one too, which opens nothing but anchors the form's token.
-        self.secret = self.request.cookies.get(self._cookie) or accounts.new_secret()
+        sent = self.request.cookies.get(self._cookie)
+        self.secret = sent or accounts.new_secret()
+        # Another site's form comes without the cookie, and must not get to replace it.
+        self._needs_no_cookie = sent if self.request.method == "GET" else self.secret
         self.locale = _locale(self.request)
 
     @property
@@ -78,14 +81,15 @@ class Visit:
     def page(self, template: str, refusal: Refusal | None = None, **values: object) -> Response:
         error = refusal and self.explain(refusal)
         html = render(template, self.locale, visit=self, error=error, **values)
-        return self._with_cookies(HTMLResponse(html, refusal.status if refusal else 200))
+        status, headers = (refusal.status, refusal.headers) if refusal else (200, None)
+        return self._with_cookies(HTMLResponse(html, status, headers))
 
     def redirect(self, path: str) -> Response:
         return self._with_cookies(RedirectResponse(path, 303))
 
     def _with_cookies(self, response: Response) -> Response:
         secure = self.site.address.secure
-        if self.request.cookies.get(self._cookie) != self.secret:
+        if self.secret != self._needs_no_cookie:
             response.set_cookie(self._cookie, self.secret, httponly=True, secure=secure)
         if (chosen := self.request.query_params.get("locale")) in LOCALES:
             response.set_cookie(_LOCALE_COOKIE, chosen, max_age=365 * 86400, secure=secure)

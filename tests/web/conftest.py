@@ -1,6 +1,23 @@
-import pytest
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from starlette.testclient import TestClient
+
+from grader.grading import judge_error
+from grader.judge import Settings
+from grader.sandbox import choose_isolation
+from grader.web import dispatcher
+from grader.web.address import Address
+from grader.web.app import create_app
 from grader.web.database import database_url, open_database
+from grader.web.library import Library
+from grader.web.server import greeting
+from grader.web.site import open_site
+from grader.workers import open_workers
+from tests.support import write_tree
+from tests.support.browser import browser, tab  # noqa: F401
+from tests.web.harness import PROBLEMS, Course, Person, Server
 from tests.web.postgres import running_postgres
 
 
@@ -11,13 +28,102 @@ def postgres():
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def url(request, tmp_path):
-    """Of an empty database. Every test that stands on it runs on both kinds."""
-    given = request.param == "postgresql" and request.getfixturevalue("postgres").new_database()
-    return database_url(tmp_path / "data", given)
+def database_option(request):
+    """For `--database`, and empty. Every test that stands on it runs on both kinds."""
+    if request.param == "sqlite":
+        return ""
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def url(database_option, tmp_path):
+    return database_url(tmp_path / "data", database_option)
 
 
 @pytest.fixture
 def database(url):
     with open_database(url) as opened:
         yield opened
+
+
+@pytest.fixture
+def problems(tmp_path):
+    return write_tree(tmp_path / "problems", PROBLEMS)
+
+
+@pytest.fixture(scope="package")
+def real_workers():
+    with open_workers(1) as workers:
+        yield workers
+
+
+class SteeredWorkers:
+    """The real workers, behind a gate that a test can shut and a fault that it can switch on."""
+
+    capacity = 1
+
+    def __init__(self, workers, threads):
+        self._workers, self._threads = workers, threads
+        self.gate = threading.Event()
+        self.gate.set()
+        self.failures = 0
+        self.jobs = []
+
+    def submit(self, job):
+        self.jobs.append(job)
+        return self._threads.submit(self._judge, job)
+
+    def _judge(self, job):
+        self.gate.wait()
+        if self.failures:
+            self.failures -= 1
+            return judge_error(job, "the disk under /secret/cases is full")
+        return self._workers.submit(job).result()
+
+
+@pytest.fixture
+def workers(real_workers):
+    with ThreadPoolExecutor() as threads:
+        steered = SteeredWorkers(real_workers, threads)
+        yield steered
+        steered.gate.set()
+
+
+@pytest.fixture
+def address():
+    return Address("http://localhost")
+
+
+@pytest.fixture
+def site(address, database, problems, workers, monkeypatch):
+    monkeypatch.setattr(dispatcher, "RETRY_SECONDS", (0, 0))
+    monkeypatch.setattr(dispatcher, "SWEEP_SECONDS", 0.1)
+    library = Library([problems], Settings(choose_isolation(None)), local=False)
+    with open_site(address, database, library, workers) as opened:
+        yield opened
+
+
+@pytest.fixture
+def app(site):
+    return create_app(site)
+
+
+@pytest.fixture
+def server(database_option, problems, tmp_path):
+    with Server(tmp_path, "--problem-dir", problems, "--database", database_option) as running:
+        yield running
+
+
+@pytest.fixture
+def new_person(app, address):
+    return lambda at="127.0.0.1": Person(TestClient(app, base_url=address.url, client=(at, 1)))
+
+
+@pytest.fixture
+def setup_link(site):
+    return greeting(site, setup=False, demo=False)[-1].strip()
+
+
+@pytest.fixture
+def course(new_person, setup_link):
+    return Course.set_up(new_person, setup_link)

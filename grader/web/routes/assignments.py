@@ -198,13 +198,15 @@ def _class_page(visit: Visit, id: int, refusal: Refusal | None = None) -> Respon
             return visit.page("broken.html", refusal or as_refusal(error), id=id)
         grades = grade(db, coursework, library.settings.isolation)
         graded = grades.in_full(db)
-    results = [(student.id, result) for student in graded.students for result in student.results]
-    doubts = suspicious_cases(result for _, result in results)
+    owned = [(student.id, result) for student in graded.students for result in student.results]
+    results = [result for _, result in owned]
+    warnings = (*graded.warnings, *suspicious_cases(results))
     return visit.page(
         "class.html",
         refusal,
         coursework=coursework,
-        graded=replace(graded, bugs=group_bugs(results), warnings=(*graded.warnings, *doubts)),
+        graded=replace(graded, bugs=group_bugs(owned), warnings=warnings),
         waiting=grades.waiting,
+        outdated=[] if grades.waiting else library.changed_since(coursework, results),
         links={user.login: f"/teach/assignments/{id}/students/{user.id}" for user in grades.users},
     )

@@ -56,7 +56,7 @@ def join(visit: Anyone, secret: str) -> Response:
             raise _spent_link()
         accounts.set_password(db, db.get_one(User, invited.id), password_hash)
         _start_session(db, visit, invited)
-    return visit.redirect("/")
+    return visit.redirect(_destination(visit))
 
 
 @router.get("/setup/{secret}")
@@ -136,12 +136,14 @@ def _new_password(visit: Visit) -> str:
 def _start_session(db: Session, visit: Visit, user: User) -> None:
     """With a new secret, so that a cookie planted before the sign-in stays worthless."""
     accounts.use_up(db, Purpose.SESSION, visit.secret)
-    visit.secret = accounts.issue(db, Purpose.SESSION, user)
+    visit.secret, visit.visitor = accounts.issue(db, Purpose.SESSION, user), user
 
 
 def _destination(visit: Visit) -> str:
     wanted = visit.request.query_params.get("next", "")
-    return wanted if re.fullmatch(r"(/[\w.~%-]+)+", wanted, re.ASCII) else "/"
+    if re.fullmatch(r"(/[\w.~%-]+)+", wanted, re.ASCII):
+        return wanted
+    return "/teach" if visit.user.is_instructor else "/"
 
 
 def _invited(visit: Visit, secret: str) -> User:

@@ -19,6 +19,7 @@ export async function* watch(url) {
       if (!panel) return;
       yield panel;
       if (!panel.dataset.poll) return;
+      wait = Math.max(wait, Number(panel.dataset.restMs));
     } catch {
       wait = 3000;
     }

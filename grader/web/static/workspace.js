@@ -109,13 +109,14 @@ async function follow(url, reveal) {
   for await (const panel of watch(url)) {
     if (mine !== watched) return;
     if (panel.outerHTML === shown) continue;
+    const news = !shown || !panel.dataset.poll;
     shown = panel.outerHTML;
     document.getElementById("panel").replaceWith(panel);
     const card = panel.querySelector(".verdict");
     document.getElementById("announcement").textContent = card.querySelector("header").textContent;
     // Not from under someone who has gone back to typing.
     const typing = document.activeElement.matches("textarea");
-    if (reveal) (typing ? card.firstElementChild : card).scrollIntoView({ block: "nearest" });
+    if (reveal && news) (typing ? card.firstElementChild : card).scrollIntoView({ block: "nearest" });
     offerSmallest();
   }
 }

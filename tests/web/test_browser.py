@@ -1,0 +1,183 @@
+"""The whole story in headless Chromium, against a real server."""
+
+import csv
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from grader.files import bundled
+from tests.support import write_tree
+from tests.support.browser import DESKTOP, PHONE, sideways_overflow
+from tests.web.harness import PASSWORD, PROBLEMS, RIGHT, ROSTER, WRONG, Course, Server
+
+JUDGING_MS = 180_000
+NEVER_UNMARKS = """\
+def exist(board, word):
+    seen = set()
+
+    def walk(r, c, at):
+        if not (0 <= r < len(board) and 0 <= c < len(board[0])):
+            return False
+        if (r, c) in seen or board[r][c] != word[at]:
+            return False
+        seen.add((r, c))
+        steps = ((r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1))
+        return at + 1 == len(word) or any(walk(a, b, at + 1) for a, b in steps)
+
+    return any(walk(r, c, 0) for r in range(len(board)) for c in range(len(board[0])))
+"""
+
+
+def fits_a_phone(page):
+    page.set_viewport_size(PHONE)
+    overflow = sideways_overflow(page)
+    page.set_viewport_size(DESKTOP)
+    return overflow <= 0
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def choose_password(page):
+    page.get_by_label("New password").fill(PASSWORD)
+    page.get_by_label("The same again").fill(PASSWORD)
+    assert fits_a_phone(page)
+    press(page, "Save and sign in")
+
+
+def write(page, code):
+    page.locator(".ace_content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(code)
+
+
+def downloaded_rows(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=name).click()
+    with open(download.value.path(), encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+def test_from_the_first_start_to_the_grade(tab, tmp_path):
+    write_tree(tmp_path, {"roster.csv": ROSTER, "week.yaml": "title: Week 1\nexercises: [exist]\n"})
+    with Server(tmp_path) as server:
+        tab.goto(server.link("setup"))
+        tab.get_by_label("Your name").fill("Rhea Marsh")
+        tab.get_by_label("User name").fill("rhea")
+        choose_password(tab)
+        tab.get_by_label("Assignment file").set_input_files(tmp_path / "week.yaml")
+        assert fits_a_phone(tab)
+        press(tab, "Add the assignment")
+        tab.get_by_role("link", name="Load a roster").click()
+        tab.get_by_label("Roster file").set_input_files(tmp_path / "roster.csv")
+        press(tab, "Load the roster")
+        assert fits_a_phone(tab)
+        press(tab, "Make their sign-in links")
+        assert fits_a_phone(tab)
+        link = downloaded_rows(tab, "Download links.csv")[0]["link"]
+        press(tab, "Sign out")
+
+        tab.goto(link)
+        choose_password(tab)
+        assert fits_a_phone(tab)
+        tab.get_by_role("link", name="Word search").click()
+        write(tab, NEVER_UNMARKS)
+        press(tab, "Submit")
+        verdict = tab.locator(".verdict")
+        expect(verdict).to_contain_text("Wrong answer", timeout=JUDGING_MS)
+        expect(verdict).to_contain_text("Smallest failing input")
+        expect(verdict).to_contain_text("stays marked")
+        expect(verdict.locator("svg.picture")).to_be_visible()
+        assert fits_a_phone(tab)
+        tab.get_by_text("An input of your own").click()
+        press(tab, "Use the failing input")
+        press(tab, "Try this input")
+        expect(verdict).to_contain_text("Trial on your input")
+        expect(verdict).to_contain_text("Wrong answer", timeout=JUDGING_MS)
+        write(tab, min((bundled("reference") / "exist").glob("*.py")).read_text())
+        press(tab, "Submit")
+        expect(verdict).to_contain_text("Accepted", timeout=JUDGING_MS)
+        expect(tab.locator(".history tbody tr")).to_have_count(2)
+        tab.get_by_role("link", name="#1").click()
+        expect(tab.locator(".listing")).to_contain_text("seen.add")
+        assert fits_a_phone(tab)
+        press(tab, "Sign out")
+
+        tab.get_by_label("user name").fill("rhea")
+        tab.get_by_label("Password").fill(PASSWORD)
+        press(tab, "Sign in")
+        tab.get_by_role("link", name="Week 1").click()
+        assert fits_a_phone(tab)
+        grades = downloaded_rows(tab, "Download grades.csv")
+        assert [(row["id"], row["status"], row["score"]) for row in grades] == [
+            ("0401", "graded", "100"),
+            ("0402", "not_submitted", "0"),
+        ]
+        tab.get_by_role("link", name="Ada Quill").click()
+        expect(tab.locator(".history")).to_contain_text("#2 counts")
+        assert fits_a_phone(tab)
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("browser")
+    with Server(folder, "--problem-dir", write_tree(folder / "problems", PROBLEMS)) as server:
+        server.course = Course.set_up(server.new_person, server.link("setup"))
+        yield server
+
+
+def open_editor(page, server, login, problem):
+    page.goto(f"{server.url}/assignments/1/{problem}")
+    page.get_by_label("user name").fill(login)
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Sign in")
+
+
+def test_the_draft_outlasts_a_reload_and_a_change_of_language(tab, running, tmp_path):
+    open_editor(tab, running, "0401", "double")
+    editor = tab.locator(".ace_content")
+    write(tab, "if True: pass  # 草稿")
+    expect(tab.locator(".ace_keyword").first).to_have_text("if")
+    expect(tab.get_by_text("Draft saved")).to_be_visible()
+    tab.reload()
+    expect(editor).to_contain_text("草稿")
+    write(tab, "# typed just before switching")
+    tab.get_by_label("Language").select_option("cpp")
+    expect(editor).to_contain_text("int main")
+    tab.get_by_label("Language").select_option("python")
+    expect(editor).to_contain_text("typed just before switching")
+    write_tree(tmp_path, {"mine.c": "/* uploaded */ int main(void) { return 0; }"})
+    tab.get_by_label("Upload a file").set_input_files(tmp_path / "mine.c")
+    expect(editor).to_contain_text("uploaded")
+    expect(tab.get_by_label("Language")).to_have_value("c")
+    assert running.course.ada.history() == []
+
+
+def test_pressing_submit_again_after_a_lost_answer_counts_once(tab, running):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    open_editor(tab, running, "0402", "twice")
+    write(tab, RIGHT)
+    expect(tab.get_by_text("Draft saved")).to_be_visible()
+    tab.route("**/assignments/1/twice", lose_the_answer, times=1)
+    press(tab, "Submit")
+    expect(tab.get_by_role("alert")).to_contain_text("did not answer")
+    press(tab, "Submit")
+    expect(tab.locator(".verdict")).to_contain_text("Accepted", timeout=JUDGING_MS)
+    assert len([each for each in running.course.fang.history() if each["problem"] == "twice"]) == 1
+
+
+def test_it_all_works_without_javascript(browser, running):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        open_editor(page, running, "0402", "double")
+        page.get_by_label("Your code").fill(WRONG)
+        press(page, "Submit")
+        expect(page).to_have_url(re.compile(r"/runs/\d+"))
+        expect(page.locator(".verdict")).to_contain_text("Wrong answer", timeout=JUDGING_MS)
+        page.get_by_role("link", name="Back to the editor").click()
+        expect(page.get_by_label("Your code")).to_have_value(WRONG)
