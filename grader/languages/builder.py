@@ -106,7 +106,7 @@ class Builder:
 
     @cached_property
     def options(self) -> Argv:
-        """Of each list of `build_options`, the first with which the example builds."""
+        """Of each list of `build_options`, the first with which the example builds and runs."""
         if not self.language.build_options:
             return ()
         key = cache.digest("options", self.language, self.toolchain.stamp, self.isolation)
@@ -116,15 +116,21 @@ class Builder:
         chosen: Argv = ()
         for candidates in self.language.build_options:
             options = ((*chosen, *shlex.split(candidate)) for candidate in candidates)
-            chosen = next(filter(self._builds_example, options), chosen)
+            chosen = next(filter(self._example_works, options), chosen)
         return chosen
 
-    def _builds_example(self, options: Argv) -> bool:
+    def _example_works(self, options: Argv) -> bool:
         language = self.language
         launch = Launch(language.source_name, args=options)
         command = self.command(language.build, launch, self.limits, folder="")
-        run = self.attempt(command, {language.source_name: language.example.encode()})
-        return not (run.stop or run.exit_code)
+        files = {language.source_name: language.example.encode()}
+        try:
+            self.make(command, files, language.artifacts)
+        except CompileError:
+            return False
+        self.jail.add_files(files)
+        command = self.command(language.run, Launch(language.source_name), self.limits)
+        return self.jail.run(command, self.limits, b"21\n").stdout.strip() == b"42"
 
     def _complaint(self, run: Run) -> str:
         said = (run.stdout + run.stderr).decode(errors="replace")

@@ -32,6 +32,7 @@ languages:
     build_options:
       # Before glibc 2.34, a static program's threads need all of libpthread.
       - ["-static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive"]
+      - [-fuse-ld=gold -s -fno-use-linker-plugin]  # links in half the time
     run: "{box}/program"
     example: |
       #include <stdio.h>
@@ -59,8 +60,9 @@ languages:
     build_options:
       - [-std=gnu++26, -std=gnu++23, -std=gnu++2b, -std=gnu++20, -std=gnu++2a, -std=gnu++17]
       - ["-static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive"]
+      - [-fuse-ld=gold -s -fno-use-linker-plugin]  # links in half the time
     run: "{box}/program"
-    out_of_memory: "^terminate called after throwing an instance of 'std::bad_alloc'"
+    out_of_memory: "terminate called after throwing an instance of 'std::bad_alloc'"
     example: |
       #include <cstdio>
       int main() { int n; return scanf("%d", &n) != 1 || printf("%d\n", 2 * n) < 0; }
@@ -161,7 +163,7 @@ languages:
     run: "{box}/program"
     env: {LD_LIBRARY_PATH: "{home}/lib"}
     reserve: 16
-    out_of_memory: '^memory allocation of \d+ bytes failed'
+    out_of_memory: 'memory allocation of \d+ bytes failed'
     example: |
       fn main() {
           let mut line = String::new();
@@ -200,7 +202,7 @@ languages:
       GOMEMLIMIT: "{heap_mib}MiB"
     overhead: 32
     reserve: 4
-    out_of_memory: '^fatal error: (runtime: )?(out of memory|cannot allocate memory)'
+    out_of_memory: 'fatal error: (runtime: )?(out of memory|cannot allocate memory)'
     example: |
       package main
 

@@ -8,6 +8,7 @@ from grader.languages.dialects import Dialect
 
 MAX_CHARACTERS = 4000
 _MAX_LINE = 400
+_LONG_LINE = re.compile(r"^(.{700}).*(.{300})$", re.MULTILINE)
 _LOOKALIKES = {"。": ".", "、": ",", "“": '"', "”": '"', "‘": "'", "’": "'", "【": "[", "】": "]"}
 _LOOKALIKES |= {"《": "<", "》": ">", "—": "-", "–": "-", "−": "-", "\u200b": "", "\ufeff": ""}
 
@@ -20,7 +21,7 @@ class Messages:
     jail_name: str
 
     def compile_error(self, said: str) -> str:
-        lines = (line[:_MAX_LINE] for line in self._tidy(said).splitlines())
+        lines = (line[:_MAX_LINE] for line in self._tidy(shorten_lines(said)).splitlines())
         message = "\n".join(lines)
         if len(message) > MAX_CHARACTERS:
             message = message[:MAX_CHARACTERS].rpartition("\n")[0] + "\n… (more messages follow)"
@@ -72,6 +73,11 @@ class Messages:
             if re.search(pattern, code, re.MULTILINE):
                 return hint
         return None
+
+
+def shorten_lines(text: str) -> str:
+    """Patterns for messages may be slow on a long line, which a program is free to print."""
+    return _LONG_LINE.sub(r"\1…\2", text)
 
 
 def _about_character(character: str) -> str | None:

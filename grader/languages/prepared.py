@@ -27,7 +27,8 @@ def prepared_folder(
     None when it gives none or the disk is full: the build must then do without.
     """
     toolchain = find_toolchain(language)
-    key = cache.digest(what, language, toolchain.stamp, toolchain.version, inputs)
+    recipe = (language.build, language.build_options, language.env, inputs)
+    key = cache.digest(what, recipe, toolchain.stamp, toolchain.version)
     folder = cache.root() / "prepared" / key[:32]
     if not folder.is_dir():
         with contextlib.suppress(OSError), _locked(folder.with_suffix(".lock")):

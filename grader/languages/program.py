@@ -10,7 +10,7 @@ from grader.errors import InputError, JudgeError
 from grader.languages import wire
 from grader.languages.builder import Builder, CompileError, Launch
 from grader.languages.dialects import Submission, dialect_of
-from grader.languages.messages import Messages
+from grader.languages.messages import Messages, shorten_lines
 from grader.languages.model import Language
 from grader.languages.style import detect_style
 from grader.problem.signature import Signature
@@ -88,7 +88,7 @@ class Program:
             raise JudgeError(f"an input does not fit {signature.name}'s layout: {error}") from None
 
     def _read_stderr(self, run: Run) -> Execution:
-        said = run.stderr.decode(errors="replace")
+        said = shorten_lines(run.stderr.decode(errors="replace"))
         execution = Execution(run, run.stdout, self._messages.stderr(said))
         if run.exit_code == 0 and (run.stdout or "Exception in thread" not in said):
             return execution  # unless the thread that did the work died, which sets no exit code

@@ -5,7 +5,7 @@ Every pattern here must take linear time on any text: it runs in the grader, not
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 # Strings that say where input comes from stay visible.
@@ -52,6 +52,14 @@ def mask(text: str, noise: str) -> str:
 
 def blank(text: str) -> str:
     return _NOT_NEWLINE.sub(" ", text)
+
+
+def without(text: str, matches: Iterable[re.Match[str]]) -> str:
+    """The text with the places of these matches blanked."""
+    characters = list(text)
+    for match in matches:
+        characters[match.start() : match.end()] = blank(match[0])
+    return "".join(characters)
 
 
 def fold(name: str) -> str:

@@ -15,13 +15,13 @@ def detect_style(source: Source, language: Language, signature: Signature | None
     if signature is None or not dialect.has_functions:
         return Style.PROGRAM
     code = dialect.mask(source.text)
-    if re.search(dialect.reads_stdin, code, re.MULTILINE):
+    acts_alone = re.search(dialect.acts_alone, code, re.MULTILINE)
+    can_start = acts_alone or not dialect.needs_main
+    if can_start and re.search(dialect.reads_stdin, code, re.MULTILINE):
         return Style.PROGRAM
     namesakes = dialect.namesakes(code, signature)
     if any(function.takes(len(signature.args)) for function in namesakes):
         return Style.FUNCTION
     # A misspelled function is no program either, and judging it as a function says what is wrong.
     attempted = namesakes or re.search(r"\b(class|struct)\s+Solution\b", code)
-    if attempted and not re.search(dialect.acts_alone, code, re.MULTILINE):
-        return Style.FUNCTION
-    return Style.PROGRAM
+    return Style.FUNCTION if attempted and not acts_alone else Style.PROGRAM

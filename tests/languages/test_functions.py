@@ -36,6 +36,8 @@ RIGHT = {
     "int Solution::doubleIt(int n) const { return 2 * n; }\nsigned main() {}",
     "cpp-std-names": "#include <vector>\nint count, left, y1, link;\n"
     "int doubleIt(int n) { count = left = y1 = link = n; return count + y1; }",
+    "cpp-namesake": "int doubleIt(int n) { return n; }\n"
+    "struct Solution { int doubleIt(int n) { return 2 * ::doubleIt(n); } };",
     "cpp-template": "namespace mine { template <class T> T doubleIt(T n) { return 2 * n; } }",
     "java-main-beside": "package a.b;\n// c\nimport java.util.List;\n"
     "public class Main { public static void main(String[] a) { System.exit(1); } }\n"
@@ -44,6 +46,9 @@ RIGHT = {
     "java-bare-method": "public int double_it(int n) { return IntStream.of(n, n).sum(); }",
     "java-other-class": "class Twice { int doubleIt(int n, int by) { return n * by; }\n"
     "Integer doubleIt(Integer n) throws Exception { return doubleIt(n, 2); } }",
+    "java-pair": "import javafx.util.Pair;\n"
+    "class Solution { int doubleIt(int n) { Pair<Integer, Integer> p = new Pair<>(n, 2);\n"
+    "  return p.getKey() * p.getValue(); } }",
     "js-class": "class Solution { doubleIt(n) { return this.by() * n; } by() { return 2; } }",
     "js-exports": "'use strict';\nmodule.exports = { doubleIt: n => 2 * n };\n"
     "if (require.main === module) process.exit(1);",

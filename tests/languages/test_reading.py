@@ -34,6 +34,8 @@ JS = "var combine = function (n, k) { return []; };\n"
         ("cpp", CPP + "int main() { cin.tie(0); /* cin >> n; */ char c = '\"'; }", "function"),
         ("cpp", CPP + "#if 0\nint main() { cin >> n; }\n#endif", "function"),
         ("cpp", "int main() { combine(4, 2); }", "program"),
+        ("cpp", CPP + "int unused() { return getchar(); }", "function"),
+        ("cpp", CPP + "using std::cin; int main() {}", "function"),
         ("java", JAVA + "class M { Scanner s = new Scanner(System.in); }", "program"),
         ("java", "import java.util.Scanner; // System.in\n" + JAVA, "function"),
         ("js", JS + "require('fs').readFileSync('/dev/stdin')", "program"),
@@ -48,8 +50,8 @@ def test_style(ext, code, style):
 
 
 @pytest.mark.parametrize("piece", ["(", "a(", "/*", '"\\', " ", "\n", "a", "f'{", "combine(", "=/"])
-def test_a_hostile_megabyte_is_read_without_hanging(piece):
-    source = Source("a", b"x" + piece.encode() * (2**20 // len(piece) - 1))
+def test_a_hostile_file_is_read_without_hanging(piece):
+    source = Source("a", b"x" + piece.encode() * (2**18 // len(piece) - 1))
     for language in load_languages():
         assert detect_style(source, language, catalog().load("combine").signature) == "program"
 

@@ -33,13 +33,15 @@ class Cpp(C):
         r"(?:=\s*+\[[^\]\n]{0,80}\]\s*+)?\("
     )
     reads_stdin = (
-        r"\bw?cin\b(?!\s*+\.\s*+(?:tie|sync_with_stdio|exceptions)\b)|\bstdin\b|\bSTDIN_FILENO\b"
+        r"(?<!using std::)\bw?cin\b(?!\s*+\.\s*+(?:tie|sync_with_stdio|exceptions)\b)"
+        r"|\bstdin\b|\bSTDIN_FILENO\b"
         r"|\b(?:scanf|scanf_s|getchar|getchar_unlocked|gets)\s*+\(|\bread\s*+\(\s*+0\s*+,|/dev/fd/0"
     )
     acts_alone = r"\bmain\s*+\("
+    needs_main = True
     hints = WINDOWS_HINT
 
-    exception = r"^terminate called after throwing an instance of '([^'\n]*)'"
+    exception = r"terminate called after throwing an instance of '([^'\n]*)'"
     known_exceptions = (
         "std::(out_of_range|length_error|invalid_argument|logic_error|runtime_error|bad_alloc"
         "|bad_array_new_length|bad_function_call|bad_optional_access|system_error)"

@@ -27,7 +27,7 @@ class Go(Dialect):
     )
     definition = r"\bfunc\s++(\w++)\s*+\("
     hints = NO_MAIN_HINT
-    exception = r"^(panic): "
+    exception = r"(panic): "
     known_exceptions = "panic"
     foreign_frame = r"^# command-line-arguments\n"
 

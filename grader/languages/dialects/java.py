@@ -17,6 +17,10 @@ _IMPORTS = "".join(
     for package in ("util", "util.function", "util.stream", "util.concurrent.atomic", "math", "io")
 )
 _WRAPPER = "class Solution{"
+_PAIR = (
+    "class Pair<K,V> extends java.util.AbstractMap.SimpleImmutableEntry<K,V>"
+    "{Pair(K k,V v){super(k,v);}}"
+)
 _PACKAGE = r"\A\s*+package\s++([\w$.\s]++);"
 _PUBLIC_TYPE = (
     r"\bpublic(?=\s++(?:(?:final|abstract|strictfp|sealed)\s++){0,3}"
@@ -30,6 +34,7 @@ _DEFAULTS = {"bool": "false", "char": "'?'", "str": '""'}
 class Java(Dialect):
     comment = "//"
     has_functions = True
+    needs_main = True
 
     noise = "|".join(
         [
@@ -44,12 +49,11 @@ class Java(Dialect):
     body = r"\s*+(?:throws\b[\w.,\s]*+)?\{"
     reads_stdin = (
         r"\b(?:System|FileDescriptor)\s*+\.\s*+(?:in|console)\b|/dev/stdin|\bIO\.readln\b"
-        r"|\bimport\s++static\s++java\.lang\.System\.\*"
-        r"(?=[\s\S]{0,20000}?(?:Scanner|Reader|Stream)\(in\))"
+        r"|(?:Scanner|Reader|Stream)\(in\)"
     )
     acts_alone = r"\bvoid\s++main\s*+\("
 
-    exception = r'^Exception in thread "[^"\n]*" (?:java\.(?:lang|util|io)\.)?([\w.$]+)'
+    exception = r'Exception in thread "[^"\n]*" (?:java\.(?:lang|util|io)\.)?([\w.$]+)'
     known_exceptions = (
         "((Array|String)?IndexOutOfBounds|NullPointer|Arithmetic|NumberFormat|NoSuchElement"
         "|InputMismatch|ClassCast|ConcurrentModification|UnsupportedOperation|NegativeArraySize"
@@ -65,10 +69,9 @@ class Java(Dialect):
         return prepared_folder(f"the {language.name} compiler", language, isolation, _warm, source)
 
     def build(self, builder: Builder, work: Submission, prepared: Path | None) -> Launch:
-        text, code = work.text, self.mask(work.text)
+        code = self.mask(work.text)
         # A public class would have to be in a file of its own name.
-        for match in scan.at_top_level(code, _PUBLIC_TYPE):
-            text = text[: match.start()] + scan.blank(match[0]) + text[match.end() :]
+        text = scan.without(work.text, scan.at_top_level(code, _PUBLIC_TYPE))
         name = builder.language.source_name
         flags: tuple[str, ...] = ()
         if prepared and (prepared / _ARCHIVE).exists():
@@ -122,20 +125,23 @@ def _compile_driver(builder: Builder, *flags: str) -> Mapping[str, bytes]:
 
 
 def _completed(text: str, code: str, *, bare: bool) -> str:
-    """With LeetCode's imports, and a class around bare methods. No line changes its number."""
+    """With LeetCode's imports and Pair, and a class around bare methods, on the same lines."""
     package = re.match(_PACKAGE, code)
     start = package.end() if package else 0
     heading = re.compile(r"(?:\s*+import\b[^;]*+;)*+").match(code, start)
     assert heading is not None
     end = heading.end()
     opening, closing = (_WRAPPER, "\n}") if bare else ("", "")
+    text = scan.without(text, re.finditer(r"\bimport javafx\.util\.(?:Pair|\*);", code))
+    if re.search(r"\bPair\s*+<", code) and not re.search(r"\b(class|record)\s++Pair\b", code):
+        opening = _PAIR + opening
     return text[:start] + _IMPORTS + text[start:end] + opening + text[end:].rstrip() + closing
 
 
 def _without_additions(message: str) -> str:
     lines = message.split("\n")
     for at, line in enumerate(lines[:-1]):
-        lines[at] = line.replace(_IMPORTS, "").replace(_WRAPPER, "")
+        lines[at] = line.replace(_IMPORTS, "").replace(_PAIR, "").replace(_WRAPPER, "")
         if lines[at + 1].strip() == "^":
             lines[at + 1] = lines[at + 1].removeprefix(" " * (len(line) - len(lines[at])))
     return "\n".join(lines)

@@ -27,6 +27,7 @@ class Submission:
 class Dialect:
     comment = ""
     has_functions = False
+    needs_main = False
     nothing = "null"
 
     # Patterns. All but `noise` see code whose comments and strings are blanked.
@@ -72,7 +73,9 @@ class Dialect:
         """The namesakes that take the signature's arguments. Raises CompileError for none."""
         found = self.namesakes(code, signature)
         if fitting := [f for f in found if f.takes(len(signature.args))]:
-            return fitting
+            return sorted(
+                fitting[:8], key=lambda f: "Solution" not in scan.types_around(code, f.start)
+            )
         wanted = self.declaration(signature)
         if found:
             raise CompileError(f"{found[0].name} has the wrong parameters; it should be `{wanted}`")

@@ -10,7 +10,7 @@ class Rust(Dialect):
     )
     definition = r"\bfn\s++(\w++)\s*+\("
     hints = NO_MAIN_HINT
-    exception = r"^thread '[^'\n]*' (?:\(\d+\) )?(panic)ked at"
+    exception = r"thread '[^'\n]*' (?:\(\d+\) )?(panic)ked at"
     known_exceptions = "panic"
     foreign_frame = r"^note: run with `RUST_BACKTRACE.*\n"
 
