@@ -6,7 +6,7 @@ The edges are shuffled, and about half of them turned round.
 import itertools
 import random
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 Edge = tuple[int, int]
 
@@ -52,6 +52,14 @@ def complete(_: random.Random, v: int) -> list[Edge]:
     return list(itertools.combinations(range(v), 2))
 
 
+SHAPES: dict[str, Callable[..., list[Edge]]] = {
+    "sparse": sparse,
+    "blocked": blocked,
+    "dense": dense,
+    "complete": complete,
+}
+
+
 def is_quick(neighbors: list[set[int]], order: Iterable[int]) -> bool:
     partials: list[dict[int, int]] = [{}]
     met = 0
@@ -68,9 +76,8 @@ def is_quick(neighbors: list[set[int]], order: Iterable[int]) -> bool:
 
 
 def generate(rng: random.Random, shape: str, v: int, *sizes: int) -> list[Edge]:
-    build = {"sparse": sparse, "blocked": blocked, "dense": dense, "complete": complete}[shape]
     while True:
-        edges = build(rng, v, *sizes)
+        edges = SHAPES[shape](rng, v, *sizes)
         neighbors = [{a + b - at for a, b in edges if at in (a, b)} for at in range(v)]
         by_degree = sorted(range(v), key=lambda vertex: -len(neighbors[vertex]))
         if all(is_quick(neighbors, order) for order in (range(v)[::-1], by_degree, range(v))):

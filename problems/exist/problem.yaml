@@ -23,6 +23,7 @@ groups:
       - {name: other-case, stdin: "1 1\na\nA\n"}
       - {name: too-long, stdin: "1 2\naa\naaa\n"}
       - {name: last-cell, stdin: "2 3\nabc\ndeF\nF\n"}
+      - {name: first-letter, stdin: "1 4\nAbxa\nab\n"}
       - {name: middle-start, stdin: "1 6\naxabxa\nab\n"}
       - {name: one-column, stdin: "4 1\nz\nZ\nx\nX\nXxZz\n"}
       - {name: case-inside, stdin: "2 3\naBc\nbCA\nabc\n"}
@@ -49,7 +50,10 @@ groups:
       # A used cell must not match when it is marked by X or by changing its case.
       - {name: marks, stdin: "2 5\nXaBzb\nzzzzA\naBA\n"}
       - {name: mark-X, stdin: "1 4\nabzX\nabX\n"}
-      # Whatever the order of directions, the trace needs cells that a dead end used before it.
+      # The trace needs a cell that a dead end used: in one of these two, whichever direction is
+      # tried first, and in the third under every order.
+      - {name: dead-end-right, stdin: "2 3\nabc\nbbx\nabbbc\n"}
+      - {name: dead-end-down, stdin: "3 2\nab\nbb\ncx\nabbbc\n"}
       - {name: dead-ends, stdin: "3 3\naac\naaa\ncaa\ncaaaaacaa\n"}
       # True only if a cell is freed too early, while the trace still runs through it.
       - {name: freed-early, stdin: "2 4\naaab\naabb\naaababa\n"}

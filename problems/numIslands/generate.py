@@ -2,6 +2,7 @@
 
 import random
 import sys
+from collections.abc import Callable
 
 Grid = list[list[bool]]
 
@@ -22,7 +23,11 @@ def snake(rng: random.Random, m: int, n: int) -> Grid:
     return grid
 
 
-SHAPES = {"random": scatter, "checkerboard": checkerboard, "snake": snake}
+SHAPES: dict[str, Callable[..., Grid]] = {
+    "random": scatter,
+    "checkerboard": checkerboard,
+    "snake": snake,
+}
 
 if __name__ == "__main__":
     seed, shape, *sizes = sys.argv[1:]
