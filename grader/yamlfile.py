@@ -29,6 +29,13 @@ OneOrMore = Annotated[
 ]
 
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# What a syntax error is likely due to, when it is on the line or the one before.
+_SLIPS = {
+    r"(?m)^ *\t": "indent with spaces, not tabs",
+    "```": "remove the ``` lines around it",
+    "[\u00a0\u3000]": "replace the no-break or full-width space with a plain one",
+    r"(?m)^[ -]*\w+：": "write the colon after a key as ': '",
+}
 _PLAIN_WORDS = {
     "missing": "is required",
     "model_type": "should be a mapping of keys to values",
@@ -79,7 +86,10 @@ class Document:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             cause = " ".join(filter(None, [error.problem, error.context]))
-            hint = "; indent with spaces, not tabs" if "\n\t" in text else ""
+            near = "\n".join(text.split("\n")[max(line - 2, 0) : line])
+            hint = next(
+                (f"; {words}" for sign, words in _SLIPS.items() if re.search(sign, near)), ""
+            )
             raise InputError(f"{name}:{line}: is not valid YAML: {cause}{hint}") from None
         except yaml.YAMLError as error:
             raise InputError(f"{name}: is not valid YAML: {str(error).splitlines()[0]}") from None

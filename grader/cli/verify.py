@@ -35,7 +35,7 @@ def verify(
         Argument(
             metavar="[PROBLEM]...",
             help="Ids, files or folders. [default: those of --problem-dir, or else of this "
-            "folder, or else the built-in ones]",
+            "folder or its problems/, or else the built-in ones]",
         ),
     ] = None,
     mutate: Annotated[
@@ -70,7 +70,7 @@ def _chosen(catalog: Catalog, names: Sequence[str]) -> list[Problem]:
         if not paths:
             raise InputError(f"{catalog.folders[0]}: holds no problem; `grader init` starts one")
     else:
-        paths = list((find(Path()) or catalog.paths).values())
+        paths = list((find(Path()) or find(Path("problems")) or catalog.paths).values())
     return [catalog.load(path) for path in dict.fromkeys(paths)]
 
 

@@ -1,6 +1,7 @@
 """The keys of `problem.yaml` and `mistakes.yaml`."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -27,7 +28,13 @@ def check_name(name: str) -> str:
 
 
 def _in_english(text: object) -> object:
-    return {"en": text} if isinstance(text, str) else text
+    if not isinstance(text, str):
+        return text
+    return {"en": text} if text else {}
+
+
+def _in_case(convert: Callable[[str], str]) -> BeforeValidator:
+    return BeforeValidator(lambda word: convert(word) if isinstance(word, str) else word)
 
 
 def _check_file_name(name: str) -> str:
@@ -88,7 +95,7 @@ _KINDS_WITH_OPTION = {
 
 
 class CheckerSpec(Model):
-    kind: CheckerKind = CheckerKind.TOKENS
+    kind: Annotated[CheckerKind, _in_case(str.lower)] = CheckerKind.TOKENS
     ignore_case: bool = False
     any_order_in_line: bool = False
     space_sensitive: bool = False
@@ -206,7 +213,7 @@ class MistakeSpec(Model):
     id: Name
     name: Texts
     hint: Texts = Field(default={})
-    verdicts: OneOrMore[Verdict] = (Verdict.WA,)
+    verdicts: OneOrMore[Annotated[Verdict, _in_case(str.upper)]] = (Verdict.WA,)
     earns_points: bool = False
 
     @field_validator("verdicts")

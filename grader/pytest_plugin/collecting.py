@@ -110,4 +110,4 @@ class _Test(pytest.Item):
             raise pytest.fail.Exception(str(error), pytrace=False) from None
 
     def reportinfo(self) -> tuple[Path, None, str]:
-        return self.path, None, self.nodeid
+        return self.path, None, f"{self.name} {self.nodeid.partition('::')[0]}"

@@ -196,7 +196,7 @@ HALF = {"submissions/half/a.py": "print(min(2 * int(input()), 10))"}
         ({"submissions/wrong_answer/a.py": DOUBLING}, "wrong_answer/a.py gets WA on no case"),
         ({"submissions/wrong_answer/a.py": "exit(1)"}, "wrong_answer/a.py gets RE on case"),
         ({"submissions/run_time_error/a.py": "def"}, "run_time_error/a.py does not build"),
-        ({"submissions/accepted/double.py": None}, "limits: no accepted submission"),
+        ({"submissions/accepted/double.py": "1 / 0"}, "limits: no accepted submission"),
         (
             MODERN | {"submissions/partially_accepted/a.py": DOUBLING},
             "scores 100, and should score from 0.01 to 99.99",

@@ -263,7 +263,14 @@ def test_the_time_limit_follows_the_slowest_accepted_submission(tmp_path, files,
     assert judge(tmp_path, problem, DOUBLING).time_limit_ms == limit_ms
 
 
-def test_no_time_limit_is_made_up(tmp_path):
+def test_without_accepted_submissions_the_usual_limit_holds(tmp_path):
+    problem = load(tmp_path, PACKAGE | {"submissions/accepted/double.py": None})
+    result = judge(tmp_path, problem, DOUBLING)
+    assert (result.verdict, result.time_limit_ms) == ("AC", 2000)
+    assert "so it is 2 s" in problem.unused[0]
+
+
+def test_accepted_submissions_that_fail_give_no_time_limit(tmp_path):
     problem = load(tmp_path, PACKAGE | {"submissions/accepted/double.py": "print(0)"})
     result = judge(tmp_path, problem, DOUBLING)
     assert (result.verdict, result.score) == ("JE", None)

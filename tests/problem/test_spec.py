@@ -39,6 +39,11 @@ def test_files_as_windows_saves_them(tmp_path, encoding):
     assert (problem.cases[0].stdin, problem.cases[0].stdout) == (b"1\n2\n", b"3\n4\n")
 
 
+def test_letter_case_and_an_empty_title(tmp_path):
+    problem = load(tmp_path, {"problem.yaml": CASE + "checker: Lines\ntitle:\n"})
+    assert (problem.checker.kind, problem.title) == (CheckerKind.LINES, {"en": "double"})
+
+
 def test_anchors_and_merge_keys(tmp_path):
     spec = "cases:\n- &first {stdin: a, stdout: b}\n- {<<: *first, stdin: c}\n"
     cases = load(tmp_path, {"problem.yaml": spec}).cases
@@ -52,6 +57,9 @@ def test_anchors_and_merge_keys(tmp_path):
         ("- a\n", ":1: should be a mapping"),
         ("title: a\ncases: [\n", ":3: is not valid YAML"),
         ("limits:\n\ttime: 1\n", "indent with spaces, not tabs"),
+        (f"```yaml\n{CASE}```\n", "remove the ``` lines"),
+        ("title:\u00a0a\n" + CASE, "no-break or full-width space"),
+        ("title：a\n" + CASE, "write the colon after a key as"),
         ("title: a\n---\ntitle: b\n", ":2: is not valid YAML"),
         ("cases: *nothing\n", ":1: is not valid YAML"),
         (CASE + "limts: {}\n", ":2: limts: unknown key; did you mean 'limits'?"),

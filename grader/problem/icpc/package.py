@@ -53,16 +53,20 @@ def load_package(path: Path, document: Document, reader: Reader) -> Problem:
     names = [case.name for case in root.cases]
     examples, skipped = read_examples(files, names, sum(group.points for group in groups))
     time_limit = spec.limits.time_limit or _domjudge_time_limit(files)
+    derives = time_limit is None and bool(files.entries(files.root / "submissions" / "accepted"))
+    if time_limit is None and not derives:
+        usual = f"so it is {Limits.cpu_seconds:g} s; set limits.time_limit"
+        unused.append(f"submissions/accepted: has nothing to derive the time limit from, {usual}")
     return Problem(
         id=default_id(path),
-        title={key: name for key, name in spec.name.items() if name} or {"en": default_id(path)},
+        title=spec.name or {"en": default_id(path)},
         statement=dict(_statements(files)),
         limits=Limits(time_limit or Limits.cpu_seconds, spec.limits.memory, spec.limits.output),
         checker=checker,
         groups=groups,
         references=_references(examples),
         validators=tuple(validators.values()),
-        package=_package(spec, examples, derives_time_limit=time_limit is None),
+        package=_package(spec, examples, derives_time_limit=derives),
         unused=(*unused, *skipped),
     )
 
