@@ -22,6 +22,10 @@ class CompileError(Exception):
     """The source does not build, and that is its author's fault."""
 
 
+class CompilerFailed(CompileError):
+    """As the compiler says; but the cause may yet lie with the compiler."""
+
+
 @dataclass(frozen=True)
 class Launch:
     """How to start what was built."""
@@ -90,9 +94,9 @@ class Builder:
     def make(self, command: Command, files: Mapping[str, bytes], artifacts: Sequence[str]) -> Run:
         run = self.attempt(command, files, artifacts)
         if run.stop or run.exit_code:
-            raise CompileError(self._complaint(run))
+            raise CompilerFailed(self._complaint(run))
         if artifacts and not run.files:
-            raise CompileError("the compiler found nothing to build in this file")
+            raise CompilerFailed("the compiler found nothing to build in this file")
         self.jail.add_files(run.files, executable=True)
         return run
 

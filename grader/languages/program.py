@@ -4,11 +4,12 @@ import contextlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 from grader.errors import InputError, JudgeError
 from grader.languages import wire
-from grader.languages.builder import Builder, CompileError, Launch
+from grader.languages.builder import OVER_LIMIT, Builder, CompileError, CompilerFailed, Launch
 from grader.languages.dialects import Submission, dialect_of
 from grader.languages.messages import Messages, shorten_lines
 from grader.languages.model import Language
@@ -134,30 +135,51 @@ def open_program(
     work = Submission(dialect.text(source), {h.name: h.data for h in helpers}, signature)
     messages = Messages(dialect, work.text, source.name, language.source_name)
     prepared = dialect.prepare(language, isolation, work)
-    with contextlib.ExitStack() as on_failure:
-        builder = Builder(language, isolation, [prepared] if prepared else [])
-        on_failure.enter_context(builder)
-        try:
-            launch = dialect.build(builder, work, prepared)
-        except CompileError as error:
-            if not messages.blames_source(str(error)):
-                _prove_toolchain(language, isolation)
-            raise CompileError(messages.compile_error(str(error))) from None
-        on_failure.pop_all()
+    try:
+        builder, launch = _build_or_blame(language, isolation, work, prepared, messages)
+    except CompileError as error:
+        raise CompileError(messages.compile_error(str(error))) from None
     return Program(builder, launch, messages, signature)
 
 
+def _build_or_blame(
+    language: Language,
+    isolation: Isolation,
+    work: Submission,
+    prepared: Path | None,
+    messages: Messages,
+) -> tuple[Builder, Launch]:
+    """A failure that names no line of the source may come from our cache or our toolchain."""
+    try:
+        return _build(language, isolation, work, prepared)
+    except CompilerFailed as error:
+        if messages.blames_source(str(error)):
+            raise
+        if prepared and not str(error).startswith(OVER_LIMIT):
+            return _build_or_blame(language, isolation, work, None, messages)
+        if language.example:
+            _prove_toolchain(language, isolation)
+        raise
+
+
+def _build(
+    language: Language, isolation: Isolation, work: Submission, prepared: Path | None
+) -> tuple[Builder, Launch]:
+    with contextlib.ExitStack() as on_failure:
+        builder = Builder(language, isolation, [prepared] if prepared else [])
+        launch = dialect_of(language).build(on_failure.enter_context(builder), work, prepared)
+        on_failure.pop_all()
+    return builder, launch
+
+
 def _prove_toolchain(language: Language, isolation: Isolation) -> None:
-    """A compiler that fails on a known good program too is our failure, not the student's."""
-    if not language.example:
-        return
-    dialect, work = dialect_of(language), Submission(language.example, {}, None)
-    prepared = dialect.prepare(language, isolation, work)
-    with Builder(language, isolation, [prepared] if prepared else []) as builder:
-        try:
-            dialect.build(builder, work, prepared)
-        except CompileError as error:
-            said = " ".join(str(error).split())[:300]
-            raise JudgeError(
-                f"{language.name} does not work at the isolation level '{isolation}': {said}"
-            ) from None
+    work = Submission(language.example, {}, None)
+    prepared = dialect_of(language).prepare(language, isolation, work)
+    try:
+        builder, _ = _build(language, isolation, work, prepared)
+    except CompileError as error:
+        said = " ".join(str(error).split())[:300]
+        raise JudgeError(
+            f"{language.name} does not work at the isolation level '{isolation}': {said}"
+        ) from None
+    builder.jail.close()

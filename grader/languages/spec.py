@@ -60,7 +60,7 @@ class LanguageSpec(Model):
     build_options: tuple[tuple[str, ...], ...] = ()
     build_time: float = Field(default=15, gt=0, le=600)
     build_memory: int = Field(default=1024, ge=32, le=65536)
-    artifacts: Words = ("program",)
+    artifacts: Words = ("program", "program.exe")
     run: Words = ()
     env: dict[str, Word] = Field(default={})
     overhead: int = Field(default=0, ge=0)

@@ -33,4 +33,4 @@ def starter(problem: Problem, language: Language, style: Style) -> Source:
         body = dialect.function_starter(signature)
         notes.append("Return the answer. What you print is shown on the samples, and not judged.")
     heading = "".join(f"{dialect.comment} {note}\n" for note in notes if dialect.comment)
-    return Source(f"{problem.id}{language.extensions[0]}", f"{heading}\n{body}".encode())
+    return Source(f"{problem.id}{language.extensions[0]}", f"{heading}\n{body}".lstrip().encode())

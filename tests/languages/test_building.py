@@ -134,6 +134,17 @@ def test_nothing_is_prepared_for_a_file_that_does_not_need_it(double, tmp_path, 
     assert said == ["the Java compiler"]
 
 
+@pytest.mark.parametrize("code", [LIBRARY + MAIN, "int doubleIt(int n) { return 2 * n; }"])
+def test_a_damaged_precompiled_header_is_not_the_students_fault(
+    double, tmp_path, monkeypatch, code
+):
+    folder = write_tree(tmp_path / "damaged", {"grader_library.h": "#error damaged\n"})
+    folder.chmod(0o755)
+    (folder / "grader_library.h").chmod(0o644)
+    monkeypatch.setattr("grader.languages.dialects.cpp.prepared_folder", lambda *_: folder)
+    assert judge(double, "a.cpp", code).verdict == "AC"
+
+
 def test_cpp_has_a_recent_standard(double):
     code = f"#include <iostream>\nstatic_assert(__cplusplus > 201703);\n{MAIN}"
     assert judge(double, "a.cpp", code).verdict == "AC"

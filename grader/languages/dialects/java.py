@@ -2,6 +2,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from grader.errors import JudgeError
 from grader.languages import scan
 from grader.languages.builder import Builder, CompileError, Launch
 from grader.languages.dialects.plain import Dialect, Submission, driver
@@ -9,6 +10,7 @@ from grader.languages.model import Language
 from grader.languages.prepared import prepared_folder
 from grader.problem.signature import Signature, Type
 from grader.sandbox import Isolation
+from grader.text import excerpt
 
 _DRIVER = "GraderDriver"
 _ARCHIVE = "javac.jsa"
@@ -88,7 +90,7 @@ class Java(Dialect):
         try:
             builder.compile(name, {name: _completed(text, code, bare=bare).encode()}, flags)
         except CompileError as error:
-            raise CompileError(_without_additions(str(error))) from None
+            raise type(error)(_without_additions(str(error))) from None
         function, *_ = self.callables(code, work.signature)
         types = (f"{type.leaf}:{type.depth}" for _, type in work.signature.args)
         owner = _class_at(code, function.start) or _qualified(code, "Solution")
@@ -111,7 +113,7 @@ def _warm(builder: Builder) -> Mapping[str, bytes]:
     """The driver's classes, and from JDK 13 on an archive of the compiler's, which starts it."""
     try:
         return _compile_driver(builder, f"-J-XX:ArchiveClassesAtExit={_ARCHIVE}")
-    except CompileError:
+    except JudgeError:
         return {}
 
 
@@ -120,7 +122,7 @@ def _compile_driver(builder: Builder, *flags: str) -> Mapping[str, bytes]:
     command = builder.build_command(name, flags)
     run = builder.attempt(command, {name: driver(name)}, ["*.class", _ARCHIVE])
     if run.stop or run.exit_code:
-        raise CompileError(run.stderr.decode(errors="replace"))
+        raise JudgeError(f"the Java driver does not build: {excerpt(run.stderr, 300)}")
     return run.files
 
 

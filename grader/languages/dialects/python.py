@@ -38,8 +38,9 @@ class Python(Dialect):
     noise = rf"#[^\n]*|(?P<template>\b(?:[fF][rR]?|[rR][fF]){_STRING})|{_STRING}"
     definition = r"\bdef[ \t]++(\w++)[ \t]*+\("
     reads_stdin = (
-        r"(?<![\w.])(?<!def )(?:raw_)?input[ \t]*\(|\b(?:__)?stdin|\bfileinput\b|/dev/fd/0"
-        r"|\b(?:(?:fd)?open|os\.read|FileIO)\(\s*+0\b|(?:=|\biter\()[ \t]*+input[ \t]*+(?:,|$)"
+        r"(?<![\w.])(?<!def )(?:raw_)?input[ \t]*\(|\bfileinput\b|/dev/fd/0"
+        r"|\b(?!(?<=input = sys\.)stdin\.readline$)(?:__)?stdin"  # an alias alone reads nothing
+        r"|\b(?:(?:fd)?open|os\.read|FileIO)\(\s*+0\b|\biter\(input,|^\w++ *+= *+input *+$"
         r"|\bbuiltins\.input\b"
     )
     acts_alone = r"\bprint\b|\bstdout\b"
