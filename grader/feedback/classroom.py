@@ -1,15 +1,15 @@
 """What the results of a whole class show that no single one does."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from textwrap import shorten
 
 from grader.result import Feedback, Result, Verdict
 from grader.result.feedback import BugGroup
 
 _SUSPICIOUS_SHARE = 0.8
 _FEWEST_STUDENTS = 5
-_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z][a-z ]|\()")
+_TITLE_INPUT = 60  # characters
 
 
 def group_bugs(results: Iterable[tuple[str, Result]]) -> tuple[BugGroup, ...]:
@@ -36,8 +36,9 @@ def _counterexample_size(result: Result) -> float:
 
 
 def _symptom(result: Result, feedback: Feedback) -> str:
-    if feedback.counterexample and feedback.explanation:
-        return _SENTENCE_END.split(feedback.explanation)[0]
+    if example := feedback.counterexample:
+        stdin = " / ".join(example.input.strip().split("\n"))
+        return f"Fails on the input {shorten(stdin, _TITLE_INPUT, placeholder=' …')}."
     case = result.first_failure
     return f"{result.verdict.words} on {case.name}." if case else f"{result.verdict.words}."
 

@@ -15,14 +15,16 @@ from grader.result import Verdict
 from grader.result.feedback import MAX_SHOWN_INPUT_BYTES
 from grader.sandbox import Limits
 
-_RUNGS_TO_FIND = 450  # while no small input is known to fail
+_RUNGS_TO_FIND = 450  # while only a large input is known to give a wrong answer or a crash
 _RUNGS_TO_IMPROVE = 75
-_SHRINK_RUNS = 300
+_SHRINK_RUNS = 400
 _BYTES_A_RUN = 4000  # a large input counts as one more run for each of these
-_COSTLY_RUN = 3  # what a run counts as in a language that is slow to start
+_COSTLY_RUN = 5  # what a run counts as in a language that is slow to start
 _SLOW_START_MS = 20
 _RUNAWAYS = 7  # runs that go on until a limit stops them
-_BACKSTOP_SECONDS = 40
+# Backstops, which only a program that is slow on every input reaches.
+_CPU_SECONDS = 40
+_WALL_SECONDS = 150
 
 
 class Search:
@@ -37,7 +39,8 @@ class Search:
         self._shrink_runs = _SHRINK_RUNS
         self._shrunk: set[bytes] = set()
         self._runaways = _RUNAWAYS
-        self._deadline = time.monotonic() + _BACKSTOP_SECONDS
+        self._cpu_ms: float = _CPU_SECONDS * 1000
+        self._deadline = time.monotonic() + _WALL_SECONDS
 
     @property
     def best(self) -> Outcome | None:
@@ -49,7 +52,7 @@ class Search:
 
     @property
     def _spent(self) -> bool:
-        return self._runaways <= 0 or time.monotonic() > self._deadline
+        return min(self._runaways, self._cpu_ms) <= 0 or time.monotonic() > self._deadline
 
     def run_all(self, inputs: Sequence[bytes]) -> bool:
         """False when the budget ended first."""
@@ -62,7 +65,8 @@ class Search:
     def climb(self, rungs: Sequence[bytes]) -> None:
         """Run those that would be an improvement, smallest first, until one fails."""
         rungs = list(filter(self._would_improve, rungs))
-        runs = (_RUNGS_TO_IMPROVE if self.has_small_failure else _RUNGS_TO_FIND) // self._cost
+        only_large = self.best is not None and not self.has_small_failure
+        runs = (_RUNGS_TO_FIND if only_large else _RUNGS_TO_IMPROVE) // self._cost
         if len(rungs) > runs:
             rungs = [rungs[at * len(rungs) // runs] for at in range(runs)]
         for stdin in rungs:
@@ -121,6 +125,7 @@ class Search:
     def _run(self, trial: Trial, limits: Limits) -> Outcome:
         outcome = self.session.probe(trial, limits)
         self._runaways -= ran_away(outcome)
+        self._cpu_ms -= outcome.execution.run.cpu_ms
         return outcome
 
     def _record(self, outcome: Outcome) -> Outcome:
@@ -129,7 +134,7 @@ class Search:
         if outcome.verdict in OVER_A_LIMIT and improves and self.short_limits != limits:
             outcome = self.session.probe(trial, limits)
             if outcome.verdict in (Verdict.AC, Verdict.WA):  # the program is only slow to start
-                self.short_limits, self._cost = limits, _COSTLY_RUN**3
+                self.short_limits, self._cost = limits, _COSTLY_RUN**2
         self.outcomes[trial.stdin] = outcome
         if outcome.verdict is not Verdict.AC and (improves or outcome.verdict not in OVER_A_LIMIT):
             self._found.append(outcome)

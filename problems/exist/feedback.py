@@ -26,6 +26,7 @@ PROBES = [
     *("a a", "a b", "a aa", "a A", "ab aB", "ab b"),
     *("ab/cd ad", "ab/cd da", "ab/cd bc", "ab/cd cb"),  # each diagonal
     "abc/def cd",  # from the end of a row to the start of the next
+    "abxbc abc",  # each pair of letters is there, but not in one path
     "abca/xxxx ab",  # a later start must not undo an earlier success
     "abx/dca abcda",  # round a loop to the first cell
     "abc/hid/gfe abcdefghi",  # all four ways, and no cell is left over
@@ -187,7 +188,7 @@ def is_too_generous(runs, search, crashes=()):
     )
 
 
-def depth_first(rows, word, moves, keeps, marks_any_letter=False):
+def depth_first(rows, word, moves, keeps, marks_any_letter, tests_start):
     """A search that does not take its marks back. `keeps` says which outlast their start."""
     marked = set()
 
@@ -200,7 +201,8 @@ def depth_first(rows, word, moves, keeps, marks_any_letter=False):
         )
 
     for start in grid_cells(rows):
-        if rows[start[0]][start[1]] == word[0] and start not in marked:
+        if rows[start[0]][start[1]] == word[0] and not (tests_start and start in marked):
+            marked.discard(start)
             if visit(start, 0):
                 return True
             if keeps == "none":
@@ -245,8 +247,10 @@ def with_a_list(rows, word, moves, take, marks_early, shared):
 def is_blocked_by_its_dead_ends(runs):
     either = (False, True)
     searches = [
-        partial(depth_first, keeps=keeps, marks_any_letter=any_letter)
-        for keeps, any_letter in product(("all", "none", "all but the start"), either)
+        partial(depth_first, keeps=keeps, marks_any_letter=any_letter, tests_start=tests)
+        for keeps, any_letter, tests in product(
+            ("all", "none", "all but the start"), either, either
+        )
     ] + [
         partial(with_a_list, take=take, marks_early=early, shared=shared)
         for take, early, shared in product((deque.pop, deque.popleft), either, either)
@@ -261,12 +265,13 @@ def is_blocked_by_its_dead_ends(runs):
 
 @mistake("cell-used-twice")
 def steps_back(runs):
+    """Goes before the next two: a word that loops round can often be spelled their way too."""
     return is_too_generous(runs, partial(trace, reuse=True))
 
 
 @mistake("diagonal-moves")
 def cuts_corners(runs):
-    return is_too_generous(runs, partial(trace, near=with_diagonals))
+    return is_too_generous(runs, partial(trace, near=with_diagonals)) and not steps_back(runs)
 
 
 @mistake("index-wraps")
@@ -279,7 +284,7 @@ def leaves_by_the_top_or_left(runs):
         return [(r, c) for r, c in near if -m <= r < m and -n <= c < n]
 
     wraps = is_too_generous(runs, partial(trace, near=unbounded), crashes=("RE",))
-    return wraps and not steps_back(runs)  # a loop of cells can be walked either way
+    return wraps and not steps_back(runs)
 
 
 @mistake("first-start-only")

@@ -66,11 +66,14 @@ def finds_only_the_first(runs):
 def repeats_one_line(runs):
     """As many lines as there should be, all showing the path as the search left it."""
 
+    def is_left_over(row, n):
+        return len(row) == n or row == ("[]",)  # as the judge prints a function's empty list
+
     def is_repeated(run):
         n, rows = int(run.input), lines(run.got)
         if not rows:  # with or without a final line break
             return run.got.count("\n") in (factorial(n), factorial(n) - 1)
-        return len(rows) == factorial(n) and len(set(rows)) == 1 and len(rows[0]) == n
+        return len(rows) == factorial(n) and len(set(rows)) == 1 and is_left_over(rows[0], n)
 
     return bool(runs.wrong) and all(run.finished and is_repeated(run) for run in runs.small)
 

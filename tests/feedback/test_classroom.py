@@ -20,8 +20,7 @@ def result(problem="first", feedback=None, cases=()):
 
 def failing(stdin, fingerprint, mistake=None, problem="first"):
     example = Counterexample(stdin, "1\n", "2\n")
-    words = "The [.Q. / ..Q] board is missing. So is another."
-    return result(problem, Feedback(example, words, mistake, mistake, fingerprint=fingerprint))
+    return result(problem, Feedback(example, "Why.", mistake, mistake, fingerprint=fingerprint))
 
 
 def test_a_class_is_grouped_by_mistake_and_then_by_behavior():
@@ -32,14 +31,14 @@ def test_a_class_is_grouped_by_mistake_and_then_by_behavior():
             ("a", failing("10\n", "y", "named")),
             ("b", failing("1000\n", "z", "named")),
             ("d", failing("1\n", "x")),
-            ("a", failing("1\n", "x", problem="second")),
+            ("a", failing("1\n2\n", "x", problem="second")),
             ("f", result()),
         ]
     )
     assert [(group.problem, group.title, group.students) for group in groups] == [
         ("first", "named", ("a", "b", "c")),
-        ("first", "The [.Q. / ..Q] board is missing.", ("d", "e")),
-        ("second", "The [.Q. / ..Q] board is missing.", ("a",)),
+        ("first", "Fails on the input 1.", ("d", "e")),
+        ("second", "Fails on the input 1 / 2.", ("a",)),
     ]
     assert groups[0].feedback.counterexample.input == "10\n"
 

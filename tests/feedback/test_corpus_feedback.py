@@ -24,7 +24,7 @@ EXPECTED = {
     "exist/s01.py": ("1 3\naab\nab\n", "first-start-only"),
     "exist/s02.cpp": ("1 1\na\na\n", "one-cell-board"),
     "exist/s05.cpp": ("1 2\naa\naaa\n", "cell-used-twice"),
-    "exist/s06.java": ("2 2\nab\nba\naa\n", "diagonal-moves"),
+    "exist/s06.java": ("2 2\nab\ncd\nad\n", "diagonal-moves"),
     "exist/s07.py": ("1 3\naba\naa\n", "index-wraps"),
     "exist/s09.py": ("2 3\nabc\nbbx\nabbbc\n", "visited-not-restored"),
     "numIslands/s01.py": ("1 1\n1\n", None),

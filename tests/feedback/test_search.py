@@ -127,7 +127,7 @@ def test_a_program_that_is_slow_to_start_is_not_taken_to_hang(problem):
 
 
 def test_a_crash_gets_a_counterexample_with_its_stderr(problem):
-    feedback = judged(problem(), READ + "print(xs[0] + xs[1] + sum(xs[2:]))").feedback
+    feedback = judged(problem(), READ + "print(sum(xs) + 0 * xs[2])").feedback
     assert feedback.counterexample.input == "0\n"
     assert "IndexError" in feedback.counterexample.stderr
     assert "outside a list" in feedback.explanation
