@@ -3,10 +3,12 @@
 The judge never puts more into a result than the level `full` allows.
 """
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import StrEnum
 
-from grader.result.submission import Result
+from grader.result.submission import CaseResult, Result
 from grader.result.verdict import Verdict
 
 
@@ -32,10 +34,18 @@ def for_student(result: Result, level: FeedbackLevel) -> Result:
             time_ms=0,
             memory_kib=0,
         )
-    cases = tuple(case if case.transcript else replace(case, message="") for case in result.cases)
     message = result.message
     if result.verdict is Verdict.JE:
         message = result.verdict.words
     elif failure and not failure.transcript:
         message = f"{result.verdict.words} on a hidden case"
-    return replace(result, message=message, cases=cases, feedback=None)
+    return replace(result, message=message, cases=tuple(_anonymous(result.cases)), feedback=None)
+
+
+def _anonymous(cases: Iterable[CaseResult]) -> Iterator[CaseResult]:
+    """Hidden cases by number, for a name such as `empty-grid` would tell what is in one."""
+    seen: Counter[str] = Counter()
+    for case in cases:
+        seen[case.group] += 1
+        name = f"{case.group}-{seen[case.group]}"
+        yield case if case.transcript else replace(case, name=name, message="")

@@ -29,7 +29,7 @@ groups:
   - name: large
     points: 70
     cases:
-      - {{stdin: "500\\n{SECRET}\\n", stdout: "1000\\n"}}
+      - {{name: five-hundred, stdin: "500\\n{SECRET}\\n", stdout: "1000\\n"}}
 """
 
 
@@ -59,7 +59,12 @@ def test_the_smallest_problem(judge):
 def test_a_group_stops_at_its_first_failure_and_the_others_run(judge):
     result = judge("n = int(input())\nprint(0 if n == 3 else 2 * n)\n", GROUPS)
     assert (result.verdict, result.score, result.message) == ("WA", 70, "expected 6, got 0")
-    assert [case.name for case in result.cases] == ["sample-1", "small-1", "small-2", "large-1"]
+    assert [case.name for case in result.cases] == [
+        "sample-1",
+        "small-1",
+        "small-2",
+        "five-hundred",
+    ]
 
 
 def test_the_verdict_is_that_of_the_first_failure(judge):
@@ -140,7 +145,8 @@ def test_the_feedback_levels(judge):
     samples = for_student(result, FeedbackLevel.SAMPLES)
     assert (samples.feedback, samples.message) == (None, "Wrong answer on a hidden case")
     assert samples.cases[0].transcript.got == "2\n"
-    assert [case.message for case in samples.cases[1:]] == ["", "", ""]
+    hidden = [(case.name, case.message) for case in samples.cases[1:]]
+    assert hidden == [("small-1", ""), ("small-2", ""), ("large-1", "")]
 
     nothing = for_student(result, FeedbackLevel.NONE)
     assert (nothing.verdict, nothing.score, nothing.cases, nothing.feedback) == ("WA", 70, (), None)
