@@ -61,6 +61,10 @@ def _dispatch(args: list[str]) -> None:
     if args == ["--version"]:
         print(f"grader {__version__}")
         return
+    if args[:1] == ["run"]:
+        from grader.sandbox import start_early
+
+        start_early()  # the jail comes up while the rest is imported
     import typer
 
     app = typer.Typer(
