@@ -35,7 +35,7 @@ def _is_pattern(pattern: str) -> str:
 
 
 def _split(value: object) -> object:
-    return shlex.split(value) if isinstance(value, str) else value
+    return shlex.split(value.replace("\xa0", " ")) if isinstance(value, str) else value
 
 
 Word = Annotated[str, AfterValidator(_known_placeholders)]
@@ -71,7 +71,9 @@ class LanguageSpec(Model):
 
 
 class LanguagesSpec(Versioned):
-    languages: dict[Annotated[str, Field(pattern=r"^\w[\w+#.-]*$")], LanguageSpec]
+    languages: dict[Annotated[str, Field(pattern=r"^\w[\w+#.-]*$")], LanguageSpec] = Field(
+        default={}
+    )
 
 
 def parse_languages(files: Sequence[tuple[Path, bytes]]) -> Languages:
