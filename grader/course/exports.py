@@ -19,16 +19,17 @@ def grades_csv(graded: ClassResult) -> bytes:
     """With a BOM, without which Excel garbles all but ASCII."""
     text = io.StringIO()
     table = csv.writer(text)
-    exercises = (_as_text(exercise.id) for exercise in graded.exercises)
+    exercises = (as_text(exercise.id) for exercise in graded.exercises)
     table.writerow(["id", "name", "status", *exercises, "score", "max_score"])
     for student in graded.students:
         scores = (each.score for each in student.scores)
-        identity = (_as_text(student.id), _as_text(student.name), student.status)
+        identity = (as_text(student.id), as_text(student.name), student.status)
         table.writerow([*identity, *scores, student.score, student.max_score])
     return text.getvalue().encode("utf-8-sig")
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
+    """A cell that no spreadsheet runs as a formula."""
     return ("'" if _FORMULA.match(cell) else "") + printable(cell)
 
 

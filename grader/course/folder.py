@@ -1,17 +1,20 @@
 """The output folder, which remembers what is ours in it and what each file was made from."""
 
 import contextlib
+import itertools
 import json
 import os
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
+from grader.cache import digest
 from grader.course.unpack import OUTPUT_MARK
 from grader.errors import InputError
 from grader.files import open_atomic, write_atomic
 
 SCHEMA = 1
+_TABLES = ("grades.", "upload.")
 _UNKNOWN = ""  # the stamp of a file that a run set out to write
 
 Grades = dict[str, float | None]
@@ -53,6 +56,19 @@ class OutputFolder:
             if "/" in name and os.path.lexists(top) and (top.is_symlink() or not top.is_dir()):
                 raise InputError(f"{top}: exists and is not the grader's; choose another --out")
 
+    def rescue_edits(self) -> Iterator[tuple[str, str]]:
+        """Renames the tables that someone has changed since we wrote them, which are theirs now.
+
+        A table's stamp is the digest of its content.
+        """
+        for name, stamp in self._stamps.items():
+            path = self.path / name
+            if not name.startswith(_TABLES) or stamp == _UNKNOWN or not path.is_file():
+                continue
+            if not stamp.startswith(digest(path.read_bytes())):
+                names = (path.with_stem(f"{path.stem}-edited-{n}") for n in itertools.count(1))
+                yield name, path.rename(next(n for n in names if not os.path.lexists(n))).name
+
     def begin(self, stamps: dict[str, str]) -> None:
         """`stamps` has each file of this run, with a digest of what it is made from."""
         self.refuse_foreign(stamps)
@@ -60,7 +76,7 @@ class OutputFolder:
         stale = {name for name in stamps if not self._is_current(name)}
         # Removed first: where letter case does not count, a stale name may be a new file's too.
         self._remove(self._stamps.keys() - stamps.keys())
-        self._stamps = stamps | dict.fromkeys(stale, _UNKNOWN)
+        self._stamps = {name: _UNKNOWN if name in stale else self._stamps[name] for name in stamps}
         self._save(self.grades)
 
     def _is_current(self, name: str) -> bool:

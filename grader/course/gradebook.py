@@ -31,7 +31,6 @@ _NAMES = (Role.NAME, Role.FIRST, Role.LAST)
 class Upload:
     data: bytes
     warnings: tuple[str, ...]
-    grades: int  # how many it holds
 
 
 @dataclass(frozen=True)
@@ -69,9 +68,9 @@ class Gradebook:
             elif row is not None:
                 maximum = self._maximum(row) or student.max_score
                 grades[row] = points(student.score * maximum / (student.max_score or 1))
-        if self.columns.system is not System.PLAIN and not any(map(self._maximum, grades)):
-            warnings += [f"{self.column.title} states no maximum: the upload is not scaled"]
-        return Upload(self.table.write(self._rows(grades)), tuple(warnings), len(grades))
+        if self.columns.system is not System.PLAIN and not all(map(self._maximum, grades)):
+            warnings.append(f"{self.column.title} states no maximum: the upload is not scaled")
+        return Upload(self.table.write(self._rows(grades)), tuple(warnings))
 
     def _row_of(self, student: StudentResult) -> int | None:
         if student.roster_id:

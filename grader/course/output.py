@@ -55,17 +55,25 @@ def write_reports(
     folder = OutputFolder(path)
     grades = {student.id: student.score for student in graded.students}
     graded = replace(graded, changes=_changes(folder.grades, grades))
-    files: dict[str, _File] = {}
+    warnings = [
+        f"{old} had been edited, and is kept as {new}." for old, new in folder.rescue_edits()
+    ]
+    files = {"grades.csv": _table(grades_csv(graded))}
     if gradebook:
         upload = gradebook.fill(graded, zero_missing=zero_missing)
-        graded = replace(graded, warnings=(*graded.warnings, *upload.warnings))
-        files[gradebook.upload_name] = _File(digest(upload.data), lambda f: f.write(upload.data))
+        warnings += upload.warnings
+        files[gradebook.upload_name] = _table(upload.data)
+    graded = replace(graded, warnings=(*graded.warnings, *warnings))
     files = _Reports(path, graded, sources, renderer, return_names or {}).files() | files
     folder.begin({name: file.stamp for name, file in files.items()})
     for name, file in files.items():
         folder.write(name, file.fill)
     folder.finish(grades)
     return graded
+
+
+def _table(data: bytes) -> _File:
+    return _File(digest(data), lambda file: file.write(data))
 
 
 def _changes(before: Grades | None, after: Grades) -> tuple[GradeChange, ...]:
@@ -121,7 +129,6 @@ class _Reports:
                 whole, lambda f: f.writelines(map(str.encode, results_json(graded)))
             ),
             "junit.xml": _File(whole, lambda f: f.write(junit_xml(graded))),
-            "grades.csv": _File(digest(stamps), lambda f: f.write(grades_csv(graded))),
             "index.html": _File(whole, self._class_page),
         }
 

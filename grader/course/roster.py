@@ -152,6 +152,9 @@ def _person(table: Table, at: int, columns: Columns) -> Person | None:
         return None
     if not ids or _is_remark(row, ids, columns):
         return None
+    identity = "".join(row[column] for column in (*columns.keys, *columns.roles.values()))
+    if table.form and table.form.delimiter in identity.partition("\n")[2]:
+        raise table.error(at, "runs on into the next row; is a quote left open?")
     if _ROUNDED.fullmatch(ids[0]):
         raise table.error(at, f"Excel has rounded an id to {ids[0]}; export the file again")
     return Person(

@@ -13,7 +13,7 @@ from grader.course.assignment import IGNORE, Assignment
 from grader.course.layouts import File
 from grader.course.names import listed, name_key, words
 from grader.course.spool import Spool
-from grader.course.unpack import Kind
+from grader.course.unpack import Kind, is_document
 from grader.course.work import Attempt, Handin, Issue
 from grader.errors import InputError
 from grader.languages import Languages, guess_problem
@@ -23,14 +23,6 @@ from grader.source import MAX_SOURCE_MIB, Source
 
 LITTER = "is left by an editor or an operating system"
 
-# Documents, pictures, data, settings and what compilers make: no sign of an exercise gone astray.
-_NOT_CODE = re.compile(
-    r".*\.(txt|md|rst|pdf|docx?|odt|rtf|wps|pages|tex|pptx?|xlsx?|[ct]sv|png|jpe?g|gif|bmp|svg|heic"
-    r"|webp|mp4|mov|in|out|ans|dat|log|json|ya?ml|toml|ini|cfg|xml|lock|mod|sum|iml|sln|cbp|dev|user"
-    r"|vcxproj|filters|layout|depend|cmake|gradle|properties|exe|o|obj|class|jar|pyc|pdb|ilk|tlog|bak)"
-    r"|makefile|readme|license|dockerfile",
-    re.IGNORECASE | re.DOTALL,
-)
 _IMPORT = re.compile(
     r"""^(?:[ \t]*(?:(?:from|import|mod) +\.?|#[ \t]*include *")|.{0,80}require\(['"]\./)(\w+)""",
     re.MULTILINE,
@@ -78,7 +70,7 @@ class Guesser:
     def guess(self, file: File) -> list[str]:
         if decided := self.decided(file.entry.parts):
             return [] if decided == IGNORE else [decided]
-        if file.entry.kind is not Kind.FILE or _NOT_CODE.fullmatch(file.parts[-1]):
+        if file.entry.kind is not Kind.FILE or is_document(file.parts[-1]):
             return []
         if named := self.named(file):
             return [named]
@@ -241,7 +233,7 @@ class _Selection:
         used = set(_IMPORT.findall(source.text))
         for other in self.files:
             name = other.parts[-1]
-            is_code = other is not file and not _NOT_CODE.fullmatch(name)
+            is_code = other is not file and not is_document(name)
             if is_code and PurePath(name).stem in used and name != source.name:
                 return f"uses {name}, but a submission is judged as one file"
         return None
@@ -259,7 +251,7 @@ class _Selection:
         for file in self.others:
             problem, name = self._own_problem(file), file.parts[-1]
             disguised = self.guesser.languages.find(PurePath(name).stem)  # exist.py.txt
-            is_code = disguised or not (_NOT_CODE.fullmatch(name) or self.guesser.named(file))
+            is_code = disguised or not (is_document(name) or self.guesser.named(file))
             if problem and problem not in self.candidates:
                 self.issues.append(Issue(file.entry.path, self._why_not_source(name), problem))
             elif nothing_else or is_code:

@@ -149,6 +149,8 @@ def _table(name: str, rows: Iterable[Row], score: HeaderScore, form: TextForm | 
         return row + ("",) * (width - len(row))
 
     lines = tuple(line for line, _ in body)
+    if form and body and (cell := body[-1][1][-1]).endswith("\n") and form.delimiter in cell:
+        raise InputError(f"{name}: row {lines[-1]}: a quote is opened and never closed")
     return Table(name, padded(header), tuple(padded(row) for _, row in body), lines, form)
 
 

@@ -31,6 +31,14 @@ _LITTER = re.compile(
     r"|Thumbs\.db|desktop\.ini|~\$.*|.*~",
     re.IGNORECASE | re.DOTALL,
 )
+# Documents, pictures, data, settings and what compilers make.
+_NOT_CODE = re.compile(
+    r".*\.(txt|md|rst|pdf|docx?|odt|rtf|wps|pages|tex|pptx?|xlsx?|[ct]sv|png|jpe?g|gif|bmp|svg|heic"
+    r"|webp|mp4|mov|in|out|ans|dat|log|json|ya?ml|toml|ini|cfg|xml|lock|mod|sum|iml|sln|cbp|dev|user"
+    r"|vcxproj|filters|layout|depend|cmake|gradle|properties|exe|o|obj|class|jar|pyc|pdb|ilk|tlog|bak)"
+    r"|makefile|readme|license|dockerfile",
+    re.IGNORECASE | re.DOTALL,
+)
 _NOT_A_FILE = "is a link or a special file, which is never followed or opened"
 
 Parts = tuple[str, ...]
@@ -69,6 +77,11 @@ class _Budget:
             raise Unreadable(f"it holds more than the limit of {self.files:,} files")
         if self.used_bytes > self.mib * MIB:
             raise Unreadable(f"it unpacks to more than the limit of {self.mib:,} MiB")
+
+
+def is_document(name: str) -> bool:
+    """Whether the name shows that this is no program, not even in a language unknown here."""
+    return bool(_NOT_CODE.fullmatch(name))
 
 
 def unpack(
@@ -131,9 +144,7 @@ class _Unpacker:
             yield Entry(parts, Kind.BROKEN, _NOT_A_FILE)
         elif is_archive(parts[-1]):
             budget = _Budget(MAX_FILES, MAX_MIB) if alone else None
-            yield from self._inner(
-                lambda: Path(child.path).open("rb"), parts, budget, 0 if alone else 1
-            )
+            yield from self._inner(partial(_open, child.path), parts, budget, 0 if alone else 1)
         else:
             yield self._file(parts, child.stat().st_size, lambda: Path(child.path).read_bytes)
 
@@ -192,7 +203,7 @@ class _Unpacker:
             wanted = size <= MAX_METADATA_MIB * MIB
         else:
             is_text = self.languages.find(name) is not None or name.lower().endswith(".txt")
-            wanted = is_text and size <= MAX_SOURCE_MIB * MIB
+            wanted = (is_text or not is_document(name)) and size <= MAX_SOURCE_MIB * MIB
         return Entry(parts, Kind.FILE, read=reader() if wanted else None)
 
     def _count_one(self) -> None:
@@ -202,6 +213,10 @@ class _Unpacker:
                 f"{self.root}: holds more than the limit of {MAX_FILES:,} files or "
                 f"{MAX_MIB:,} MiB; grade the class in parts"
             )
+
+
+def _open(path: str) -> IO[bytes]:
+    return open(path, "rb")
 
 
 def _read(member: Member) -> bytes:

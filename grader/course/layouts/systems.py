@@ -3,10 +3,12 @@
 import re
 from datetime import datetime
 
+from grader.course.archives import is_archive
 from grader.course.columns import System
 from grader.course.dates import parse_time
 from grader.course.layouts.model import Item, Level, Reading, Sender, Upload, shared_start
 from grader.course.roster import Roster
+from grader.course.unpack import is_document
 
 _TAIL = r"_(?:(?P<attachment>\d{%d,})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
 _CANVAS = [
@@ -50,7 +52,7 @@ def canvas(level: Level, roster: Roster | None) -> Reading:
 
 
 def _is_text(item: Item) -> bool:
-    return not item.is_container and item.entries[0].read is not None
+    return not (is_archive(item.name) or is_document(item.name))
 
 
 def moodle(level: Level, roster: Roster | None) -> Reading:
