@@ -94,7 +94,8 @@ def batch(
             _print([to_json(plan)] if as_json else plan_lines(plan))
             return
         hide_paths([path, *own])
-        settings = options.judge_settings(catalog, isolation)
+        explain = assignment.feedback is not FeedbackLevel.NONE
+        settings = replace(options.judge_settings(catalog, isolation), explain=explain)
         with open_workers(jobs, cluster) as workers:
             graded = _judge(intake, spool, settings, workers)
         graded = write_reports(

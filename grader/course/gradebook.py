@@ -1,6 +1,7 @@
 """A course system's gradebook export, and the same file filled in for upload."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
@@ -66,9 +67,9 @@ class Gradebook:
             if why := self._why_left_out(student, row, grades):
                 warnings.append(f"{_who(student)} is left out of the upload: {why}")
             elif row is not None:
-                maximum = self._maximum(row) or student.max_score
+                maximum = self.column.maximum or student.max_score
                 grades[row] = points(student.score * maximum / (student.max_score or 1))
-        if self.columns.system is not System.PLAIN and not all(map(self._maximum, grades)):
+        if self.columns.system is not System.PLAIN and not self.column.maximum:
             warnings.append(f"{self.column.title} states no maximum: the upload is not scaled")
         return Upload(self.table.write(self._rows(grades)), tuple(warnings))
 
@@ -94,11 +95,6 @@ class Gradebook:
             return f"nothing was submitted, but the gradebook already holds {present}"
         return ""
 
-    def _maximum(self, row: int) -> float | None:
-        if self.columns.system is not System.MOODLE:
-            return self.column.maximum
-        return read_number(_moodle_maximum(self.table, self.column.at, row), ".")
-
     def _rows(self, grades: dict[int, float]) -> list[list[str | float]]:
         table, kept = self.table, self._kept_columns()
         rows: list[list[str | float]] = [[table.header[at] for at in kept]]
@@ -115,7 +111,7 @@ class Gradebook:
         columns, headings = self.columns, [name_key(cell) for cell in self.table.header]
         kept = {*columns.keys, *(columns.roles[role] for role in _NAMES if role in columns.roles)}
         if columns.system is System.CANVAS:
-            kept = set(range(headings.index("section") + 1))  # checked by position
+            kept |= set(range(headings.index("section") + 1))  # checked by position
         elif columns.system is System.BRIGHTSPACE:
             wanted = ("orgdefinedid", "username", "endoflineindicator")
             kept = {at for at, heading in enumerate(headings) if heading in wanted}
@@ -148,11 +144,12 @@ def _canvas_maximums(table: Table) -> tuple[str, ...] | None:
     return next((row for row in table.rows if "pointspossible" in map(name_key, row[:2])), None)
 
 
-def _moodle_maximum(table: Table, grade: int, row: int) -> str:
-    headings = [name_key(cell) for cell in table.header]
-    if "maximumgrade" in headings:
-        return table.rows[row][headings.index("maximumgrade")]
-    return table.rows[row][grade + 1] if grade + 1 < len(headings) else ""
+def _moodle_maximum(table: Table, grade: int) -> float | None:
+    """Every row repeats it, beside the grade."""
+    headings, mark = [name_key(cell) for cell in table.header], table.decimal_mark()
+    at = headings.index("maximumgrade") if "maximumgrade" in headings else grade + 1
+    numbers = (read_number(row[at], mark) for row in table.rows if at < len(row))
+    return next(filter(None, numbers), None)
 
 
 def _moodle_column(table: Table, columns: Columns) -> _GradeColumn:
@@ -161,7 +158,9 @@ def _moodle_column(table: Table, columns: Columns) -> _GradeColumn:
             f"{table.name}: has no column for a grade in points; "
             "set the assignment's grade type to Point and download the worksheet again"
         )
-    return _GradeColumn(columns.grade, table.header[columns.grade], None)
+    return _GradeColumn(
+        columns.grade, table.header[columns.grade], _moodle_maximum(table, columns.grade)
+    )
 
 
 def _grade_columns(table: Table, columns: Columns) -> list[_GradeColumn]:
@@ -169,7 +168,11 @@ def _grade_columns(table: Table, columns: Columns) -> list[_GradeColumn]:
     possible = _canvas_maximums(table) or ("",) * len(table.header)
     found = []
     for at, heading in enumerate(table.header):
-        described = _describe(columns.system, heading.strip()[:400], possible[at].strip())
+        described = _describe(
+            columns.system,
+            unicodedata.normalize("NFKC", heading[:400]).strip(),
+            possible[at].strip(),
+        )
         if described and at not in identity:
             title, maximum = described
             found.append(_GradeColumn(at, title, read_number(maximum, mark)))
@@ -193,13 +196,13 @@ def _describe(system: System, heading: str, possible: str) -> tuple[str, str] | 
         return (column[1], first(_NUMBER, column[2])) if column else None
     if system is System.BRIGHTSPACE:
         column = _BRIGHTSPACE_COLUMN.fullmatch(heading)
-        return (column[1], first(rf"MaxPoints:\s*{_NUMBER}", column[2])) if column else None
+        return (column[1], first(rf"Max ?Points:\s*{_NUMBER}", column[2])) if column else None
     return (heading, "") if heading else None
 
 
 def _choose(table: Table, found: list[_GradeColumn], wanted: str | None) -> _GradeColumn:
     def spelled(text: str) -> str:
-        return " ".join(text.casefold().split())
+        return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
     if wanted is None:
         hits = found

@@ -201,6 +201,8 @@ def _student(seat: Seat, problems: Sequence[str], guesser: Guesser, spool: Spool
         if person.draft and not guesser.assignment.grade_drafts:
             reason = "is a draft that was never submitted; `grade_drafts: true` grades drafts"
             issues.append(Issue(seat.uploads[0].path, reason))
+    if seat.how == "by team":  # Moodle may take a team's number for a person's
+        attempts = [replace(attempt, return_name="") for attempt in attempts]
     if seat.how in ("by name", "by team") and not issues:
         notes.append(f"Matched to the roster {seat.how}.")
     return Student(

@@ -176,7 +176,7 @@ def _ids(row: Row, columns: Columns) -> list[str]:
         ids[0] = participant[1] if participant else ""
     if columns.system in (System.CANVAS, System.MOODLE, System.BLACKBOARD) and not ids[0]:
         return []
-    return [id for id in ids if id]
+    return [id for id in ids if name_key(id)]
 
 
 def _bare(cell: str) -> str:

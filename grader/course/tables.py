@@ -5,6 +5,7 @@ import csv
 import io
 import itertools
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,7 +26,8 @@ Row = tuple[str, ...]
 HeaderScore = Callable[[Row], int]  # how much a row looks like the header; 0 for not at all
 
 _DELIMITERS = ",;\t|"
-_NUMBER = re.compile(r"-?\d[\d.,' \xa0\u202f]*")
+_NUMBER = re.compile(r"-?\d[\d.,' ]*")
+_EXPONENT = re.compile(r"\d([.,]\d+)?[eE][+-]?\d\d?")
 _FRACTION = re.compile(r"-?[\d.,]*\d([.,])\d\d?")
 _ENCODINGS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -80,10 +82,13 @@ class Table:
 
 def read_number(cell: str, mark: str) -> float | None:
     """`mark` settles whether 1,000 is one or a thousand."""
-    if not _NUMBER.fullmatch(cell.strip()):
+    cell = unicodedata.normalize("NFKC", cell).strip()
+    if _EXPONENT.fullmatch(cell):
+        return float(cell.replace(",", "."))
+    if not _NUMBER.fullmatch(cell):
         return None
     *groups, last = re.split("[.,]", re.sub(r"[^\d.,-]", "", cell))
-    if groups and (len(last) != 3 or cell.strip()[-4] == mark):
+    if groups and (len(last) != 3 or cell[-4] == mark):
         last = "." + last
     return float("".join(groups) + last)
 
