@@ -28,6 +28,7 @@ import httpx
 from sqlalchemy import select
 
 from grader.files import bundled
+from grader.source import read_source
 from grader.web.database import database_url, open_database
 from grader.web.tables import Submission
 
@@ -116,7 +117,7 @@ class Rush:
         browser.get("/", "assignments")
         key = re.findall(r'name="key" value="(\w+)"', browser.get(editor, "editor"))[0]
         language, comment = LANGUAGES[program.suffix]
-        code = f"{program.read_text(encoding='utf-8')}\n{comment} {key}\n"
+        code = f"{read_source(program).text}\n{comment} {key}\n"
         sent = browser.post(editor, "submit", do="submit", key=key, language=language, code=code)
         run, acknowledged, wait = json.loads(sent)["url"], time.monotonic(), 0.2
         while rest := re.findall(r'data-rest-ms="(\d+)"', browser.get(f"{run}/panel", "polling")):

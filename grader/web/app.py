@@ -9,7 +9,6 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from sqlalchemy import exc
 from starlette.exceptions import HTTPException
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 from starlette.staticfiles import StaticFiles
@@ -28,7 +27,7 @@ log = logging.getLogger("grader.web")
 
 
 def create_app(site: Site) -> FastAPI:
-    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app = FastAPI(openapi_url=None, redirect_slashes=False, max_body_size=MAX_BODY_MIB * MIB)
     app.state.site = site
     for module in (entry, workspace, runs, assignments, people, api):
         app.include_router(module.router)
@@ -37,7 +36,6 @@ def create_app(site: Site) -> FastAPI:
         app.mount(f"/static/{name}", StaticFiles(directory=folder))
     for kind in _EXPECTED:
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_MIB * MIB)
     app.add_middleware(Guard, address=site.address)
     return app
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.course.assignment import Assignment
-from grader.course.exports import _as_text
+from grader.course.exports import as_text
 from grader.course.gradebook import Gradebook, Upload
 from grader.course.insights import add_insights
 from grader.course.output import Renderer, write_reports
@@ -52,5 +52,5 @@ def links_csv(links: Iterable[tuple[User, str]]) -> bytes:
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow(["id", "name", "email", "link"])
-    table.writerows(map(_as_text, (user.login, user.name, user.email, url)) for user, url in links)
+    table.writerows(map(as_text, (user.login, user.name, user.email, url)) for user, url in links)
     return text.getvalue().encode("utf-8-sig")

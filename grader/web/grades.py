@@ -27,7 +27,6 @@ class Grades:
     outline: ClassResult
     users: Sequence[User]  # in the order of its students
     counting: dict[tuple[str, str], int]  # the submission that counts, by student and exercise
-    waiting: int  # submissions that are not judged yet, or are being judged again
 
     def in_full(self, db: Session) -> ClassResult:
         stored = dict(self._read(db, Submission.result))
@@ -65,25 +64,20 @@ def grade(
     db: Session,
     coursework: Coursework,
     isolation: Isolation,
+    users: Sequence[User],
     *,
-    only: User | None = None,
     final: bool = False,
 ) -> Grades:
     """Work still to be judged is left out or, in `final` grades, puts its student on hold."""
-    users = [only] if only else students(db)
     logins = {user.id: user.login for user in users}
     query = select(Submission).where(
-        Submission.assignment_id == coursework.id, Submission.mode == Mode.SUBMIT
+        Submission.assignment_id == coursework.id,
+        Submission.mode == Mode.SUBMIT,
+        Submission.user_id.in_(logins),
     )
-    if only:
-        query = query.where(Submission.user_id == only.id)
     attempts: dict[int, list[Attempt]] = defaultdict(list)
     origins: dict[int, int] = {}  # by the identity of an outline, since two can be equal
-    waiting = 0
     for submission in db.scalars(query.order_by(Submission.id)):
-        if submission.user_id not in logins:
-            continue
-        waiting += submission.pending
         if final or submission.verdict:
             outline = _outline(submission, logins[submission.user_id], isolation, final)
             origins[id(outline)] = submission.id
@@ -99,7 +93,7 @@ def grade(
         for student in graded.students
         for result in student.results
     }
-    return Grades(graded, users, counting, waiting)
+    return Grades(graded, users, counting)
 
 
 def _outline(submission: Submission, login: str, isolation: Isolation, final: bool) -> Result:

@@ -38,7 +38,8 @@ class Guard:
             await send(message)
 
         app = self._app
-        if not self._address.answers_to(Headers(scope=scope).get("host", "")):
+        is_request = scope["type"] == "http"
+        if is_request and not self._address.answers_to(Headers(scope=scope).get("host", "")):
             words = "This judge does not answer to that host name. Start it with --url to add one."
             app = PlainTextResponse(words, 421)
         await app(scope, receive, send_guarded)

@@ -8,6 +8,7 @@ from grader.web.address import Address
 from grader.web.database import Database
 from grader.web.dispatcher import Dispatcher
 from grader.web.library import Library
+from grader.web.scoreboard import Scoreboard
 from grader.web.throttle import Throttle
 from grader.workers import Workers
 
@@ -19,6 +20,7 @@ class Site:
     library: Library
     dispatcher: Dispatcher
     throttle: Throttle
+    scoreboard: Scoreboard
 
 
 @contextlib.contextmanager
@@ -26,4 +28,5 @@ def open_site(
     address: Address, database: Database, library: Library, workers: Workers
 ) -> Iterator[Site]:
     with Dispatcher(database, workers, library.job_for) as dispatcher:
-        yield Site(address, database, library, dispatcher, Throttle())
+        scoreboard = Scoreboard(library.settings.isolation)
+        yield Site(address, database, library, dispatcher, Throttle(), scoreboard)

@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -134,20 +134,20 @@ def _from_browser(request: Request) -> Visit:
     return _identify(visit, Purpose.SESSION, visit.secret)
 
 
-def _signed_in(visit: Annotated[Visit, Depends(_from_browser)]) -> Visit:
+async def _signed_in(visit: Annotated[Visit, Depends(_from_browser)]) -> Visit:
     if visit.visitor is None:
         raise Refusal(Code.UNAUTHORIZED, "You are signed out. Sign in, then try again.")
     return visit
 
 
-def _as_instructor(visit: Annotated[Visit, Depends(_signed_in)]) -> Visit:
+async def _as_instructor(visit: Annotated[Visit, Depends(_signed_in)]) -> Visit:
     if not visit.user.is_instructor:
         raise Refusal(Code.FORBIDDEN, "This is for instructors.")
     visit.locale = "en"
     return visit
 
 
-def _with_form(admit: Callable[..., Visit]) -> Any:
+def _with_form(admit: Callable[..., Visit | Awaitable[Visit]]) -> Any:
     """A body is read only after its sender is admitted, and is used only with the form's token."""
 
     async def read(visit: Annotated[Visit, Depends(admit)]) -> AsyncIterator[Visit]:

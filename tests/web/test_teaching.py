@@ -63,6 +63,23 @@ def test_the_attempt_that_counts_is_chosen_for_each_exercise(course, rule, row):
     assert course.grades()["0401"] == f"graded,{row},200"
 
 
+def test_the_class_grid_follows_each_change(course):
+    def adas_row():
+        row = re.search(r"<tr[^>]*><th[^>]*><a[^>]*/students/2.*?(?=<tr)", page(), re.S)[0]
+        return " ".join(re.sub(r"<[^>]*>", " ", row).split())
+
+    def page():
+        return course.teacher.get(HERE).text
+
+    assert "WA" not in adas_row()
+    course.ada.judged(PARTLY_RIGHT)
+    assert "WA 40" in adas_row()
+    course.amend("overrides: [{student: '0401', exercise: double, score: 55, reason: appeal}]\n")
+    assert "WA 55" in adas_row()
+    load_roster(course, "id,name\n0401,Ada Finch\n")
+    assert adas_row().startswith("Ada Finch")
+
+
 def test_an_instructors_own_tries_are_in_no_grades(course):
     course.teacher.judged(RIGHT)
     assert list(course.grades()) == ["0401", "0402"]

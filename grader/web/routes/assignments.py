@@ -1,7 +1,5 @@
 """The instructor's pages of assignments: opening one, watching the class, taking the grades."""
 
-from dataclasses import replace
-
 from fastapi import APIRouter, Response
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -9,7 +7,6 @@ from sqlalchemy.orm import Session
 from grader.course.exports import grades_csv
 from grader.course.gradebook import parse_gradebook
 from grader.errors import InputError
-from grader.feedback import group_bugs, suspicious_cases
 from grader.result import Verdict
 from grader.source import Source
 from grader.web import downloads
@@ -100,7 +97,7 @@ def student_page(visit: Instructor, assignment: RowId, person: RowId) -> Respons
         coursework, owner = _open(db, visit, assignment), db.get(User, person)
         if owner is None:
             raise not_found()
-        grades = grade(db, coursework, visit.site.library.settings.isolation, only=owner)
+        grades = grade(db, coursework, visit.site.library.settings.isolation, [owner])
         return visit.page(
             "student.html",
             coursework=coursework,
@@ -169,7 +166,7 @@ def _open(db: Session, visit: Visit, id: int) -> Coursework:
 
 
 def _final(db: Session, visit: Visit, coursework: Coursework) -> Grades:
-    return grade(db, coursework, visit.site.library.settings.isolation, final=True)
+    return grade(db, coursework, visit.site.library.settings.isolation, students(db), final=True)
 
 
 def _back(visit: Visit, assignment: int) -> Response:
@@ -196,17 +193,17 @@ def _class_page(visit: Visit, id: int, refusal: Refusal | None = None) -> Respon
             coursework = library.coursework(_row(db, id))
         except InputError as error:
             return visit.page("broken.html", refusal or as_refusal(error), id=id)
-        grades = grade(db, coursework, library.settings.isolation)
-        graded = grades.in_full(db)
-    owned = [(student.id, result) for student in graded.students for result in student.results]
-    results = [result for _, result in owned]
-    warnings = (*graded.warnings, *suspicious_cases(results))
+        users = students(db)
+        due = (Submission.assignment_id == id, Submission.mode == Mode.SUBMIT)
+        waiting = db.scalar(select(func.count(Submission.due_at)).where(*due))
+        graded = visit.site.scoreboard.read(db, coursework, users)
+    results = (result for student in graded.students for result in student.results)
     return visit.page(
         "class.html",
         refusal,
         coursework=coursework,
-        graded=replace(graded, bugs=group_bugs(owned), warnings=warnings),
-        waiting=grades.waiting,
-        outdated=[] if grades.waiting else library.changed_since(coursework, results),
-        links={user.login: f"/teach/assignments/{id}/students/{user.id}" for user in grades.users},
+        graded=graded,
+        waiting=waiting,
+        outdated=[] if waiting else library.changed_since(coursework, results),
+        links={user.login: f"/teach/assignments/{id}/students/{user.id}" for user in users},
     )

@@ -41,7 +41,7 @@ def home(visit: Member) -> Response:
     )
     with visit.site.database() as db:
         standings = [
-            (coursework, grade(db, coursework, library.settings.isolation, only=user).outline)
+            (coursework, grade(db, coursework, library.settings.isolation, [user]).outline)
             for coursework in library.visible_to(db, user)
         ]
         waiting = set(map(tuple, db.execute(unjudged)))
