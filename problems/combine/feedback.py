@@ -86,7 +86,7 @@ def search(n, k, next_start=lambda start, i: i + 1, slack=None, spare=None, chec
     return extend(1, ())
 
 
-def acts_like_search(runs, **parts):
+def acts_like_search(runs, downward=(False, True), **parts):
     """Counting up or down, and with or without a test of its own for k > n."""
 
     def model(down, guarded):
@@ -99,7 +99,7 @@ def acts_like_search(runs, **parts):
 
     return any(
         runs.act_like(model(down, guarded), lambda got: Counter(subsets(got)))
-        for down, guarded in product((False, True), repeat=2)
+        for down, guarded in product(downward, (False, True))
     )
 
 
@@ -121,7 +121,9 @@ def may_choose_a_number_again(runs):
 @mistake("bound-off-by-one")
 def prunes_one_step_early_or_late(runs):
     bounds = ({"slack": -1}, {"slack": 1}, {"spare": 1}, {"spare": 1, "check_first": True})
-    return any(acts_like_search(runs, **bound) for bound in bounds)
+    # Counting down to a wrong bound gives the same subsets as counting up from 0 or from 2.
+    down = any(line == (3, 2) for run in runs.small for line in lines(run.got))
+    return any(acts_like_search(runs, {False, down}, **bound) for bound in bounds)
 
 
 def is_impossible(text):

@@ -28,6 +28,7 @@ PROBES = [
     *("01/11", "11/11", "101/101/111"),  # the fill must go left, and up
     *("101/000/101", "001/100/000"),  # land on opposite edges
     *("111/101/111", "101/010/101", "0111/0101/1101/0001", "1011/0000/1101/0100"),
+    "101101/101001/111011/000110/110001/011101",
     *("001/001", "110/011", "101/111", "1001/1001", "10101/01010"),  # not square
     "/".join(["101010101010", "010101010101"] * 6),  # "1" + "11" and "11" + "1" are not one cell
 ]
@@ -146,9 +147,16 @@ def needs_a_square(runs):
     def shape(text):
         return [int(side) for side in text.split()[:2]]
 
+    def in_a_square_of_water(text):
+        side = max(shape(text))
+        return grid_text([row.ljust(side, "0") for row in [*read(text), *[""] * side][:side]])
+
     # A bug that only a single row or column shows is another one.
-    return runs.fail_only(lambda text: len(set(shape(text))) == 2) and any(
-        1 < min(shape(run.input)) <= max(shape(run.input)) < 10 for run in runs.wrong
+    failed = [run.input for run in runs.wrong if min(shape(run.input)) > 1]
+    return (
+        bool(failed)
+        and runs.fail_only(lambda text: len(set(shape(text))) == 2)
+        and all(runs.verdict(in_a_square_of_water(text)) == "AC" for text in failed[:3])
     )
 
 

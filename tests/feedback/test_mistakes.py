@@ -152,7 +152,21 @@ SUBSETS = """
     def combine(n, k):
         return [list(subset) for subset in BUG]
 """
+ISLANDS = """
+    def numIslands(grid):
+        def sink(r, c):
+            if not (0 <= r < len(grid) and 0 <= c < len(grid[0])) or grid[r][c] == "0":
+                return 0
+            grid[r][c] = "0"
+            for down, right in ((0, 1), (1, 0), (0, -1), BUG):
+                sink(r + down, c + right)
+            return 1
+
+        return sum(sink(r, c) for r, row in enumerate(grid) for c in range(len(row)))
+"""
 LOOKALIKES = {
+    "never fills upward": ("numIslands", ISLANDS, "(0, 0)"),
+    "jumps a row": ("numIslands", ISLANDS, "(-2, 0)"),
     "never goes up": ("exist", WORD_SEARCH, "near.pop()"),
     "remembers failures without the path": (
         "exist",
@@ -174,6 +188,7 @@ LOOKALIKES = {
     "vertices numbered from 1": ("coloring", COLORING, "shift = 1"),
     "stops at the first coloring": ("coloring", COLORING, "most = 1"),
     "stops at the first subset": ("combine", SUBSETS, "islice(combinations(range(1, n+1), k), 1)"),
+    "subsets of 0 to n": ("combine", SUBSETS, "combinations(range(n + 1), k)"),
     "every order of a subset": ("combine", SUBSETS, "permutations(range(1, n + 1), k)"),
 }
 

@@ -55,11 +55,14 @@ class Runs:
         """Is it right wherever it finishes, and out of time or memory elsewhere?"""
         return not self.wrong and all(run.verdict in ("TLE", "MLE") for run in self.all_wrong)
 
-    def finishes(self, text: str) -> bool:
+    def verdict(self, text: str) -> str:
         """Run one more input, under a short time limit."""
         if text not in self._verdicts:
             raise NotRunYet(text)
-        return self._verdicts[text] in ("AC", "WA")
+        return self._verdicts[text]
+
+    def finishes(self, text: str) -> bool:
+        return self.verdict(text) in ("AC", "WA")
 
 
 Symptom = Callable[[Runs], bool]
