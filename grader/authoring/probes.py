@@ -33,7 +33,7 @@ class Probe:
 
 
 def find_probes(bench: Bench) -> list[Probe]:
-    """Smallest first, and the same on every run."""
+    """Smallest first. Seeded, though a made-up input near its time limit may come and go."""
     key = cache.digest(bench.problem.digest, sys.version, cache.code_version())
     return cache.remember("probes", key, lambda: _find(bench))
 
