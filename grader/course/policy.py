@@ -182,7 +182,7 @@ class _Sheet:
 
     def set_aside(self) -> Iterator[Ungraded]:
         id, taken = self.student.id, [part.attempt for part in self.parts]
-        still_open = self.issues if self._needs_a_person() else []
+        still_open = set(self.issues if self._needs_a_person() else ())
         for number, attempt in enumerate(self.student.attempts, 1):
             yield from (replace(item, student=id) for item in attempt.set_aside)
             if any(attempt is each for each in taken):

@@ -180,18 +180,21 @@ class _Selection:
         return not allowed or self.guesser.languages.of(self._judged_name(file)).id in allowed
 
     def _choose(self, problem: str, files: list[File]) -> None:
-        files = self._narrow(problem, files)
+        if len(files) > 1:
+            files = self._without_copies(problem, self._narrow(problem, files))
+        if len(files) == 1:
+            self._take(problem, files[0])
+            return
+        reason = f"is one of {len(files)} files for {problem} ({listed([*map(_shown, files)], 4)})"
+        self.issues += [Issue(file.entry.path, f"{reason}; {_REMEDY}", problem) for file in files]
+
+    def _without_copies(self, problem: str, files: list[File]) -> list[File]:
         distinct: dict[tuple[str, str], File] = {}
         for file in sorted(files, key=lambda each: self.guesser.named(each) != problem):
             content = (_read(file)[0].sha256, PurePath(file.parts[-1]).suffix)
             if (first := distinct.setdefault(content, file)) is not file:
                 self._put_aside([file], f"is a copy of {_shown(first)}")
-        files = list(distinct.values())
-        if len(files) == 1:
-            self._take(problem, files[0])
-            return
-        reason = f"is one of {len(files)} files for {problem} ({listed([*map(_shown, files)])})"
-        self.issues += [Issue(file.entry.path, f"{reason}; {_REMEDY}", problem) for file in files]
+        return list(distinct.values())
 
     def _narrow(self, problem: str, files: list[File]) -> list[File]:
         """Drops the files that are plainly not the answer, while some other may be."""
@@ -211,7 +214,8 @@ class _Selection:
 
     def _take(self, problem: str, file: File) -> None:
         source, flaw = _read(file)
-        source = Source(self._judged_name(file), source.data)
+        if (name := self._judged_name(file)) != source.name:
+            source = Source(name, source.data)
         if not flaw and not self._is_allowed(file):
             language = self.guesser.languages.of(source.name).name
             flaw = f"is in {language}; allowed are {listed(self.guesser.assignment.languages)}"
