@@ -211,14 +211,16 @@ def test_tasks_are_judged_at_the_limit(jail, level, kind):
 
 
 @at(*CONFINED)
-def test_a_fork_bomb_is_stopped_and_the_jail_goes_on(jail):
-    source = """
+@pytest.mark.parametrize("when_refused", ["pass", "os._exit(1) if os.getpid() != first else 0"])
+def test_a_fork_bomb_is_stopped_and_the_jail_goes_on(jail, when_refused):
+    source = f"""
         import os, time
+        first = os.getpid()
         for _ in range(7):
             try:
                 os.fork()
             except OSError:
-                pass
+                {when_refused}
         time.sleep(15)
     """
     assert run_python(jail, source).stop is Stop.PROCESSES

@@ -42,7 +42,8 @@ class Meter:
             peak = min(peak, touched + self._job.code_kib)
         self.memory_kib = max(self.memory_kib, peak)
 
-    def sample(self, leader: int) -> None:
+    def sample(self, leader: int) -> int:
+        """Gives the number of tasks that there are now."""
         alive = self._alive = procfs.snapshot(self._cage.processes(leader))
         for process in alive:
             threads = process.schedules()
@@ -53,8 +54,10 @@ class Meter:
         waited_for = sum(process.own_seconds + process.reaped_seconds for process in alive)
         seen = sum(self._seen_seconds.values())
         self.cpu_seconds = max(self.cpu_seconds, self._reaped_seconds + waited_for, seen)
-        self.tasks = max(self.tasks, sum(process.threads for process in alive))
         self._sample_memory()
+        tasks = sum(process.threads for process in alive)
+        self.tasks = max(self.tasks, tasks)
+        return tasks
 
     def _sample_memory(self) -> None:
         if len(self._alive) == 1:

@@ -31,6 +31,7 @@ class Watch:
         self._gate: Gate | None = None
         self._status: int | None = None
         self._childless = False
+        self._just_reaped = 0
         self.compiled: bytes | None = None
 
     def follow(self, host: _socket.socket, notes: _socket.socket) -> tuple[object, ...]:
@@ -43,8 +44,8 @@ class Watch:
         try:
             stop = self._wait(host, notes, ended)
             elapsed = meter.elapsed()
-            if not (stop or self._childless):
-                meter.sample(self._leader)
+            if not stop:
+                self._take_stock()
         finally:
             if not self._childless:
                 self._cage.kill(self._leader)
@@ -60,6 +61,11 @@ class Watch:
         code = os.waitstatus_to_exitcode(self._status)
         stop = stop or meter.passed_limit() or ("scratch" if code == -_SIGXFSZ else None)
         return stop, code, meter.cpu_seconds, elapsed, meter.memory_kib
+
+    def _take_stock(self) -> None:
+        """Those just reaped count too: they may have died of a fork refused at the limit."""
+        left = 0 if self._childless else self._meter.sample(self._leader)
+        self._meter.tasks = max(self._meter.tasks, left + self._just_reaped)
 
     def _wait(self, host: _socket.socket, notes: _socket.socket, ended: int | None) -> str | None:
         meter, due = self._meter, _SAMPLE_SECONDS
@@ -78,8 +84,8 @@ class Watch:
             self._reap(os.WNOHANG)
             if self._status is not None:
                 return None
-            if (began := meter.elapsed()) >= due:
-                meter.sample(self._leader)
+            if (began := meter.elapsed()) >= due or self._just_reaped:
+                self._take_stock()
                 if stop := meter.passed_limit() or meter.overdue():
                     return stop
                 rest = (meter.elapsed() - began) * _PAUSE_PER_SAMPLE_COST
@@ -104,6 +110,7 @@ class Watch:
         return not gate.overrun
 
     def _reap(self, flags: int) -> None:
+        self._just_reaped = 0
         while True:
             try:
                 pid, status, usage = os.wait4(-1, flags | _ALL_CHILDREN)
@@ -112,6 +119,7 @@ class Watch:
                 return
             if not pid:
                 return
+            self._just_reaped += 1
             if pid == self._leader:
                 self._status = status
             self._meter.add_reaped(usage, self._inherited_kib(usage.ru_maxrss))
