@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -47,7 +48,10 @@ def open_database(url: URL) -> Iterator[Database]:
         try:
             with engine.begin() as connection:
                 _migrate(connection, str(name))
-            if sqlite_file(url):
+            if file := sqlite_file(url):
+                # A restored copy may be open to all, and at the level seccomp only modes protect.
+                if (mode := file.stat().st_mode) & stat.S_IRWXO:
+                    file.chmod(mode & ~stat.S_IRWXO)
                 with engine.connect() as connection:  # so that readers never wait for a writer
                     connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         except DBAPIError as error:

@@ -1,5 +1,6 @@
 import sqlite3
 import stat
+from contextlib import closing
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -66,6 +67,22 @@ def test_a_new_database_is_private_and_commits_durably(tmp_path):
         assert db.scalar(text("PRAGMA journal_mode")) == "wal"
     assert stat.S_IMODE((tmp_path / "data").stat().st_mode) == 0o700
     assert stat.S_IMODE((tmp_path / "data" / "grader.sqlite3").stat().st_mode) == 0o600
+
+
+def test_a_backup_of_a_running_server_opens_and_is_closed_to_others(tmp_path):
+    copy = tmp_path / "grader.sqlite3"
+    with open_database(database_url(tmp_path / "live", None)) as database:
+        with database.begin() as db:
+            accounts.add_user(db, "007", "王芳", Role.STUDENT)
+        with (
+            closing(sqlite3.connect(tmp_path / "live" / "grader.sqlite3")) as live,
+            closing(sqlite3.connect(copy)) as backup,
+        ):
+            live.backup(backup)
+    copy.chmod(0o644)
+    with open_database(database_url(tmp_path, None)) as database, database() as db:
+        assert db.scalar(select(User.login)) == "007"
+        assert not [file for file in tmp_path.glob("grader.*") if file.stat().st_mode & 0o007]
 
 
 @pytest.mark.parametrize(
