@@ -15,7 +15,11 @@ T = TypeVar("T")
 
 def to_json(result: object, *, indent: int | None = None) -> str:
     # ASCII, so that it survives any console and any file name.
-    return json.dumps(result, default=vars, indent=indent)
+    return json.dumps(result, default=_fields, indent=indent)
+
+
+def _fields(value: Any) -> dict[str, object]:
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
 
 def from_json(kind: type[T], text: str | bytes, name: object = "result") -> T:

@@ -23,7 +23,7 @@ class Transcript:
     stderr: str  # with a function's debug prints
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)  # a class of thousands holds half a million
 class CaseResult:
     name: str
     group: str

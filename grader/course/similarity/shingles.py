@@ -11,7 +11,7 @@ RUN_LENGTH = 7
 _MOST_CHARACTERS = 30_000  # a lexer can be slow on a huge file, and a copy shows long before this
 _OPTIONAL_PUNCTUATION = str.maketrans("", "", "{};")
 
-Shingles = dict[int, set[int]]  # the hash of a run of tokens, and the lines that it lies on
+Shingles = dict[int, tuple[int, ...]]  # the hash of a run of tokens, and the lines that it is on
 
 
 class _Token(NamedTuple):
@@ -33,7 +33,8 @@ def _shingles(source: Source, language_id: str) -> Shingles:
         # Names are numbered within the run: `a[i] = a[j]` matches `x[p] = x[q]`, not `x[p] = y[p]`.
         numbers: dict[str, int] = {}
         shape = [numbers.setdefault(t.text, len(numbers)) if t.is_name else t.text for t in run]
-        found.setdefault(zlib.crc32(ascii(shape).encode()), set()).update(t.line for t in run)
+        key = zlib.crc32(ascii(shape).encode())
+        found[key] = tuple({*found.get(key, ()), *(t.line for t in run)})
     return found
 
 
