@@ -43,11 +43,12 @@ def _run_group(
 ) -> GroupResult:
     trials = build_trials(session.toolbox, group)
     verdicts: list[Verdict] = []
+    earlier_failures = len(failures)
 
     def score_case(rule: Rule, place: int) -> float | None:
         outcome = session.judge(trials[place])
         cases.append(_case_result(group, outcome))
-        if outcome.verdict is not Verdict.AC and verdicts.count(Verdict.AC) == len(verdicts):
+        if outcome.verdict is not Verdict.AC and len(failures) == earlier_failures:
             failures.append(outcome)
         verdicts.append(outcome.verdict)
         return _score(session.toolbox, rule, outcome) if outcome.verdict is Verdict.AC else None

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.errors import JudgeError
 from grader.judge.cores import hold_cores
@@ -35,14 +36,17 @@ class Session:
     program: Program
     limits: Limits
 
+    @cached_property
+    def _padded(self) -> Limits:
+        return replace(self.limits, cpu_seconds=self.limits.cpu_seconds * BORDERLINE)
+
     def judge(self, trial: Trial) -> Outcome:
         """Run a case that counts towards the score."""
-        padded = replace(self.limits, cpu_seconds=self.limits.cpu_seconds * BORDERLINE)
-        execution = self._run(trial, padded)
+        execution = self._run(trial, self._padded)
         run = execution.run
         just_over = run.stop is None and run.cpu_ms > self.limits.cpu_seconds * 1000
         if just_over or run.stop is Stop.STARVED:
-            execution = self._run(trial, padded, alone=True)
+            execution = self._run(trial, self._padded, alone=True)
         return self._assess(trial, execution, self.limits)
 
     def probe(self, trial: Trial, limits: Limits) -> Outcome:
