@@ -7,6 +7,7 @@ languages:
     aliases: [python3]
     dialect: python
     run: "{python} {source}"
+    env: {ONLINE_JUDGE: "1"}
     out_of_memory: '^MemoryError\b|^OSError: \[Errno 12\]'
     example: |
       print(2 * int(input()))
@@ -28,7 +29,10 @@ languages:
     dialect: c
     install: install GCC, as with `sudo apt install gcc`
     version: gcc --version
-    build: gcc -O2 -w -pipe -std=gnu17 -fmax-errors=10 -o program {source} -lm -pthread
+    # Without gnu89-inline, a plain `inline` function links only where it happens to be inlined.
+    build: >-
+      gcc -O2 -w -pipe -std=gnu17 -fgnu89-inline -DONLINE_JUDGE -fmax-errors=10 -o program {source}
+      -lm -pthread
     build_options:
       # Before glibc 2.34, a static program's threads need all of libpthread.
       - ["-static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive"]
@@ -56,7 +60,7 @@ languages:
     dialect: cpp
     install: install GCC, as with `sudo apt install g++`
     version: g++ --version
-    build: g++ -O2 -w -pipe -fmax-errors=10 -o program {source} -pthread
+    build: g++ -O2 -w -pipe -DONLINE_JUDGE -fmax-errors=10 -o program {source} -pthread
     build_options:
       - [-std=gnu++26, -std=gnu++23, -std=gnu++2b, -std=gnu++20, -std=gnu++2a, -std=gnu++17]
       - ["-static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive"]
@@ -99,7 +103,7 @@ languages:
     run: >-
       java -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2
       -Xms16m -Xmn12m -Xmx{heap_mib}m -Xss{stack_mib}m -XX:MaxJavaStackTraceDepth=200
-      -Dfile.encoding=UTF-8 -Djava.io.tmpdir={scratch} -cp {box} {main}
+      -DONLINE_JUDGE=true -Dfile.encoding=UTF-8 -Djava.io.tmpdir={scratch} -cp {box} {main}
     env: {LD_LIBRARY_PATH: "{home}/lib/server:{home}/lib"}
     overhead: 40
     reserve: 64
@@ -131,12 +135,12 @@ languages:
     install: install Node.js, as with `sudo apt install nodejs`
     version: node --version
     home: node -p "path.resolve(process.execPath, '../..')"
-    build: node --v8-pool-size=1 --check {source}
+    build: node --v8-pool-size=1 --no-warnings --check {source}
     artifacts: []
     run: >-
       node --v8-pool-size=1 --stack-size={stack_kib} --max-old-space-size={heap_mib}
       --max-semi-space-size=8 {source}
-    env: {OPENSSL_CONF: /dev/null, UV_USE_IO_URING: "0", UV_THREADPOOL_SIZE: "2"}
+    env: {OPENSSL_CONF: /dev/null, UV_USE_IO_URING: "0", UV_THREADPOOL_SIZE: "2", ONLINE_JUDGE: "1"}
     overhead: 48
     reserve: 16
     out_of_memory: >-

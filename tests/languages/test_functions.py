@@ -14,6 +14,7 @@ RIGHT = {
     "py-other-classes": "@__import__('dataclasses').dataclass\nclass Node:\n    n: int\n"
     "class Solution:\n    def doubleIt(self, n): return doubleIt(Node(n), 2)\n"
     "def doubleIt(node, by): return node.n * by",
+    "py-own-path": "sys.path.append(os.path.dirname(__file__))\ndef doubleIt(n): return 2 * n",
     "py-lambda": "doubleIt = lambda n: 2 * n",
     "py-guarded-demo": "def doubleIt(n): return 2 * n\nif __name__ == '__main__':\n    exit(1)",
     "py-bare-demo": "seen = []\nclass Solution:\n    def doubleIt(self, n):\n"
@@ -22,6 +23,14 @@ RIGHT = {
     "py-called-main": "t = []\ndef doubleIt(n):\n    t.append(n)\n    return 2 * sum(t)\n"
     "def main(): print(doubleIt(1))\nmain()",
     "py-table-at-the-end": "def doubleIt(n): return 2 * n if n < 9 else SIX * 7\nSIX = doubleIt(3)",
+    "py-demo-in-the-middle": "t = []\ndef doubleIt(n):\n    t.append(n)\n    return by() * sum(t)\n"
+    "def by(): return 2\ndef check(): print(doubleIt(1))\ndef main(): check()\nmain()\ndef f(): 0",
+    "py-unittest": "import unittest\ndef doubleIt(n): return 2 * n\n"
+    "class T(unittest.TestCase):\n    def test(self): doubleIt(1)\nunittest.main()",
+    "py-global-in-the-guard": "def doubleIt(n): return BY * n\ndef show(): print(got)\n"
+    "if __name__ == '__main__':\n    BY = 2\n    got = doubleIt(int(sys.argv[1]))\n    show()",
+    "py-setup-at-the-end": "t = []\ndef doubleIt(n): return t[0] * n\n"
+    "def setup(): sys.exit() if t else t.append(2)\nsetup()",
     "py-stdin-in-words": "# input()\ndef doubleIt(n):\n    '''sys.stdin'''\n    input = n\n"
     "    return 2 * input",
     "cpp-long-long": "class Solution { public: static long long doubleIt(const long long& n)"
@@ -36,6 +45,8 @@ RIGHT = {
     "int Solution::doubleIt(int n) const { return 2 * n; }\nsigned main() {}",
     "cpp-std-names": "#include <vector>\nint count, left, y1, link;\n"
     "int doubleIt(int n) { count = left = y1 = link = n; return count + y1; }",
+    "cpp-local-main": "int doubleIt(int n) { return 2 * n; }\n"
+    "main() {\n#ifdef LOCAL\nint n; cin >> n;\n#endif\n}",
     "cpp-namesake": "int doubleIt(int n) { return n; }\n"
     "struct Solution { int doubleIt(int n) { return 2 * ::doubleIt(n); } };",
     "cpp-template": "namespace mine { template <class T> T doubleIt(T n) { return 2 * n; } }",
@@ -46,6 +57,10 @@ RIGHT = {
     "java-bare-method": "public int double_it(int n) { return IntStream.of(n, n).sum(); }",
     "java-other-class": "class Twice { int doubleIt(int n, int by) { return n * by; }\n"
     "Integer doubleIt(Integer n) throws Exception { return doubleIt(n, 2); } }",
+    "java-inner-class": "class P { class Solution { int doubleIt(int n) { return 2 * n; }}}",
+    "java-21-lists": "class Solution { List<Integer> p = new ArrayList<>();\n"
+    "int doubleIt(int n) { p.addLast(2); p.addLast(7); p.addFirst(n); this.p.removeLast();\n"
+    "  return p.getFirst() * p.getLast(); } }",
     "java-pair": "import javafx.util.Pair;\n"
     "class Solution { int doubleIt(int n) { Pair<Integer, Integer> p = new Pair<>(n, 2);\n"
     "  return p.getKey() * p.getValue(); } }",
@@ -54,6 +69,13 @@ RIGHT = {
     "if (require.main === module) process.exit(1);",
     "js-module": "import assert from 'assert';\nexport default function doubleIt(n) {"
     " assert(n); return 2n * BigInt(n); } // end",
+    "js-kept-demo": "let t = 0\nvar doubleIt = n => by() * (t += n)\nconst x = doubleIt(4)\n"
+    "console.log(x)\nprocess.exit(0)\nfunction by() { return 2 }",
+    "js-module-demo": "let t = 0;\nexport class Solution { doubleIt(n) { return 2 * (t += n); } }\n"
+    "const s = new Solution();\ns.doubleIt(4);",
+    "js-last-table": "let doubleIt = n => n < 9 ? 2 * n : SIX * 7;\nconst SIX = doubleIt(3);",
+    "js-test-helper": "let t = 0, by\nconst doubleIt = n => by * (t += n)\n"
+    "function init() { by = 2 }\ninit()\nconst test = () => { doubleIt(1) }\ntest()",
     "js-demo": "let t = 0;\nconst double_it = n => 2 * (t += n);\nconsole.log(\n  double_it(4));",
 }
 PRINTS = {

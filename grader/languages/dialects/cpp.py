@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.languages import scan
 from grader.languages.builder import OVER_LIMIT, Builder, CompileError, Launch
-from grader.languages.dialects.c import WINDOWS_HINT, C
+from grader.languages.dialects.c import WINDOWS_HINT, C, compile_native
 from grader.languages.dialects.plain import Submission, driver
 from grader.languages.model import Language
 from grader.languages.prepared import prepared_folder
@@ -20,6 +20,12 @@ _STARTS_WITH_LIBRARY = re.compile(
     rf"(?:\s++|//(?:\\\n|[^\n])*+|(?>{scan.BLOCK_COMMENT}))*+"
     r"#[ \t]*include[ \t]*<bits/stdc\+\+\.h>"
 )
+# What a later standard breaks in code that older compilers take, and the last standard before it.
+_OLDER_STANDARDS = {
+    r"error: reference to .(?:size|data|empty|byte|visit|any|apply|sample|format|span|ranges"
+    r"|numbers|gcd|lcm|clamp|reduce|erase|midpoint|print). is ambiguous": "-std=gnu++14",
+    r"error: .gets. was not declared": "-std=gnu++11",
+}
 _TYPES = {"long": "long long", "float": "double", "str": "string"}
 _DEFAULTS = {"bool": "false", "char": "'?'", "str": '""'}
 
@@ -35,7 +41,8 @@ class Cpp(C):
     reads_stdin = (
         r"(?<!using std::)\bw?cin\b(?!\s*+\.\s*+(?:tie|sync_with_stdio|exceptions)\b)"
         r"|\bstdin\b|\bSTDIN_FILENO\b"
-        r"|\b(?:scanf|scanf_s|getchar|getchar_unlocked|gets)\s*+\(|\bread\s*+\(\s*+0\s*+,|/dev/fd/0"
+        r"|\b(?:scanf|scanf_s|getchar|getchar_unlocked)\b|\bgets\s*+\(|/dev/fd/0"
+        r"|\b(?:read|fdopen|fstat)\s*+\(\s*+0\s*+,"
     )
     acts_alone = r"\bmain\s*+\("
     needs_main = True
@@ -59,11 +66,10 @@ class Cpp(C):
 
     def build(self, builder: Builder, work: Submission, prepared: Path | None) -> Launch:
         name = builder.language.source_name
-        files = {**work.helpers, name: work.text.encode()}
         if work.signature:
             self._build_function(builder, work, work.signature, prepared)
         else:
-            builder.compile(name, files, ("-include", f"{prepared}/{_HEADER}") if prepared else ())
+            _build_program(builder, work, prepared)
         return Launch(name)
 
     def _build_function(
@@ -73,11 +79,12 @@ class Cpp(C):
         files = {**work.helpers, name: work.text.encode(), _HEADER: driver("cpp_library.h")}
         files["grader_driver.h"] = driver("cpp_driver.h")
         library = ("-include", f"{prepared}/{_HEADER}" if prepared else _HEADER)
-        own = f'#define main grader_leftover_main\n#include "{name}"\n'
+        untyped = "int " if re.search(r"[;}]\s*+main\s*+\(", code) else ""
+        own = f'#define main {untyped}grader_leftover_main\n#include "{name}"\n'
 
         def compile(*parts: str, flags: tuple[str, ...]) -> None:
             unit = {"grader_call.cpp": "".join(parts).encode()}
-            builder.compile("grader_call.cpp", files | unit, flags)
+            compile_native(builder, "grader_call.cpp", files | unit, flags)
 
         head, opened = '#include "grader_driver.h"\n', "using namespace std;\n"
         try:
@@ -143,6 +150,20 @@ class Cpp(C):
             f"class Solution {{\npublic:\n    {self.declaration(signature)} {{\n"
             f"        return {default};\n    }}\n}};\n"
         )
+
+
+def _build_program(builder: Builder, work: Submission, prepared: Path | None) -> None:
+    name = builder.language.source_name
+    files = {**work.helpers, name: work.text.encode()}
+    library = ("-include", f"{prepared}/{_HEADER}") if prepared else ()
+    try:
+        compile_native(builder, name, files, library)
+    except CompileError as error:
+        for sign, standard in _OLDER_STANDARDS.items():
+            if re.search(sign, str(error)):
+                with contextlib.suppress(CompileError):
+                    return compile_native(builder, name, files, (standard,))
+        raise
 
 
 def _precompile(builder: Builder) -> Mapping[str, bytes]:

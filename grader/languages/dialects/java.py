@@ -28,6 +28,15 @@ _PUBLIC_TYPE = (
     r"\bpublic(?=\s++(?:(?:final|abstract|strictfp|sealed)\s++){0,3}"
     r"(?:class|interface|enum|record)\b)"
 )
+# A List has these from Java 21 on, as on LeetCode. `@` stands for the list.
+_LIST_ENDS = {
+    "addFirst": "add(0,", "getFirst": "get(0", "removeFirst": "remove(0",
+    "addLast": "add(", "getLast": "get(@.size()-1", "removeLast": "remove(@.size()-1",
+}  # fmt: skip
+_MISSING_LIST_END = (
+    rf"\.java:(\d+): error: .*\n.*\n.*\n +symbol: +method ({'|'.join(_LIST_ENDS)})\(.*\n"
+    r" +location: variable ([\w$]+) of type (?:List|ArrayList|Stack|Vector)\b"
+)
 _PRIMITIVES = {"float": "double", "bool": "boolean", "str": "String"}
 _BOXES = {"int": "Integer", "char": "Character"}
 _DEFAULTS = {"bool": "false", "char": "'?'", "str": '""'}
@@ -62,6 +71,12 @@ class Java(Dialect):
         "|Illegal(Argument|State)|EmptyStack|ArrayStore|Runtime|IO|FileNotFound)Exception"
         "|(StackOverflow|Assertion|ExceptionInInitializer|OutOfMemory)Error"
     )
+    exception_hints = {  # noqa: RUF012
+        "has parameters of other types": "the function's parameters are not of the types wanted",
+        r"NoSuchElementException.*\n.*java\.util\.Scanner": (
+            "it read past the end of the input; make one Scanner, and use it throughout"
+        ),
+    }
     foreign_frame = (
         rf"^\tat (?:{_DRIVER}|(?:java\.base/)?(?:jdk\.internal|java\.lang|sun)\.reflect\.).*\n"
     )
@@ -79,7 +94,7 @@ class Java(Dialect):
         if prepared and (prepared / _ARCHIVE).exists():
             flags = (f"-J-XX:SharedArchiveFile={prepared / _ARCHIVE}", "-J-Xlog:disable")
         if work.signature is None:
-            builder.compile(name, {name: text.encode()}, flags)
+            _compile(builder, text, flags)
             return Launch(name, main=_main_class(code))
         if prepared:
             builder.jail.add_files({p.name: p.read_bytes() for p in prepared.glob("*.class")})
@@ -88,7 +103,7 @@ class Java(Dialect):
         namesakes = self.namesakes(code, work.signature)
         bare = bool(namesakes) and not scan.types_around(code, namesakes[0].start)
         try:
-            builder.compile(name, {name: _completed(text, code, bare=bare).encode()}, flags)
+            _compile(builder, _completed(text, code, bare=bare), flags)
         except CompileError as error:
             raise type(error)(_without_additions(str(error))) from None
         function, *_ = self.callables(code, work.signature)
@@ -107,6 +122,22 @@ class Java(Dialect):
             f"import java.util.*;\n\nclass Solution {{\n    {self.declaration(signature)} {{\n"
             f"        return {default};\n    }}\n}}\n"
         )
+
+
+def _compile(builder: Builder, text: str, flags: tuple[str, ...]) -> None:
+    """Where an older compiler misses a method such as `removeLast`, spell it out."""
+    name = builder.language.source_name
+    try:
+        builder.compile(name, {name: text.encode()}, flags)
+    except CompileError as error:
+        lines = text.split("\n")
+        for number, method, variable in re.findall(_MISSING_LIST_END, str(error)):
+            at, older = int(number) - 1, _LIST_ENDS[method].replace("@", r"\1")
+            call = rf"(?<![\w$.])((?:this\.)?{re.escape(variable)})\.{method}\("
+            lines[at : at + 1] = [re.sub(call, rf"\1.{older}", s) for s in lines[at : at + 1]]
+        if (rewritten := "\n".join(lines)) == text:
+            raise
+        builder.compile(name, {name: rewritten.encode()}, flags)
 
 
 def _warm(builder: Builder) -> Mapping[str, bytes]:
@@ -150,16 +181,18 @@ def _without_additions(message: str) -> str:
 
 
 def _main_class(code: str) -> str:
-    """Of the classes with a `main`: the public one, else Main, else the first."""
-    mains = re.finditer(r"\bvoid\s++main\s*+\(\s*+(?:(?:final\s++)?[\w.]{0,10}String\b|\))", code)
-    owners = [_class_at(code, main.start()) for _, main in zip(range(8), mains, strict=False)]
+    """Of the classes with a `main`: the public one, else Main, else Solution, else the first."""
+    opening = r"\bvoid\s++main\s*+\(\s*+"
+    mains = list(re.finditer(rf"{opening}(?:final\s++)?[\w.]{{0,10}}String\b", code))
+    mains = mains or list(re.finditer(rf"{opening}\)", code))  # enough from Java 25 on
+    owners = [_class_at(code, main.start()) for main in mains[:8]]
     if not owners:
         raise CompileError("no class has the method `public static void main(String[] args)`")
 
-    def rank(owner: str) -> tuple[bool, bool]:
+    def rank(owner: str) -> tuple[bool, ...]:
         name = owner.rpartition(".")[2]
         public = re.search(rf"\bpublic\s+(?:final\s+)?class\s+{re.escape(name)}\b", code)
-        return not public, name != "Main"
+        return not public, name != "Main", name != "Solution"
 
     return min(owners, key=rank) or "submission"  # the class of a file that declares none
 

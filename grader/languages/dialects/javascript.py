@@ -1,3 +1,4 @@
+import itertools
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -5,11 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from grader.languages import scan
-from grader.languages.builder import Builder, Launch
+from grader.languages.builder import Builder, CompilerFailed, Launch
 from grader.languages.dialects.plain import Dialect, Submission, driver
 from grader.problem.signature import Signature, Type
 
 _MODULE_SYNTAX = r"""(?:^|;)[ \t]*+(?:import\b(?!\s*+\()|export\b)|\bimport\.meta\b"""
+_CONTINUED = r"(?:[=>,?:&|+]|\belse|\b(?:if|for|while) *\([^\n;{}]*\))\s*\Z"
+_DECLARED = r"\b(?:const|let|var) +"
+_MAX_DEMOS = 50
 _MAX_DEMO_CHARACTERS = 5000
 _TYPES = {"bool": "boolean", "char": "character", "str": "string"}
 _DEFAULTS = {"bool": "false", "char": '"?"', "str": '""'}
@@ -59,22 +63,35 @@ class JavaScript(Dialect):
 
     def build(self, builder: Builder, work: Submission, prepared: Path | None) -> Launch:
         text, code = work.text, self.mask(work.text)
-        waits = any(scan.at_top_level(code, r"^(?:[\w \[\]]*+= *+|for )?await\b"))
-        is_module = waits or re.search(_MODULE_SYNTAX, code, re.MULTILINE)
-        name = "submission.mjs" if is_module else "submission.cjs"
-        builder.compile(name, {name: text.encode()})
+        name = _check_syntax(builder, text, code)
         if work.signature is None:
             builder.jail.add_files({**work.helpers, name: text.encode()})
             return Launch(name)
-        function = self.callables(code, work.signature)[0].name
-        # On a line after the student's last, where their own names are in scope.
-        text = _without_demo(text, code, function) + (
-            f"\n;globalThis.graderPlaces = [() => new Solution(), () => Solution, "
-            f"() => ({{{function}}}), () => module.exports];\n"
+        function = self.callables(code, work.signature)[0]
+        # Where the student's own names are in scope, and no line of theirs moves.
+        places = (
+            f";globalThis.graderPlaces = [() => new Solution(), () => Solution, "
+            f"() => ({{{function.name}}}), () => module.exports];"
         )
+        if (demo := _demo_start(code, function, self._callers(code, function))) is None:
+            text += f"\n{places}\n"
+        else:
+            text = f"{text[:demo]}{places} throw graderPlaces; {text[demo:]}"
         files = {name: text.encode(), "grader_driver.cjs": driver("javascript_driver.cjs")}
         builder.jail.add_files({**work.helpers, **files})
-        return Launch("grader_driver.cjs", args=(name, function))
+        return Launch("grader_driver.cjs", args=(name, function.name))
+
+    def _callers(self, code: str, function: scan.Function) -> list[str]:
+        """The function itself, and the others whose bodies call it, such as a `test`."""
+        names = [function.name]
+        for other in itertools.islice(super().functions(code), _MAX_DEMOS):
+            _, end = scan.parameters(code, code.index("(", other.start))
+            if opening := re.compile(r"\s*+(?:=>\s*+)?\{").match(code, end):
+                rest = code[opening.end() : opening.end() + _MAX_DEMO_CHARACTERS]
+                closing = next(scan.at_top_level(rest, r"\}"), None)
+                if closing and f"{function.name}(" in rest[: closing.start()]:
+                    names.append(other.name)
+        return names
 
     def declaration(self, signature: Signature) -> str:
         return f"function {signature.name}({', '.join(name for name, _ in signature.args)})"
@@ -96,19 +113,37 @@ class JavaScript(Dialect):
         return text.encode()
 
 
-def _without_demo(text: str, code: str, function: str) -> str:
-    """Blank a printed trial call, which would leave its results in the globals."""
-    demos = scan.at_top_level(code, r"^(?:console\.log|main)(?=\()")
-    for _, match in zip(range(50), demos, strict=False):
-        depth = 0
-        for mark in re.finditer(r"[()]", code[match.end() : match.end() + _MAX_DEMO_CHARACTERS]):
-            depth += 1 if mark[0] == "(" else -1
-            if depth == 0:
-                start, end = match.start(), match.end() + mark.end()
-                if match[0] == "main" or function in code[start:end]:
-                    text = text[:start] + "0" + scan.blank(text[start + 1 : end]) + text[end:]
-                break
-    return text
+def _check_syntax(builder: Builder, text: str, code: str) -> str:
+    """The name under which the text is valid: a script's, or a module's."""
+    script, module = "submission.cjs", "submission.mjs"
+    if not re.search(_MODULE_SYNTAX, code, re.MULTILINE):
+        try:
+            builder.compile(script, {script: text.encode()})
+            return script
+        except CompilerFailed:
+            if not re.search(r"\bawait\b", code):  # which a module may do at its top level
+                raise
+    builder.compile(module, {module: text.encode()})
+    return module
+
+
+def _demo_start(code: str, function: scan.Function, callers: list[str]) -> int | None:
+    """Loading stops at the first trial call, which would leave its results in the globals."""
+    call = rf"(?<![\w$])(?:{'|'.join(map(re.escape, callers))})\("
+    demo = (
+        rf"^(?:main\(|(?:console\.\w++|assert[\w.]*+|for ?)\(\s*+.{{0,200}}?{call}"
+        rf"|(?:(?:const|let|var) ++([\w$]++) *+= *+)?(?:new )?[\w$.()]{{0,80}}?{call})"
+    )
+    hoisted = code[: function.start].rstrip().endswith("function")
+    for _, match in zip(range(_MAX_DEMOS), scan.at_top_level(code, demo), strict=False):
+        before = code[: match.start()]
+        if not (hoisted or match.start() > function.start) or re.search(_CONTINUED, before[-80:]):
+            continue
+        # A table that the function reads is no trial, unless that is a variable of its own.
+        word = rf"(?<![\w$.]){re.escape(match[1] or '')}(?![\w$])"
+        if not match[1] or not re.search(word, before) or re.search(_DECLARED + word, before):
+            return match.start()
+    return None
 
 
 def _exact(match: re.Match[str]) -> str:

@@ -40,8 +40,8 @@ class Python(Dialect):
     reads_stdin = (
         r"(?<![\w.])(?<!def )(?:raw_)?input[ \t]*\(|\bfileinput\b|/dev/fd/0"
         r"|\b(?!(?<=input = sys\.)stdin\.readline$)(?:__)?stdin"  # an alias alone reads nothing
-        r"|\b(?:(?:fd)?open|os\.read|FileIO)\(\s*+0\b|\biter\(input,|^\w++ *+= *+input *+$"
-        r"|\bbuiltins\.input\b"
+        r"|\b(?:(?:fd)?open|os\.read|FileIO|mmap)\(\s*+0\b|\biter\(input,|^\w++ *+= *+input *+$"
+        r"|\bbuiltins\.input\b|\bdef \w++\([^()\n]{0,80}= ?input\b"
     )
     acts_alone = r"\bprint\b|\bstdout\b"
     hints = {  # noqa: RUF012
@@ -56,6 +56,7 @@ class Python(Dialect):
             "this looks like Python 2, and the judge runs Python 3"
         ),
         "^EOFError: EOF when reading": "it read more lines than the input has",
+        "^TypeError: .* with self, or": "a method needs `self` first, and a bare function has none",
         "^ModuleNotFoundError": "only the standard library can be imported",
     }
     known_exceptions = "|".join(

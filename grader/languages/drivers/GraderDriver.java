@@ -47,12 +47,19 @@ final class GraderDriver {
                 }
                 method.setAccessible(true);
                 if (Modifier.isStatic(method.getModifiers())) return method.invoke(null, args);
-                Constructor<?> constructor = owner.getDeclaredConstructor();
-                constructor.setAccessible(true);
-                return method.invoke(constructor.newInstance(), args);
+                return method.invoke(create(owner), args);
             }
         }
         throw new IllegalArgumentException(name.concat(" has parameters of other types than the exercise gives"));
+    }
+
+    /** An inner class, as IDE plug-ins make of Solution, needs an object of the class around it. */
+    static Object create(Class<?> type) throws Exception {
+        boolean inner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+        Class<?> outer = type.getEnclosingClass();
+        Constructor<?> constructor = inner ? type.getDeclaredConstructor(outer) : type.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return inner ? constructor.newInstance(create(outer)) : constructor.newInstance();
     }
 
     /** Text, whether a string or characters, is a String; a list is an Object[]. */

@@ -12,7 +12,7 @@ function ownerOf(places) {
       const owner = place();
       if (typeof owner[name] === "function") return owner;
     } catch (error) {
-      if (!/^[\w$]+ is not (defined|a constructor)$/.test(error.message)) throw error;
+      if (!/^[\w$]+ is not (defined|a constructor)$|^Cannot access 'Solution'/.test(error.message)) throw error;
     }
   }
   throw new TypeError(`${name} must be a function at the top level, or a method of class Solution`);
@@ -38,6 +38,20 @@ function call(exported) {
   else finish(result);
 }
 
+// A file with a trial call throws its places just before it.
+function stopped(thrown) {
+  if (!thrown || thrown !== globalThis.graderPlaces) throw thrown;
+  return {};
+}
+
+function load(script) {
+  try {
+    return require(script);
+  } catch (thrown) {
+    return stopped(thrown);
+  }
+}
+
 const submission = path.join(__dirname, file);
-if (file.endsWith(".mjs")) import(require("url").pathToFileURL(submission)).then(call);
-else call(require(submission));
+if (file.endsWith(".mjs")) import(require("url").pathToFileURL(submission)).catch(stopped).then(call);
+else call(load(submission));

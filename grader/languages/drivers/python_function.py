@@ -50,6 +50,7 @@ def main(code: bytes, imports: list[tuple[str, str]], name: str, count: int) -> 
     answer = os.dup(1)
     os.dup2(2, 1)
     module = sys.modules["submission"] = type(sys)("submission")
+    module.__file__ = __file__.replace("grader_load", "submission")
     space = vars(module)
     for alias, home in imports:
         space[alias] = getattr(__import__(home), alias) if home else __import__(alias)
