@@ -67,7 +67,7 @@ def run(
         style=style,
         explain=level is FeedbackLevel.FULL,
         samples_only=samples,
-        own_input=input_file and _read_input(input_file),
+        own_input=_read_input(input_file) if input_file else None,
     )
     settings.languages.of(str(file))
     if problem_name is None:

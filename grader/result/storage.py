@@ -2,7 +2,7 @@
 
 import functools
 import json
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from grader.errors import InputError
 from grader.result.submission import SCHEMA
@@ -27,7 +27,7 @@ def from_json(kind: type[T], text: str | bytes, name: object = "result") -> T:
         data = json.loads(text)
         if isinstance(data, dict) and data.get("schema", SCHEMA) != SCHEMA:
             raise InputError(f"{name}: was written by a newer grader; upgrade to read it")
-        parsed: T = _adapter(kind).validate_python(data)
+        parsed: T = _adapter(cast(type, kind)).validate_python(data)
     except ValueError:
         raise InputError(f"{name}: is damaged, or was not written by grader") from None
     return parsed

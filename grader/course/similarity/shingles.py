@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader import cache
 from grader.source import Source
@@ -49,7 +49,8 @@ def _tokens(text: str, language_id: str) -> Iterator[_Token]:
         lexer = get_lexer_by_name("c", stripnl=False)
     line = 1
     in_string = False
-    for kind, value in lexer.get_tokens(text):
+    tokens: Iterator[tuple[Any, str]] = lexer.get_tokens(text)
+    for kind, value in tokens:
         word = value.strip().translate(_OPTIONAL_PUNCTUATION)
         if kind in String:
             if kind not in String.Doc and not in_string:
