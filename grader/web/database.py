@@ -49,9 +49,7 @@ def open_database(url: URL) -> Iterator[Database]:
             with engine.begin() as connection:
                 _migrate(connection, str(name))
             if file := sqlite_file(url):
-                # A restored copy may be open to all, and at the level seccomp only modes protect.
-                if (mode := file.stat().st_mode) & stat.S_IRWXO:
-                    file.chmod(mode & ~stat.S_IRWXO)
+                _close_to_others(file)
                 with engine.connect() as connection:  # so that readers never wait for a writer
                     connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         except DBAPIError as error:
@@ -60,6 +58,13 @@ def open_database(url: URL) -> Iterator[Database]:
         yield sessionmaker(engine, expire_on_commit=False)
     finally:
         engine.dispose()
+
+
+def _close_to_others(file: Path) -> None:
+    """A restored copy may be open to all, and at the level seccomp only file modes protect."""
+    for part in (Path(f"{file}{suffix}") for suffix in ("", "-wal", "-shm")):
+        if part.exists() and (mode := part.stat().st_mode) & stat.S_IRWXO:
+            part.chmod(mode & ~stat.S_IRWXO)
 
 
 def _engine(url: URL) -> Engine:

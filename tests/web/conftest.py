@@ -2,12 +2,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from argon2 import PasswordHasher
 from starlette.testclient import TestClient
 
 from grader.grading import judge_error
 from grader.judge import Settings
 from grader.sandbox import choose_isolation
-from grader.web import dispatcher
+from grader.web import accounts, dispatcher
 from grader.web.address import Address
 from grader.web.app import create_app
 from grader.web.database import database_url, open_database
@@ -32,7 +33,7 @@ def database_option(request):
     """For `--database`, and empty. Every test that stands on it runs on both kinds."""
     if request.param == "sqlite":
         return ""
-    return request.getfixturevalue("postgres").new_database()
+    return request.getfixturevalue("postgres").empty_database()
 
 
 @pytest.fixture
@@ -98,14 +99,24 @@ def address():
 def site(address, database, problems, workers, monkeypatch):
     monkeypatch.setattr(dispatcher, "RETRY_SECONDS", (0, 0))
     monkeypatch.setattr(dispatcher, "SWEEP_SECONDS", 0.1)
+    cheap = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
+    monkeypatch.setattr(accounts, "_hasher", cheap)
     library = Library([problems], Settings(choose_isolation(None)), local=False)
     with open_site(address, database, library, workers) as opened:
         yield opened
 
 
+@pytest.fixture(scope="session")
+def apps():
+    """By address. Each takes longer to set up than most tests take to run."""
+    return {}
+
+
 @pytest.fixture
-def app(site):
-    return create_app(site)
+def app(site, apps):
+    app = apps.setdefault(site.address, create_app(site))
+    app.state.site = site
+    return app
 
 
 @pytest.fixture

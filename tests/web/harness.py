@@ -65,13 +65,19 @@ class Person:
     def __init__(self, http):
         self.http = http
         self._token = None
+        self._csrf = {}
 
     def get(self, path, **options):
         return self.http.get(path, follow_redirects=False, **options)
 
     def csrf(self):
-        page = self.http.get("/account", follow_redirects=True)  # or the sign-in form
-        return re.search(r'name="csrf" value="(\w+)"', page.text)[1]
+        if self._cookies() not in self._csrf:
+            page = self.http.get("/account", follow_redirects=True)  # or the sign-in form
+            self._csrf[self._cookies()] = re.search(r'name="csrf" value="(\w+)"', page.text)[1]
+        return self._csrf[self._cookies()]
+
+    def _cookies(self):
+        return tuple(self.http.cookies.values())
 
     def post(self, path, file=None, headers=None, **fields):
         data = {"csrf": self.csrf()} | fields

@@ -178,9 +178,8 @@ def test_the_students_own_page_in_the_reports_keeps_the_feedback_level(course):
     assert "Every case" not in page
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
+def test_an_odd_path_finds_nothing(course):
+    for path in [
         "/static/web/..%2f..%2fweb/accounts.py",
         "/static/ace/%2e%2e/%2e%2e/%2e%2e/__init__.py",
         "/static/web/%00",
@@ -192,7 +191,5 @@ def test_the_students_own_page_in_the_reports_keeps_the_feedback_level(course):
         "/runs/one",
         "/join/%00",
         "/openapi.json",
-    ],
-)
-def test_an_odd_path_finds_nothing(course, path):
-    assert course.ada.get(path).status_code == 404
+    ]:
+        assert course.ada.get(path).status_code == 404, path

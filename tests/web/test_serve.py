@@ -19,6 +19,7 @@ from grader.errors import InputError
 from grader.web.address import Address
 from grader.web.server import greeting
 from tests.support import run_grader, write_tree
+from tests.support.cluster import LoopbackCluster
 from tests.web.harness import PASSWORD, PROBLEMS, RIGHT, WRONG, Course, Server, eventually
 
 SLOW = "import time\ntime.sleep(0.2)\n" + RIGHT
@@ -64,6 +65,17 @@ def test_it_outlasts_a_restart_of_postgresql(server, postgres):
     finally:
         postgres.start()
     assert course.ada.wait_for(id)["verdict"] == "AC"
+
+
+def test_it_judges_on_a_cluster(problems, tmp_path):
+    with LoopbackCluster(tmp_path) as cluster:
+        cluster.start_scheduler()
+        cluster.start_worker("only")
+        with Server(tmp_path, "--problem-dir", problems, "--cluster", cluster.address) as server:
+            ada = Course.set_up(server.new_person, server.link("setup")).ada
+            assert ada.judged(f"{RIGHT}# {uuid.uuid4()}")["verdict"] == "AC"
+            assert "not a number" in ada.judged(RIGHT, mode="input", input="x")["error"]
+            assert list(cluster.cache_of("only").glob("*/cases/*"))
 
 
 @pytest.fixture(scope="module")
