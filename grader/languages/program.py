@@ -16,7 +16,7 @@ from grader.languages.model import Language
 from grader.languages.style import detect_style
 from grader.problem.signature import Signature
 from grader.result import Style
-from grader.sandbox import Isolation, Limits, Run
+from grader.sandbox import Command, Isolation, Limits, Run
 from grader.source import Source
 
 
@@ -54,6 +54,7 @@ class Program:
         self._launch = launch
         self._messages = messages
         self._signature = signature
+        self._commands: dict[Limits, Command] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -74,8 +75,11 @@ class Program:
         collect: Sequence[str] = (),
     ) -> Execution:
         builder, signature = self._builder, self._signature
-        launch = replace(self._launch, args=(*self._launch.args, *args)) if args else self._launch
-        command = builder.command(builder.language.run, launch, limits)
+        if (command := self._commands.get(limits)) is None:
+            command = builder.command(builder.language.run, self._launch, limits)
+            self._commands[limits] = command
+        if args:
+            command = replace(command, argv=(*command.argv, *args))
         if signature:
             stdin = self._arguments(signature, stdin)
         run = builder.jail.run(command, limits, stdin, files=files, collect=collect)
