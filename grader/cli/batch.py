@@ -2,10 +2,11 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from typer import Argument, Option
 
@@ -24,15 +25,18 @@ from grader.course.roster import Roster, read_roster
 from grader.course.selection import Guesser
 from grader.course.spool import Spool
 from grader.course.summary import batch_lines, plan_lines
-from grader.errors import InputError
+from grader.errors import InputError, JudgeError
 from grader.judge import Settings
+from grader.judge.preparing import prepare
 from grader.languages import load_languages
-from grader.problem import Catalog
+from grader.problem import Catalog, Problem
 from grader.result import FeedbackLevel, Verdict, to_json
 from grader.result.classroom import ClassResult
 from grader.sandbox import hide_paths
 from grader.text import counted, printable
 from grader.workers import Cluster, Workers, open_workers
+
+T = TypeVar("T")
 
 
 def batch(
@@ -88,7 +92,8 @@ def batch(
     own += [catalog.locate(each).parent for each in problems or () if Path(each).is_dir()]
     guesser = Guesser(assignment, catalog, load_languages(catalog.folders))
     with contextlib.closing(Spool()) as spool:
-        intake = take_in(path, guesser, roster, spool, skip=own)
+        with _progress("Reading", None):
+            intake = take_in(path, guesser, roster, spool, skip=own)
         if dry_run or out is None:
             plan = make_plan(intake, roster)
             _print([to_json(plan)] if as_json else plan_lines(plan))
@@ -96,6 +101,8 @@ def batch(
         hide_paths([path, *own])
         explain = assignment.feedback is not FeedbackLevel.NONE
         settings = replace(options.judge_settings(catalog, isolation), explain=explain)
+        prepared = tuple(_prepared(each, settings) for each in intake.assignment.problems)
+        intake = replace(intake, assignment=replace(intake.assignment, problems=prepared))
         with open_workers(jobs, cluster) as workers:
             graded = _judge(intake, spool, settings, workers)
         graded = write_reports(
@@ -105,7 +112,8 @@ def batch(
             _renderer(locale),
             gradebook,
             return_names=intake.return_names(),
-            zero_missing=assignment.zero_missing,
+            zero_missing=intake.assignment.zero_missing,
+            track=partial(_tracked, "Writing"),
         )
     _conclude(graded, out, gradebook, as_json)
 
@@ -114,11 +122,11 @@ def _assignment(
     path: Path | None, problems: Sequence[str], feedback: FeedbackLevel | None, catalog: Catalog
 ) -> Assignment:
     """Options win over the file."""
-    assignment = load_assignment(path, catalog) if path else Assignment()
-    chosen = {problem.id: problem for problem in map(catalog.load, problems)}
+    chosen = tuple({problem.id: problem for problem in map(catalog.load, problems)}.values())
+    assignment = load_assignment(path, catalog, chosen) if path else Assignment()
     return replace(
         assignment,
-        problems=tuple(chosen.values()) or assignment.problems,
+        problems=chosen or assignment.problems,
         feedback=feedback or assignment.feedback,
     )
 
@@ -141,27 +149,42 @@ def _check_out(out: Path, path: Path, gradebook: Gradebook | None) -> None:
         raise InputError(f"{out}: may be a student's folder; choose a new or empty --out")
 
 
+def _prepared(problem: Problem, settings: Settings) -> Problem:
+    """Once, on an idle machine, and so that a fault in the problem is one error for the class."""
+    try:
+        return prepare(problem, settings)
+    except JudgeError:  # a cluster may have the tools; if not, each result reports the cause
+        return problem
+
+
 def _judge(intake: Intake, spool: Spool, settings: Settings, workers: Workers) -> ClassResult:
     total = sum(1 for _ in handins_to_judge(intake))
-    with _progress(total) as advance:
+    with _progress("Judging", total) as advance:
         students = judge_class(intake, spool, settings, workers, advance)
     reused = total - workers.judged
     print(f"Judged {counted(workers.judged, 'file')}, reused {reused:,}.", file=sys.stderr)
-    problems = intake.assignment.problems
+    problems = _tracked("Comparing", intake.assignment.problems)
     return add_insights(intake.grade(students), problems, spool, settings.languages)
 
 
+def _tracked(phase: str, items: Collection[T]) -> Iterator[T]:
+    with _progress(phase, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)
+
+
 @contextlib.contextmanager
-def _progress(total: int) -> Iterator[Callable[[int], None]]:
+def _progress(phase: str, total: int | None) -> Iterator[Callable[[int], None]]:
     if not sys.stderr.isatty():
         yield lambda _: None
         return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    columns = [*Progress.get_default_columns(), *([MofNCompleteColumn()] if total else [])]
     with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("Judging", total=total)
+        task = progress.add_task(phase, total=total)
         yield lambda done: progress.advance(task, done)
 
 

@@ -4,7 +4,7 @@ Students are named by any of their ids, which are kept here as `names.id_key` sp
 """
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
@@ -102,13 +102,17 @@ def for_student(table: Mapping[str, T], ids: Iterable[str]) -> T | None:
     return next((table[key] for key in map(id_key, ids) if key in table), None) if table else None
 
 
-def load_assignment(path: Path, catalog: Catalog) -> Assignment:
-    """Exercises given by path are looked for beside the file."""
-    return parse_assignment(str(path), read_bytes(path, MAX_MIB), catalog, path.parent)
+def load_assignment(path: Path, catalog: Catalog, given: Sequence[Problem] = ()) -> Assignment:
+    """Exercises named by path are looked for beside the file. It may name those `given` by id."""
+    return parse_assignment(str(path), read_bytes(path, MAX_MIB), catalog, path.parent, given)
 
 
 def parse_assignment(
-    name: str, data: bytes, catalog: Catalog, folder: Path | None = None
+    name: str,
+    data: bytes,
+    catalog: Catalog,
+    folder: Path | None = None,
+    given: Sequence[Problem] = (),
 ) -> Assignment:
     """Without a `folder`, exercises are known by their ids in the catalog alone."""
     from grader.course.assignment_spec import AssignmentSpec
@@ -118,7 +122,7 @@ def parse_assignment(
     version = document.value.get("version", "") if isinstance(document.value, dict) else ""
     if str(version).isdecimal() and version != str(VERSION):
         raise document.error(("version",), f"is not {VERSION}; upgrade grader to read this file")
-    return _Reader(document, document.parse(AssignmentSpec), catalog, folder).read()
+    return _Reader(document, document.parse(AssignmentSpec), catalog, folder, given).read()
 
 
 @dataclass
@@ -127,6 +131,7 @@ class _Reader:
     spec: "AssignmentSpec"
     catalog: Catalog
     folder: Path | None
+    given: Sequence[Problem]
 
     def read(self) -> Assignment:
         spec = self.spec
@@ -170,6 +175,9 @@ class _Reader:
 
     def _problem(self, at: int) -> Problem:
         name = self.spec.exercises[at].id
+        for problem in self.given:
+            if problem.id.casefold() == name.casefold():
+                return problem
         known = {id.casefold(): id for id in self.catalog.paths}
         if name.casefold() in known:
             return self.catalog.load(known[name.casefold()])
@@ -216,6 +224,7 @@ class _Reader:
 
     def _exercise(self, where: "Where", name: str, assignment: Assignment) -> str:
         ids = [problem.id for problem in assignment.problems] or list(self.catalog.paths)
+        ids += [problem.id for problem in self.given]
         for id in ids:
             if id.casefold() == name.casefold():
                 return id
@@ -238,7 +247,7 @@ class _Reader:
             where, exercise = ("overrides", at), None
             if entry.exercise:
                 exercise = self._exercise((*where, "exercise"), entry.exercise, assignment)
-            if assignment.problems and entry.score > points(most[exercise]):
+            if assignment.problems and entry.score > points(most.get(exercise, entry.score)):
                 message = f"is more than the {points(most[exercise])} points that there are"
                 raise self.document.error((*where, "score"), message)
             own = overrides.setdefault(id_key(entry.student), {})

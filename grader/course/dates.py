@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from grader.errors import suggest
 
 _ZONE_NAME = re.compile(r"\[?\b([A-Za-z_]+(?:/[A-Za-z_+-]+){1,2})\]?$")
+_LAST_OFFSET = re.compile(r"\s(UTC|GMT|(?:UTC|GMT)?\s*[+-]\d\d?(?::?\d\d)?)$", re.IGNORECASE)
 _OFFSET = re.compile(r"(?:UTC|GMT)?\s*([+-])(\d\d?)(?::?(\d\d))?", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"\D*(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)日?")
 _LONGEST = 100
@@ -33,7 +34,7 @@ def parse_time(text: str, zone: tzinfo | None, *, to_end: bool = False) -> datet
     With `to_end`, a day or a minute stands for its last second, as it does in a deadline.
     """
     text = text.strip()
-    if named := _ZONE_NAME.search(text[:_LONGEST]):
+    if named := _ZONE_NAME.search(text[:_LONGEST]) or _LAST_OFFSET.search(text[:_LONGEST]):
         text, zone = text[: named.start()].strip(), parse_zone(named[1])
     early, late = (
         _parse(text, default) for default in (datetime(2000, 1, 1), datetime(2004, 3, 3, 23, 0, 59))

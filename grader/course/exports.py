@@ -2,13 +2,11 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator
-from typing import Any
 from xml.etree import ElementTree
 
-from grader.result import Verdict
+from grader.result import Verdict, to_json
 from grader.result.classroom import ClassResult, Status, StudentResult
 from grader.text import printable
 
@@ -35,20 +33,15 @@ def as_text(cell: str) -> str:
 
 def results_json(graded: ClassResult) -> Iterator[str]:
     """In pieces, with a line for each student, so that a large class is never one string."""
-    for number, (name, value) in enumerate(_fields(graded).items()):
+    for number, (name, value) in enumerate(vars(graded).items()):
         yield f'{"," if number else "{"}\n"{name}": '
         if isinstance(value, tuple) and value:
             for at, item in enumerate(value):
-                yield ("," if at else "[") + "\n" + json.dumps(item, default=_fields)
+                yield ("," if at else "[") + "\n" + to_json(item)
             yield "\n]"
         else:
-            yield json.dumps(value)
+            yield to_json(value)
     yield "\n}\n"
-
-
-def _fields(value: Any) -> dict[str, Any]:
-    # Not `vars`, which would leave a dictionary behind in every case of every result.
-    return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
 
 def junit_xml(graded: ClassResult) -> bytes:

@@ -25,6 +25,14 @@ _CANVAS_COLUMN = re.compile(r"(.*?)\s*\(\d+\)", re.DOTALL)
 _BRIGHTSPACE_COLUMN = re.compile(r"(.*?)\s+Points Grade\s*(<.*>)?", re.DOTALL | re.IGNORECASE)
 _NUMBER = r"(\d[\d.,]*)"
 _EXCUSED = ("ex", "excused", "exempt", "n/a")
+_WAITING = ("needs grading", "needs marking")  # Blackboard's words for work that was handed in
+_SUBMITTED = ("submitted", "zur bewertung abgegeben")  # how Moodle's status then begins
+# Canvas checks these by position.
+_CANVAS_IDENTITY = (
+    *("student", "lastname", "firstname", "id", "sisuserid", "sisloginid"),
+    *("integrationid", "rootaccount", "section"),
+)
+_BRIGHTSPACE_IDENTITY = ("orgdefinedid", "username")
 _NAMES = (Role.NAME, Role.FIRST, Role.LAST)
 
 
@@ -91,14 +99,19 @@ class Gradebook:
         present = self.table.rows[row][self.column.at].strip()
         if present.casefold() in _EXCUSED:
             return f"the gradebook says {present}"
-        if student.status is Status.NOT_SUBMITTED and read_number(present, "."):
+        if student.status is not Status.NOT_SUBMITTED:
+            return ""
+        if read_number(present, "."):
             return f"nothing was submitted, but the gradebook already holds {present}"
+        status = "" if self.columns.status is None else self.table.rows[row][self.columns.status]
+        if present.casefold() in _WAITING or status.strip().casefold().startswith(_SUBMITTED):
+            return "the gradebook says that they submitted, but the download has no work of theirs"
         return ""
 
     def _rows(self, grades: dict[int, float]) -> list[list[str | float]]:
         table, kept = self.table, self._kept_columns()
         rows: list[list[str | float]] = [[table.header[at] for at in kept]]
-        possible = _canvas_maximums(table) if self.columns.system is System.CANVAS else None
+        possible = _canvas_maximums(table, self.columns)
         if possible:
             rows.append([possible[at] for at in kept])
         for row, grade in sorted(grades.items()):
@@ -109,13 +122,16 @@ class Gradebook:
     def _kept_columns(self) -> list[int]:
         """Who each row is, and the one grade: a stale export must not overwrite other grades."""
         columns, headings = self.columns, [name_key(cell) for cell in self.table.header]
-        kept = {*columns.keys, *(columns.roles[role] for role in _NAMES if role in columns.roles)}
+
+        def headed(*wanted: str) -> list[int]:
+            return [headings.index(heading) for heading in wanted if heading in headings]
+
         if columns.system is System.CANVAS:
-            kept |= set(range(headings.index("section") + 1))  # checked by position
-        elif columns.system is System.BRIGHTSPACE:
-            wanted = ("orgdefinedid", "username", "endoflineindicator")
-            kept = {at for at, heading in enumerate(headings) if heading in wanted}
-        elif columns.system is System.BLACKBOARD:
+            return [*headed(*_CANVAS_IDENTITY), self.column.at]
+        if columns.system is System.BRIGHTSPACE:
+            return [*headed(*_BRIGHTSPACE_IDENTITY), self.column.at, *headed("endoflineindicator")]
+        kept = {*columns.keys, *(columns.roles[role] for role in _NAMES if role in columns.roles)}
+        if columns.system is System.BLACKBOARD:
             kept |= set(range(columns.keys[0])) if columns.keys[0] <= 2 else set()
         elif columns.graded_at is not None:
             kept.add(columns.graded_at)
@@ -140,8 +156,12 @@ def _who(student: StudentResult) -> str:
     return student.id if student.name in ("", student.id) else f"{student.name} ({student.id})"
 
 
-def _canvas_maximums(table: Table) -> tuple[str, ...] | None:
-    return next((row for row in table.rows if "pointspossible" in map(name_key, row[:2])), None)
+def _canvas_maximums(table: Table, columns: Columns) -> tuple[str, ...] | None:
+    """Sorting the sheet may have moved this row, which has no id."""
+    if columns.system is not System.CANVAS:
+        return None
+    rows = (row for row in table.rows if not row[columns.keys[0]].strip())
+    return next((row for row in rows if "pointspossible" in map(name_key, row)), None)
 
 
 def _moodle_maximum(table: Table, grade: int) -> float | None:
@@ -165,7 +185,7 @@ def _moodle_column(table: Table, columns: Columns) -> _GradeColumn:
 
 def _grade_columns(table: Table, columns: Columns) -> list[_GradeColumn]:
     identity, mark = {*columns.keys, *columns.roles.values()}, table.decimal_mark()
-    possible = _canvas_maximums(table) or ("",) * len(table.header)
+    possible = _canvas_maximums(table, columns) or ("",) * len(table.header)
     found = []
     for at, heading in enumerate(table.header):
         described = _describe(

@@ -1,6 +1,6 @@
 """What only the whole class shows: shared bugs, doubtful cases and similar pairs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from grader import cache
@@ -13,7 +13,7 @@ from grader.source import Source
 
 def add_insights(
     graded: ClassResult,
-    problems: Sequence[Problem],
+    problems: Iterable[Problem],
     sources: Mapping[str, Source],
     languages: Languages,
 ) -> ClassResult:

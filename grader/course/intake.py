@@ -13,7 +13,7 @@ from grader.course.assignment import IGNORE, Assignment
 from grader.course.columns import System
 from grader.course.dates import parse_time
 from grader.course.layouts import Download, File, Upload
-from grader.course.matching import Seat, seat_class
+from grader.course.matching import Seat, Seating, seat_class
 from grader.course.names import listed
 from grader.course.policy import grade_class, unknown_students
 from grader.course.roster import Roster
@@ -33,7 +33,7 @@ _RECORD = "is the course system's own record"
 
 @dataclass(frozen=True, kw_only=True)
 class Intake:
-    assignment: Assignment  # with its exercises, where they were left to the class
+    assignment: Assignment  # with what was left to the class: the exercises, whether zeros are safe
     system: System
     students: list[Student]
     matched: dict[str, str]  # by student id: how the roster's row was found
@@ -71,7 +71,8 @@ def take_in(
     _adopt_loose_files(download, guesser)
     seating = seat_class(download.uploads, roster, assignment)
     leftovers = download.leftovers + [f.entry for each in seating.ownerless for f in each.files]
-    if not any(seat.uploads for seat in seating.seats):
+    uploads = (upload for seat in seating.seats for upload in seat.uploads)
+    if not any(upload.files or upload.records for upload in uploads):
         raise InputError(_why_nobody(path, leftovers, guesser.languages))
     warnings = _unused_decisions(download, assignment)
     if not assignment.problems:
@@ -87,14 +88,9 @@ def take_in(
     aside += [Ungraded(entry.path, _RECORD) for entry in download.records]
     aside += [Ungraded(e.path, _RECORD) for upload in download.uploads for e in upload.records]
     aside += [Ungraded(each.path, "is ignored by the assignment") for each in seating.ignored]
-    strangers = [seat for seat in seating.seats if seat.issues and not seat.person]
-    if (attention or strangers) and (
-        absent := sum(not s.uploads and not s.issues for s in seating.seats)
-    ):
-        warnings.append(
-            f"Some work has no owner, and may be that of the {counted(absent, 'student')} "
-            "marked as not submitted. Settle it before you upload their zeros."
-        )
+    if doubt := _doubt_about_the_absent(seating, attention):
+        warnings.append(doubt)
+        assignment = replace(assignment, zero_missing=False)
     return Intake(
         assignment=replace(assignment, title=assignment.title or name),
         system=Counter(upload.system for upload in download.uploads).most_common(1)[0][0],
@@ -133,6 +129,19 @@ def _why_nobody(path: Path, leftovers: Sequence[Entry], languages: Languages) ->
     if any(languages.find(entry.parts[-1]) for entry in leftovers):
         hint += "; `grader run` judges a single file"
     return f"{path}: holds no student's work; {hint}"
+
+
+def _doubt_about_the_absent(seating: Seating, attention: Sequence[Ungraded]) -> str:
+    paths = dict.fromkeys([*(u.path for u in seating.unclaimed), *(a.path for a in attention)])
+    absent = [seat.id for seat in seating.seats if not seat.uploads and not seat.issues]
+    if not (paths and absent):
+        return ""
+    return (
+        f"Some work has no owner, or is a team's ({listed(list(paths), 3)}). Until that is "
+        f"settled, no zero is uploaded for the {counted(len(absent), 'student')} marked as not "
+        f"submitted ({listed(absent)}). Use `matches` or `files` in the assignment, or a roster "
+        "with a group column."
+    )
 
 
 def _unused_decisions(download: Download, assignment: Assignment) -> list[str]:

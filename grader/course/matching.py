@@ -42,10 +42,11 @@ class Seating:
     seats: list[Seat]
     ignored: list[Upload]
     ownerless: list[Upload]  # loose files that match nobody
+    unclaimed: list[Upload]  # may be the work of anyone who seems to have sent nothing
 
 
 def seat_class(uploads: list[Upload], roster: Roster | None, assignment: Assignment) -> Seating:
-    seating = Seating([], [], [])
+    seating = Seating([], [], [], [])
     matches = []
     for upload in uploads:
         names = [*(sender.id for sender in upload.senders), upload.path.rpartition("/")[2]]
@@ -61,7 +62,16 @@ def seat_class(uploads: list[Upload], roster: Roster | None, assignment: Assignm
             else:
                 matches += found
     seating.seats = _seat(list(_without_clashes(matches)), roster)
+    seating.unclaimed = [match.upload for match in matches if _is_unclaimed(match)]
     return seating
+
+
+def _is_unclaimed(match: _Match) -> bool:
+    """Nobody's, or a team's: that has the team's name, and the id of one member or of none."""
+    if not match.people:
+        return bool(match.doubt)
+    has_teams = match.upload.system in (System.CANVAS, System.MOODLE)
+    return has_teams and match.how == "by id" and _is_stranger(match.sender, match.people[0])
 
 
 def _by_hand(upload: Upload, student: str, roster: Roster | None) -> _Match:
@@ -99,7 +109,9 @@ def _match(sender: Sender, upload: Upload, roster: Roster | None) -> _Match:
 def _without_id(match: _Match, roster: Roster) -> _Match:
     upload, people = match.upload, match.people
     if not people:
-        return replace(match, doubt=upload.issue or "matches nobody on the roster")
+        nameless = upload.system is System.BRIGHTSPACE and not roster.people[0].name
+        hint = ", which lacks the names that Brightspace's work is matched by" if nameless else ""
+        return replace(match, doubt=upload.issue or f"matches nobody on the roster{hint}")
     if len(people) > 1:
         return replace(match, doubt=f"could be the work of {_names(people)}, who share a name")
     typed = upload.system is System.PLAIN and match.sender.id != match.sender.name

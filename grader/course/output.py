@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath
@@ -50,8 +50,12 @@ def write_reports(
     *,
     return_names: Mapping[str, str] | None = None,
     zero_missing: bool = True,
+    track: Callable[[Collection[str]], Iterable[str]] = iter,
 ) -> ClassResult:
-    """Returns the class as written: with whose grade moved, and the upload's warnings."""
+    """Returns the class as written: with whose grade moved, and the upload's warnings.
+
+    The files' names pass through `track` as they are written.
+    """
     folder = OutputFolder(path)
     grades = {student.id: student.score for student in graded.students}
     graded = replace(graded, changes=_changes(folder.grades, grades))
@@ -66,8 +70,8 @@ def write_reports(
     graded = replace(graded, warnings=(*graded.warnings, *warnings))
     files = _Reports(path, graded, sources, renderer, return_names or {}).files() | files
     folder.begin({name: file.stamp for name, file in files.items()})
-    for name, file in files.items():
-        folder.write(name, file.fill)
+    for name in track(files):
+        folder.write(name, files[name].fill)
     folder.finish(grades)
     return graded
 

@@ -63,8 +63,10 @@ class _Sheet:
     def __init__(self, assignment: Assignment, student: Student, each_exercise: bool) -> None:
         self.assignment, self.student = assignment, student
         self.overrides: dict[str | None, Override] = {}
+        graded = {None, *(problem.id for problem in assignment.problems)}
         for id in student.ids if assignment.overrides else ():
-            self.overrides.update(assignment.overrides.get(id_key(id), {}))
+            own = assignment.overrides.get(id_key(id), {})
+            self.overrides.update((what, own[what]) for what in own if what in graded)
         self.notes = list(student.notes)
         self.parts: list[_Part] = []
         if each_exercise:
@@ -193,6 +195,14 @@ class _Sheet:
                 paths = [each.path for each in attempt.files] + [i.path for i in attempt.issues]
                 yield from (Ungraded(path, reason, id) for path in paths)
 
+    def excesses(self) -> list[str]:
+        """Overrides above the maximum, which the file alone could not show."""
+        assignment = self.assignment
+        most: dict[str | None, float] = {p.id: assignment.weight(p) for p in assignment.problems}
+        most[None] = points(sum(most.values()))
+        over = (what for what, each in self.overrides.items() if each.score > most[what])
+        return [what or "the total" for what in over]
+
     def dropped(self) -> list[str]:
         """Exercises that only attempts which do not count hold."""
         held = {id for part in self.parts for id in _problems_in(part.attempt)}
@@ -213,6 +223,8 @@ def _warnings(assignment: Assignment, sheets: Sequence[_Sheet]) -> Iterator[str]
         student = sheet.student
         if dropped := sheet.dropped():
             yield f"{student.id}: only an attempt that does not count has {listed(dropped)}."
+        if excesses := sheet.excesses():
+            yield f"{student.id}: the override of {listed(excesses)} is above the maximum."
         late = [(p.attempt, lateness(assignment, student, p.attempt)) for p in sheet.parts]
         if any(each.unknown and attempt.flagged_late for attempt, each in late):
             flagged.append(student.id)

@@ -19,6 +19,7 @@ from grader.result import from_json
 from grader.result.classroom import ClassResult
 from tests.support import DOUBLE, run_grader, write_tree
 from tests.support.course import RIGHT, RIGHT_TRIPLE, WRONG, zipped
+from tests.support.problems import PACKAGE
 
 CLASS = {
     "40117-Ada Quill/double.py": RIGHT,
@@ -203,3 +204,55 @@ def test_page_names_are_safe_and_differ_in_more_than_case():
     assert len({stem.casefold() for stem in stems.values()}) == len(stems)
     assert all(len(stem) < 60 and "/" not in stem and stem[0] != "." for stem in stems.values())
     assert (stems["王小明"], stems["CON"][:4]) == ("王小明", "_CON")
+
+
+@pytest.mark.parametrize(
+    ("doubtful", "remedy"),
+    [
+        ("notes.rar", "files: [{path: notes.rar, exercise: ignore}]"),
+        ("doejo_40999_9930002_double.py", "matches: [{upload: 40999, student: ignore}]"),
+        ("teamheap_40119_9930002_double.py", "matches: [{upload: 40119, student: 40119}]"),
+    ],
+)
+def test_no_zero_is_uploaded_while_some_work_may_be_that_students(course, doubtful, remedy):
+    export = course.file(
+        "export.csv",
+        "Student,ID,SIS Login ID,Section,Lab (1)\nAda Quill,40117,a,,\nBo Marsh,40118,b,,\n"
+        "Cy Reed,40119,c,,\n",
+    )
+    work = {"quillada_40117_9930001_double.py": RIGHT, doubtful: RIGHT}
+    options = ("--gradebook", export, "--column", "Lab")
+    assert "no zero is uploaded" in course.batch(work, *options).stdout
+    assert "40118" not in (course.out / "upload.csv").read_text()
+    course.batch(work, *options, "--assignment", course.file("lab.yaml", remedy))
+    assert "Bo Marsh,40118,b,,0" in (course.out / "upload.csv").read_text()
+
+
+def test_the_assignment_knows_a_problem_given_by_path(course):
+    decisions = (
+        "files: [{path: ada/b.py, exercise: twice}]\n"
+        "overrides: [{student: bo, exercise: twice, score: 150, reason: Extra credit},"
+        " {student: cy, exercise: triple, score: 5, reason: Not in this batch}]\n"
+    )
+    work = {"ada/a.py": WRONG, "ada/b.py": RIGHT, "bo/a.py": WRONG, "cy/.keep": ""}
+    problem, assignment = course.file("twice.yaml", DOUBLE), course.file("lab.yaml", decisions)
+    done = course.batch(work, "--problem", problem, "--assignment", assignment)
+    assert course.scores() == {"ada": 100, "bo": 150, "cy": 0}
+    assert course.results()["students"][2]["status"] == "not_submitted"
+    assert "bo: the override of twice is above the maximum" in done.stdout
+
+
+def test_a_fault_in_the_problem_is_one_error_for_the_class(course):
+    spec = "limits: {languages: {pyton: {time: 3}}}\ncases: [{stdin: '1', stdout: '2'}]\n"
+    done = course.batch({"ada/a.py": RIGHT}, "--problem", course.file("a.yaml", spec), code=2)
+    assert "did you mean 'python'" in done.stderr
+    assert not course.out.exists()
+
+
+@pytest.mark.parametrize(("example", "code", "score"), [(RIGHT, 0, 100), (WRONG, 3, None)])
+def test_a_time_limit_is_derived_before_the_class_is_judged(course, example, code, score):
+    files = PACKAGE | {"submissions/accepted/double.py": f"{example}# {course.folder}"}
+    package = write_tree(course.folder / "twice", files)
+    done = course.batch({"ada/twice.py": RIGHT}, "--problem", package, code=code)
+    assert "Preparing the time limit of twice" in done.stderr
+    assert course.scores() == {"ada": score}

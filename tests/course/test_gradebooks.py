@@ -216,3 +216,36 @@ def test_a_bad_export_is_refused_with_its_cause(export, column, message):
 def test_rosters_as_people_keep_them(text, encoding):
     people = parse_roster("r.csv", text.encode(encoding)).people
     assert [(p.id, p.name) for p in people] == [("040117", "José Roe"), ("040118", "Zoë Müller")]
+
+
+@pytest.mark.parametrize("system", ["canvas", "brightspace"])
+def test_columns_that_count_by_position_are_put_back_in_order(system):
+    export, ids, expected = SYSTEMS[system]
+    data = saved(row[::-1] for row in rows_of(export))
+    upload = parse_gradebook("g.csv", data, "Lab 3").fill(graded(*ids))
+    assert rows_of(upload.data.decode()) == rows_of(expected)
+
+
+@pytest.mark.parametrize(
+    ("typed", "maximum"),
+    [("1500.50", 1500.5), ('"1,500.50"', 1500.5), ("1 500", 1500), ("1.5E+3", 1500), ("８", 8)],
+)
+def test_a_maximum_as_spreadsheets_spell_it(typed, maximum):
+    export = CANVAS.replace("12.50", typed).encode()
+    assert parse_gradebook("g.csv", export, "Lab 3").column.maximum == maximum
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("row", ["Total,,,3", "Exported on 4 March 2031"])
+def test_a_stray_row_is_no_student(system, row):
+    export, ids, _ = SYSTEMS[system]
+    people = parse_gradebook("g.csv", f"{export}{row}\n".encode(), "Lab 3").roster.people
+    assert tuple(person.id for person in people) == ids
+
+
+@pytest.mark.parametrize("system", ["moodle", "blackboard"])
+def test_work_that_the_export_knows_and_the_download_lacks_is_no_zero(system):
+    export, (ada, wang, bo), _ = SYSTEMS[system]
+    upload = parse_gradebook("g.csv", export.encode(), "Lab 3").fill(graded(bo, wang, ada))
+    assert ada not in upload.data.decode()
+    assert "the download has no work of theirs" in upload.warnings[0]

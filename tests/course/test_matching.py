@@ -130,3 +130,57 @@ def test_a_roster_leads_from_github_to_the_gradebook(course):
     roster = parse_roster("a.csv", canvas).joined(parse_roster("b.csv", github))
     seen = course.plan(folders("lab-ada-q"), roster, name="lab-submissions")
     assert [(each.id, each.roster_id) for each in seen.plan.students] == [("ada-q", "40117")]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "20310304-{id}-{name}/double.py",
+        "20310304_{id}.py",
+        "lab3_2101_{id}_{name}.py",
+        "hw_3_{id}_{name}.py",
+    ],
+)
+def test_a_number_that_the_whole_class_has_is_nobodys(course, pattern):
+    people = {"40117": "Ada", "40118": "Bo"}
+    seen = course.plan({pattern.format(id=id, name=name): RIGHT for id, name in people.items()})
+    assert seen.statuses == dict.fromkeys(people, "ready")
+
+
+def test_a_courses_code_in_every_name_is_no_student_number(course):
+    names = ["CS10100-ada", "CS10100-bo", "CS10100-cy"]
+    assert course.plan(folders(*names)).statuses == dict.fromkeys(names, "ready")
+
+
+def test_the_roster_tells_a_hand_typed_name_from_canvass(course):
+    seen = course.plan({"计科_2101_20310003_李雷.py": RIGHT}, ROSTER)
+    assert having(seen, "ready") == {"20310003"}
+
+
+@pytest.mark.parametrize(
+    ("names", "roster", "ids"),
+    [
+        (["a/40117-Ada", "a/40118-Bo", "b/40119-Cy"], None, {"40117", "40118", "40119"}),
+        (["a/ada", "a/bo", "b/cy"], "username\nada\nbo\ncy\n", {"ada", "bo", "cy"}),
+        (["ada/hw1"], None, {"ada"}),
+    ],
+)
+def test_sections_and_project_folders_are_no_students(course, names, roster, ids):
+    assert course.plan(folders(*names), roster).statuses == dict.fromkeys(ids, "ready")
+
+
+def test_a_class_of_empty_folders_is_refused(course):
+    (course.folder / "class" / "ada").mkdir(parents=True)
+    with pytest.raises(InputError, match="holds no student's work"):
+        course.plan(course.folder / "class")
+
+
+def test_a_brightspace_export_without_names_says_so(course):
+    seen = course.plan(SAM, "OrgDefinedId,Username,End-of-Line Indicator\n#S1,#slee1,#\n")
+    assert "lacks the names" in "".join(seen.attention.values())
+
+
+def test_a_strangers_numbered_answer_is_not_a_classmates_work(course):
+    seen = course.plan({"cy/1.py": RIGHT, "di/2/double.py": RIGHT}, "id,name\n1,Ada\n2,Bo\n")
+    assert having(seen, "attention") == {"cy", "di"}
+    assert not having(seen, "ready")

@@ -182,3 +182,9 @@ def test_deadlines_as_people_type_them(course, text):
 def test_a_bad_assignment_names_its_line_and_cause(course, text, message):
     with pytest.raises(InputError, match=message):
         course.assignment(text)
+
+
+@pytest.mark.parametrize(("zone", "hour"), [("UTC", 23), ("+08:00", 15), ("UTC+8", 15)])
+def test_a_whole_day_with_its_zone(course, zone, hour):
+    deadline = course.assignment(f"deadline: 2031-03-07 {zone}").deadline
+    assert deadline == datetime(2031, 3, 7, hour, 59, 59, tzinfo=UTC)

@@ -7,7 +7,7 @@ from grader.course.archives import is_archive
 from grader.course.layouts.blackboard import blackboard
 from grader.course.layouts.gradescope import gradescope
 from grader.course.layouts.model import File, Item, Level, Reading, Sender, Upload, items_in
-from grader.course.layouts.plain import label_of, numbers_in, plain_uploads
+from grader.course.layouts.plain import is_coursework, label_of, numbers_in, plain_uploads
 from grader.course.layouts.systems import brightspace, canvas, github, moodle
 from grader.course.names import name_key
 from grader.course.roster import Roster
@@ -38,11 +38,15 @@ class Download:
         reading = self._recognize(level)
         self.uploads += {id(each): each for each in reading.values() if each}.values()
         work = sum(map(self._may_be_work, level))
+        unread = [item for item in level if item.is_container and item.name not in reading]
+        sections = {item.name for item in unread if self._holds_students(item, alone=work == 1)}
+        if sections:
+            sections |= {item.name for item in unread if self._is_small_section(item)}
         unknown = []
         for item in level:
             if item.name in reading:
                 self.records += [] if reading[item.name] else item.entries
-            elif item.is_container and self._holds_students(item, alone=work == 1):
+            elif item.name in sections:
                 self.wrappers.append(item.path)
                 self._sort(Level(label_of(item), item.children()))
             # Among a course system's files, only the roster can vouch for a folder added by hand.
@@ -71,7 +75,11 @@ class Download:
         """Whether this is a wrapper or a section, rather than one student's folder."""
         inside = [child for child in item.children() if not child.is_litter]
         work = [child for child in inside if self._may_be_work(child)]
-        if not alone and (len(inside) < 2 or self._is_listed(item)):
+        if not alone and self._is_listed(item):
+            return False
+        if work and all(map(self._is_classmate, work)) and not self._names_a_student(item):
+            return True
+        if not alone and len(inside) < 2:
             return False
         reading = self._recognize(Level(label_of(item), inside))
         senders = {each.senders for each in reading.values() if each}
@@ -83,6 +91,20 @@ class Download:
         whole = len(work) <= len(reading)
         classmates = 2 * len(named) > len(work) and not any(map(self._is_dated_copy, named))
         return (len(senders) > 1 and whole) or (len(numbered) > 1 and classmates)
+
+    def _is_small_section(self, item: Item) -> bool:
+        """Beside other sections, a folder with one student in it is a section too."""
+        work = [child for child in item.children() if self._may_be_work(child)]
+        return len(work) == 1 and bool(numbers_in(work[0])) and not self._names_a_student(item)
+
+    def _names_a_student(self, item: Item) -> bool:
+        by_name = self.roster and self.roster.with_name(label_of(item))
+        return bool(numbers_in(item) or by_name) or self._is_listed(item)
+
+    def _is_classmate(self, item: Item) -> bool:
+        """`1.py` or `2/` is an answer, even where the roster counts its students from 1."""
+        is_distinctive = numbers_in(item) or (item.is_container and not label_of(item).isdigit())
+        return bool(is_distinctive) and self._is_listed(item)
 
     def _is_listed(self, item: Item) -> bool:
         ids = (label_of(item), *numbers_in(item))
@@ -102,11 +124,18 @@ class Download:
             child
             for child in work
             if name_key(label_of(child)) in (*self.exercises, *_PROJECT_FOLDERS)
+            or (len(work) == 1 and self._is_one_answer(child))
             or not (child.is_container or numbers_in(child) or _is_broken(child))
         ]
         if numbers_in(item) and len(work) < 2 and not any(map(numbers_in, work)):
             return False
         return len(own) < len(work) - len(own)
+
+    def _is_one_answer(self, item: Item) -> bool:
+        """The `hw1` of `ada/hw1/exist.py`."""
+        inside = [child for child in item.children() if self._may_be_work(child)]
+        named = (name_key(label_of(child)) in (*self.exercises, "main") for child in inside)
+        return is_coursework(label_of(item)) and all(named)
 
 
 def _is_broken(item: Item) -> bool:

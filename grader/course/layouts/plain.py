@@ -17,6 +17,9 @@ _ID_LIKE = re.compile(r"[A-Za-z]*[0-9]{5,}[A-Za-z]?")
 _LOGIN = re.compile(r"[A-Za-z]+[0-9]+")
 _VERSION = re.compile(r"(?:\((\d\d?)\)|[-_ ]v(\d\d?))$", re.IGNORECASE)
 _FILLER = re.compile(r".*\d.*|lab|hw|homework|final|new|copy|.*(作业|实验|班|组|副本|版)", re.I)
+_COURSEWORK = re.compile(
+    r"(lab|hw|homework|assignment|project|pset|week|class|section|.*(作业|实验|班))[-_ ]?\d*", re.I
+)
 _CHINESE = re.compile("[\u3400-\u9fff·]+")
 
 
@@ -35,6 +38,7 @@ def plain_uploads(
 ) -> list[Upload]:
     """`exercises` holds the `name_key` of each word that names an exercise rather than a person."""
     seen = Counter(number for item in items for number in set(numbers_in(item)))
+    common = _common_numbers(items, seen, exercises)
     uploads = []
     for item in items:
         label = label_of(item)
@@ -42,7 +46,8 @@ def plain_uploads(
         numbers = _listed_numbers(plain, roster) if roster else []
         if not numbers and not _LOGIN.fullmatch(label):
             # A class's number or a date is shorter than the student's own, or else shared.
-            numbers = sorted(numbers_in(item), key=lambda number: (-len(number), seen[number]))[:1]
+            own = (number for number in numbers_in(item) if number not in common)
+            numbers = sorted(own, key=lambda number: (-len(number), seen[number]))[:1]
         if roster and roster.with_id(label):
             numbers = [number for number in numbers if number == plain]
         version = _VERSION.search(plain) if numbers and item.is_container else None
@@ -60,6 +65,26 @@ def plain_uploads(
             )
         )
     return uploads
+
+
+def _common_numbers(items: list[Item], seen: Counter[str], exercises: Collection[str]) -> set[str]:
+    """A course's code or a date: a number that most of the class has, beside their own."""
+    common = set()
+    for number in (each for each, count in seen.items() if 2 * count > len(items)):
+        holders = [item for item in items if number in numbers_in(item)]
+        labels = [unicodedata.normalize("NFKC", label_of(item)) for item in holders]
+        others = [frozenset(numbers_in(item)) - {number} for item in holders]
+        names = [name_key(_name(label, number, exercises)) for label in labels]
+        people = {name or other for name, other in zip(names, others, strict=True) if name or other}
+        # Two names on one number and no other may be a typing mistake, which needs a person.
+        if len(people) >= (2 if all(others) else 3):
+            common.add(number)
+    return common
+
+
+def is_coursework(name: str) -> bool:
+    """Whether this names a piece of work or a class, such as `lab3`, rather than a person."""
+    return bool(_COURSEWORK.fullmatch(name))
 
 
 def _listed_numbers(label: str, roster: Roster) -> list[str]:

@@ -7,6 +7,7 @@ from grader.course.archives import is_archive
 from grader.course.columns import System
 from grader.course.dates import parse_time
 from grader.course.layouts.model import Item, Level, Reading, Sender, Upload, shared_start
+from grader.course.layouts.plain import is_coursework
 from grader.course.roster import Roster
 from grader.course.unpack import is_document
 
@@ -38,7 +39,7 @@ def canvas(level: Level, roster: Roster | None) -> Reading:
     uploads: dict[Sender, Upload] = {}
     for item in level:
         named = next(filter(None, (pattern.fullmatch(item.name) for pattern in _CANVAS)), None)
-        if named is None or item.is_folder:
+        if named is None or item.is_folder or _is_hand_named(named, roster):
             continue
         sender = Sender(named["id"], named["name"])
         blank = Upload(system=System.CANVAS, path=item.path, senders=(sender,), files=[])
@@ -49,6 +50,16 @@ def canvas(level: Level, roster: Roster | None) -> Reading:
         if named["file"] and (not upload.return_name or _is_text(item)):
             upload.return_name = item.name
     return reading
+
+
+def _is_hand_named(named: re.Match[str], roster: Roster | None) -> bool:
+    """`lab_3_20310001_Ada.zip` has Canvas's form, with the student's number for the attachment."""
+    number = named["attachment"] or ""
+    if len(number) < 5 or (roster and roster.with_id(named["id"])):
+        return False
+    if roster and roster.with_id(number):
+        return not roster.with_name(named["name"])
+    return is_coursework(named["name"]) and len(named["id"]) < 5
 
 
 def _is_text(item: Item) -> bool:
