@@ -6,7 +6,7 @@ from tests.support.problems import DOUBLING, SOUND
 
 
 def run_pytest(folder, *args):
-    command = [sys.executable, "-m", "pytest", "-v", "-p", "no:cacheprovider", *args]
+    command = [sys.executable, "-m", "pytest", "--verbosity=1", "-p", "no:cacheprovider", *args]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
 
 
