@@ -10,8 +10,7 @@ import sys
 import psutil
 import pytest
 
-from tests.support import DOUBLE, require, write_tree
-from tests.support.cluster import wait_for
+from tests.support import DOUBLE, eventually, require, write_tree
 
 BATCH = [sys.executable, "-m", "grader", "batch", "class", "--problem", "double.yaml"]
 RIGHT = "print(2 * int(input()))\n"
@@ -45,13 +44,13 @@ def test_no_process_and_no_report_is_left(tmp_path, how):
         family = batch.children(recursive=True)
         return any(each.as_dict(["name"])["name"] == "sleep" for each in family) and family
 
-    family = wait_for(family_of_a_napping_program)
+    family = eventually(family_of_a_napping_program)
     if how == signal.SIGINT:
         os.killpg(batch.pid, how)  # as the terminal does
     else:
         batch.kill()
     said = batch.communicate(timeout=60)[1]
-    wait_for(lambda: all(map(is_gone, family)), seconds=30)
+    eventually(lambda: all(map(is_gone, family)), seconds=30)
     assert batch.returncode in (130, -signal.SIGKILL)
     assert b"Traceback" not in said
     assert not list(tmp_path.glob("out/*"))

@@ -4,6 +4,7 @@ import csv
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,14 @@ def require(condition, hint):
     if os.environ.get("CI"):
         pytest.fail(f"missing in CI: {hint}")
     pytest.skip(hint)
+
+
+def eventually(check, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := check()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return value
 
 
 def corpus_rows():

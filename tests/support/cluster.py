@@ -6,21 +6,14 @@ import json
 import os
 import subprocess
 import sys
-import time
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.support import eventually
+
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-
-
-def wait_for(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
-    return found
 
 
 def write_certificates(folder):
@@ -55,12 +48,12 @@ class LoopbackCluster(contextlib.ExitStack):
     def start_scheduler(self):
         file = self.folder / "scheduler.json"
         self._start("scheduler", ["scheduler", "--port", "0", "--scheduler-file", file])
-        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+        eventually(lambda: file.exists() and file.read_text().endswith("}"))
         self.address = json.loads(file.read_text())["address"]
 
     def start_worker(self, name, **env):
         process = self._start(name, ["worker", self.address, "--nthreads", "1", "--no-nanny"], env)
-        wait_for(lambda: "Registered to" in (self.folder / f"{name}.log").read_text())
+        eventually(lambda: "Registered to" in (self.folder / f"{name}.log").read_text())
         return process
 
     def cache_of(self, name):

@@ -5,10 +5,11 @@ import re
 import signal
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
 
 import httpx
+
+from tests.support import eventually
 
 PASSWORD = "correct horse"
 HIDDEN_INPUT = "7" * 450
@@ -49,14 +50,6 @@ if n > 1000:
 print(n * 2 if n <= 1000 else n)
 """
 WRONG = "print(0)\n"
-
-
-def eventually(check, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (value := check()):
-        assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.05)
-    return value
 
 
 class Person:

@@ -6,7 +6,8 @@ from sqlalchemy import select
 
 from grader.web.dispatcher import Dispatcher
 from grader.web.tables import Submission
-from tests.web.harness import PARTLY_RIGHT, RIGHT, WRONG, eventually
+from tests.support import eventually
+from tests.web.harness import PARTLY_RIGHT, RIGHT, WRONG
 
 REGRADE = "/teach/assignments/1/regrade"
 

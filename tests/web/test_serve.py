@@ -18,9 +18,9 @@ import pytest
 from grader.errors import InputError
 from grader.web.address import Address
 from grader.web.server import greeting
-from tests.support import run_grader, write_tree
+from tests.support import eventually, run_grader, write_tree
 from tests.support.cluster import LoopbackCluster
-from tests.web.harness import PASSWORD, PROBLEMS, RIGHT, WRONG, Course, Server, eventually
+from tests.web.harness import PASSWORD, PROBLEMS, RIGHT, WRONG, Course, Server
 
 SLOW = "import time\ntime.sleep(0.2)\n" + RIGHT
 

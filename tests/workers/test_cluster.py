@@ -12,8 +12,8 @@ from grader.errors import InputError, JudgeError
 from grader.source import Source
 from grader.workers import Cluster, open_workers
 from grader.workers import cluster as cluster_module
-from tests.support import CORPUS, require, run_grader, write_tree
-from tests.support.cluster import LoopbackCluster, wait_for, write_certificates
+from tests.support import CORPUS, eventually, require, run_grader, write_tree
+from tests.support.cluster import LoopbackCluster, write_certificates
 
 
 @pytest.fixture
@@ -50,8 +50,8 @@ def test_a_worker_killed_midway_changes_no_grade(cluster, tmp_path):
         [sys.executable, "-m", "grader", *call], env={"GRADER_CACHE": cluster.cache_of("front")}
     ) as batch:
         # It has built some cases and has a jail open: it is in the middle of a job.
-        wait_for(lambda: any(cluster.cache_of("doomed").glob("*/cases/*")))
-        wait_for(psutil.Process(doomed.pid).children)
+        eventually(lambda: any(cluster.cache_of("doomed").glob("*/cases/*")))
+        eventually(psutil.Process(doomed.pid).children)
         assert batch.poll() is None
         doomed.kill()
     assert batch.returncode == 0
@@ -63,7 +63,7 @@ def test_a_job_waits_for_the_replacement_of_the_only_worker(cluster, make_job):
     with open_workers(cluster=Cluster.from_options(cluster.address)) as workers:
         assert workers.submit(make_job()).result().verdict == "AC"
         future = workers.submit(make_job("import time\ntime.sleep(1)\nprint(2 * int(input()))"))
-        wait_for(psutil.Process(first.pid).children)
+        eventually(psutil.Process(first.pid).children)
         first.kill()
         cluster.start_worker("second")
         assert future.result().verdict == "AC"
