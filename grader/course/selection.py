@@ -247,7 +247,7 @@ class _Selection:
             self._put_aside([file], f"is for {other}, which is not being graded")
         for file in self.unplaced:
             if is_side_file(file) and self.candidates:
-                self._put_aside([file], "is a test, a backup or a starter")
+                self._put_aside([file], "is a test, a backup or a starter", tell=True)
             else:
                 reason = f"does not say which exercise it is for; {_REMEDY}"
                 self.issues.append(Issue(file.entry.path, reason, stray=True))
