@@ -1,7 +1,6 @@
 """Running a problem's programs on all cores."""
 
 import contextlib
-import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +8,7 @@ from functools import cached_property
 from typing import Self, TypeVar
 
 from grader.judge import Settings, Toolbox, Trial
+from grader.judge.cores import usable_cores
 from grader.judge.preparing import all_trials, missing_toolchain
 from grader.problem import Problem
 from grader.source import Source
@@ -24,7 +24,7 @@ class Bench:
         self.problem = problem
         self.settings = settings
         self._toolboxes: dict[int, Toolbox] = {}
-        self._pool = ThreadPoolExecutor(_cores())
+        self._pool = ThreadPoolExecutor(usable_cores())
 
     def __enter__(self) -> Self:
         return self
@@ -66,7 +66,3 @@ class Bench:
     def cannot_run(self, source: Source) -> str | None:
         why = missing_toolchain(source, self.settings)
         return why and f"{source.name} was not run: {why}"
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -61,7 +61,7 @@ def _dispatch(args: list[str]) -> None:
     if args == ["--version"]:
         print(f"grader {__version__}")
         return
-    if args[:1] == ["run"]:
+    if args[:1] == ["run"] and "--isolation" not in args:
         from grader.sandbox import start_early
 
         start_early()  # the jail comes up while the rest is imported

@@ -1,19 +1,23 @@
-"""Lets a borderline case be timed while no other case runs, across all of a user's graders."""
+"""The machine's cores, which all of a user's graders share."""
 
 import contextlib
 import os
-import sys
 from collections.abc import Iterator
 
 from grader import cache
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @contextlib.contextmanager
 def hold_cores(*, alone: bool = False) -> Iterator[None]:
+    """With `alone`, waits until no other case runs, and keeps it so."""
     held: list[int] = []
     try:
-        # With a full or read-only cache there is no lock, and a time is only less exact.
-        with contextlib.suppress(OSError):
+        # On Windows or with a read-only cache there is no lock, and a time is only less exact.
+        with contextlib.suppress(ImportError, OSError):
             _acquire(held, alone)
         yield
     finally:
@@ -22,8 +26,6 @@ def hold_cores(*, alone: bool = False) -> Iterator[None]:
 
 
 def _acquire(held: list[int], alone: bool) -> None:
-    if sys.platform == "win32":
-        return
     import fcntl
 
     folder = cache.root()

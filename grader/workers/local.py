@@ -3,7 +3,6 @@
 import contextlib
 import os
 import signal
-import sys
 import threading
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from grader import notices
 from grader.errors import InputError, JudgeError
 from grader.grading import Job, grade_job
+from grader.judge.cores import usable_cores
 from grader.languages import toolchain_version
 from grader.result import Result
 from grader.sandbox import hidden_paths, hide_paths
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 class LocalWorkers(Workers):
     def __init__(self, jobs: int | None) -> None:
-        self._workers = [_Worker() for _ in range(jobs or _usable_cores())]
+        self._workers = [_Worker() for _ in range(jobs or usable_cores())]
         self._idle: LifoQueue[_Worker] = LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)
@@ -128,9 +128,3 @@ def _exit_with_parent() -> None:
     assert parent is not None
     parent.join()
     os._exit(1)
-
-
-def _usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -138,3 +138,33 @@ def test_a_warm_run_imports_no_heavy_library(work):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0
     assert not imported & {"pydantic", "yaml", "rich", "jinja2", "pygments", "markdown_it"}
+
+
+WITHOUT_LINUX = """
+import os, select, sys
+import psutil, subprocess, typer, zoneinfo  # these would look for the real Windows
+for name in "fork wait4 killpg pidfd_open memfd_create sched_getaffinity uname geteuid".split():
+    delattr(os, name)
+del os.posix_spawn, os.register_at_fork, os.O_PATH, select.poll, select.epoll
+sys.modules.update(dict.fromkeys("fcntl resource termios pwd pyseccomp".split()))
+sys.platform = "win32"
+from grader.cli import main
+main()
+"""
+
+
+def test_a_student_can_practice_without_any_call_of_linux(work):
+    def call(*args):
+        command = [sys.executable, "-c", WITHOUT_LINUX, *args]
+        return subprocess.run(command, cwd=work, capture_output=True, text=True)
+
+    done = call("run", "wrong.py", "-p", "double.yaml", "--json")
+    assert "isolation here is 'none'" in done.stderr
+    result = json.loads(done.stdout)
+    assert (result["verdict"], result["isolation"]) == ("WA", "none")
+    assert result["feedback"]["counterexample"]["got"] == "441\n"
+
+    write_tree(work, {"class/ada/double.py": RIGHT})
+    refused = call("batch", "class", "--out", "out", "-p", "double.yaml")
+    assert refused.returncode == 2
+    assert "--isolation none" in refused.stderr
