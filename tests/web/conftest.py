@@ -52,7 +52,7 @@ def problems(tmp_path):
     return write_tree(tmp_path / "problems", PROBLEMS)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")  # a longer life would leave its process to the workers' tests
 def real_workers():
     with open_workers(1) as workers:
         yield workers
