@@ -11,6 +11,7 @@ from grader.errors import InputError
 from grader.grading import Job, grade_job
 from grader.judge import Settings
 from grader.languages import load_languages, open_program
+from grader.languages.dialects.cpp_precompiled import headers_to_precompile
 from grader.sandbox import Limits, choose_isolation
 from grader.source import Source
 from tests.support import run_grader, write_tree
@@ -18,6 +19,7 @@ from tests.support.programs import judge
 
 PYTHON = "print(2 * int(input()))\n"
 MAIN = "int main() { int n; std::cin >> n; std::cout << 2 * n; }\n"
+STREAMS = "#include <iostream>\n"
 LIBRARY = "#include <bits/stdc++.h>\n"
 JAVA = (
     "public static void main(String[] a) {"
@@ -117,17 +119,39 @@ def test_a_compiler_that_hangs_or_swells_is_ce(double, tmp_path, limit, words):
         (f"// joined \\\n{LIBRARY}{MAIN}", "CE"),
         (f"{LIBRARY}int main() {{ vector<int> a; }}", "CE"),
         (f"#define NDEBUG\n{LIBRARY}struct A {{ A() {{ assert(0); }} }} a;\n{MAIN}", "AC"),
+        (f"#include <cstdio>\n{STREAMS}#include <vector>\nstd::vector<int> a;\n{MAIN}", "AC"),
+        (f"{STREAMS}{MAIN}std::vector<int> a;\n#include <vector>\n", "CE"),
+        (f"{STREAMS}#include <vector>\nstd::set<int> a;\n{MAIN}", "CE"),
+        (f"{STREAMS}using namespace std;\nint vector;\nint b = vector;\n{MAIN}", "AC"),
+        (f"#include <nosuch>\n{STREAMS}{MAIN}", "CE"),
     ],
 )
 def test_the_precompiled_header_changes_no_verdict(double, code, verdict):
     assert judge(double, "a.cpp", code).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("start", "headers"),
+    [
+        ("#include <vector> // rows\n# include<iostream>\n#include <set>\n", "iostream vector"),
+        ("#include <stdio.h>\n#include <iostream>\n#include <bits/stdc++.h>\n", "bits/stdc++.h"),
+        ("#include <iostream>\n#define int long long\n#include <algorithm>\n", "iostream"),
+        ("#include <curses.h>\n#include <iostream>\n", ""),
+        ('#include "mine.h"\n#include <iostream>\n', ""),
+        ("#pragma GCC optimize(3)\n#include <bits/stdc++.h>\n", ""),
+        ("#include <vector>\n", ""),
+    ],
+)
+def test_only_the_standard_headers_that_a_file_starts_with_are_precompiled(start, headers):
+    assert headers_to_precompile(start + MAIN) == tuple(headers.split())
+
+
 def test_nothing_is_prepared_for_a_file_that_does_not_need_it(double, tmp_path, monkeypatch):
     monkeypatch.setenv("GRADER_CACHE", str(tmp_path))
     said = []
     monkeypatch.setattr(notices, "preparing", said.append)
-    assert judge(double, "a.cpp", f"#include <iostream>\n{MAIN}").verdict == "AC"
+    code = '#include <cstdio>\nint main() { int n; scanf("%d", &n); printf("%d", 2 * n); }'
+    assert judge(double, "a.cpp", code).verdict == "AC"
     assert said == []
     for _ in range(2):
         assert judge(double, "a.java", f"class A {{ {JAVA} }}").verdict == "AC"
@@ -141,7 +165,7 @@ def test_a_damaged_precompiled_header_is_not_the_students_fault(
     folder = write_tree(tmp_path / "damaged", {"grader_library.h": "#error damaged\n"})
     folder.chmod(0o755)
     (folder / "grader_library.h").chmod(0o644)
-    monkeypatch.setattr("grader.languages.dialects.cpp.prepared_folder", lambda *_: folder)
+    monkeypatch.setattr("grader.languages.dialects.cpp.precompiled", lambda *_: folder)
     assert judge(double, "a.cpp", code).verdict == "AC"
 
 

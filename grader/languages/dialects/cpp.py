@@ -1,25 +1,22 @@
 import contextlib
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 from grader.languages import scan
 from grader.languages.builder import OVER_LIMIT, Builder, CompileError, Launch
 from grader.languages.dialects.c import WINDOWS_HINT, C, compile_native
+from grader.languages.dialects.cpp_precompiled import (
+    HEADER,
+    WHOLE_LIBRARY,
+    headers_to_precompile,
+    precompiled,
+)
 from grader.languages.dialects.plain import Submission, driver
 from grader.languages.model import Language
-from grader.languages.prepared import prepared_folder
 from grader.problem.signature import Signature, Type
 from grader.sandbox import Isolation
 
-_HEADER = "grader_library.h"
 _OWN_FILE = re.compile(r"grader_\w+\.(?:h|cpp)")
-# The precompiled header stands in for an include only where nothing at all comes before it:
-# a macro or a pragma could change what the library means.
-_STARTS_WITH_LIBRARY = re.compile(
-    rf"(?:\s++|//(?:\\\n|[^\n])*+|(?>{scan.BLOCK_COMMENT}))*+"
-    r"#[ \t]*include[ \t]*<bits/stdc\+\+\.h>"
-)
 # What a later standard breaks in code that older compilers take, and the last standard before it.
 _OLDER_STANDARDS = {
     r"error: reference to .(?:size|data|empty|byte|visit|any|apply|sample|format|span|ranges"
@@ -59,10 +56,8 @@ class Cpp(C):
     )
 
     def prepare(self, language: Language, isolation: Isolation, work: Submission) -> Path | None:
-        if not (work.signature or _STARTS_WITH_LIBRARY.match(work.text)):
-            return None
-        what = f"the precompiled {language.name} library"
-        return prepared_folder(what, language, isolation, _precompile)
+        headers = WHOLE_LIBRARY if work.signature else headers_to_precompile(work.text)
+        return precompiled(headers, language, isolation) if headers else None
 
     def build(self, builder: Builder, work: Submission, prepared: Path | None) -> Launch:
         name = builder.language.source_name
@@ -76,9 +71,9 @@ class Cpp(C):
         self, builder: Builder, work: Submission, signature: Signature, prepared: Path | None
     ) -> None:
         name, code = builder.language.source_name, self.mask(work.text)
-        files = {**work.helpers, name: work.text.encode(), _HEADER: driver("cpp_library.h")}
+        files = {**work.helpers, name: work.text.encode(), HEADER: driver("cpp_library.h")}
         files["grader_driver.h"] = driver("cpp_driver.h")
-        library = ("-include", f"{prepared}/{_HEADER}" if prepared else _HEADER)
+        library = ("-include", f"{prepared}/{HEADER}" if prepared else HEADER)
         untyped = "int " if re.search(r"[;}]\s*+main\s*+\(", code) else ""
         own = f'#define main {untyped}grader_leftover_main\n#include "{name}"\n'
 
@@ -155,7 +150,7 @@ class Cpp(C):
 def _build_program(builder: Builder, work: Submission, prepared: Path | None) -> None:
     name = builder.language.source_name
     files = {**work.helpers, name: work.text.encode()}
-    library = ("-include", f"{prepared}/{_HEADER}") if prepared else ()
+    library = ("-include", f"{prepared}/{HEADER}") if prepared else ()
     try:
         compile_native(builder, name, files, library)
     except CompileError as error:
@@ -164,15 +159,6 @@ def _build_program(builder: Builder, work: Submission, prepared: Path | None) ->
                 with contextlib.suppress(CompileError):
                     return compile_native(builder, name, files, (standard,))
         raise
-
-
-def _precompile(builder: Builder) -> Mapping[str, bytes]:
-    files = {_HEADER: b"#include <bits/stdc++.h>\n"}  # only GCC's library has it
-    command = builder.build_command(_HEADER, ("-c",))
-    run = builder.attempt(command, files, ["program"])
-    if run.stop or run.exit_code or not run.files:
-        return {}
-    return {**files, f"{_HEADER}.gch": run.files["program"]}
 
 
 def _type(type: Type, space: str = "") -> str:

@@ -1,0 +1,50 @@
+"""Precompiled headers for C++: which one a file may have, and making it."""
+
+import functools
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.languages import scan
+from grader.languages.builder import Builder
+from grader.languages.model import Language
+from grader.languages.prepared import prepared_folder
+from grader.sandbox import Isolation
+
+HEADER = "grader_library.h"
+WHOLE_LIBRARY = ("bits/stdc++.h",)
+# Slow to read and in most programs. Each combination is one more file in the cache.
+_WITH_IOSTREAM = ("algorithm", "vector")
+# The standard lets its own headers come in any order. Anything else, such as a macro, a pragma or
+# another header, could change what those after it mean.
+_STANDARD_INCLUDE = re.compile(
+    rf"(?:\s++|//(?:\\\n|[^\n])*+|(?>{scan.BLOCK_COMMENT}))*+#[ \t]*+include[ \t]*+"
+    r"<(bits/stdc\+\+\.h|[a-z_]++|(?:assert|ctype|limits|math|stdint|stdio|stdlib|string|time)\.h)>"
+)
+
+
+def headers_to_precompile(text: str) -> tuple[str, ...]:
+    """Only headers that the file itself starts with, so that it gains no name."""
+    leading, at = set(), 0
+    while include := _STANDARD_INCLUDE.match(text, at):
+        leading.add(include[1])
+        at = include.end()
+    if leading.issuperset(WHOLE_LIBRARY):
+        return WHOLE_LIBRARY
+    if "iostream" in leading:
+        return ("iostream", *(name for name in _WITH_IOSTREAM if name in leading))
+    return ()
+
+
+def precompiled(headers: tuple[str, ...], language: Language, isolation: Isolation) -> Path | None:
+    what = f"the precompiled {language.name} library ({', '.join(headers)})"
+    return prepared_folder(what, language, isolation, functools.partial(_precompile, headers))
+
+
+def _precompile(headers: tuple[str, ...], builder: Builder) -> Mapping[str, bytes]:
+    only_gcc = "#ifdef __clang__\n#error\n#endif\n"  # Clang's cannot move to another folder
+    files = {HEADER: (only_gcc + "".join(f"#include <{name}>\n" for name in headers)).encode()}
+    run = builder.attempt(builder.build_command(HEADER, ("-c",)), files, ["program"])
+    if run.stop or run.exit_code or not run.files:
+        return {}
+    return {**files, f"{HEADER}.gch": run.files["program"]}
