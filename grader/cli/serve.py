@@ -23,6 +23,7 @@ from grader.errors import InputError
 from grader.sandbox import hide_paths
 
 _DEFAULT_DATA = Path("grader-data")
+_WORKERS_NICENESS = 10  # pages come before judging
 _EXTRA = ("fastapi", "uvicorn", "sqlalchemy", "alembic", "argon2", "limits", "django_ace")
 
 
@@ -80,7 +81,7 @@ def serve(
         opened = stack.enter_context(open_database(storage))
         if file := sqlite_file(storage):
             hide_paths([file.parent])
-        workers = stack.enter_context(open_workers(jobs, scheduler))
+        workers = stack.enter_context(open_workers(jobs, scheduler, niceness=_WORKERS_NICENESS))
         library = Library(catalog.folders, settings, local=scheduler is None)
         site = stack.enter_context(open_site(address, opened, library, workers))
         print(*server.greeting(site, setup=setup, demo=demo), sep="\n", flush=True)

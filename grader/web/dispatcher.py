@@ -27,6 +27,8 @@ from grader.workers import Workers
 
 RETRY_SECONDS = (2, 10)  # after each judge error, until it is stored as one
 SWEEP_SECONDS = 2.0
+_FIRST_TURN_SECONDS = 0.3
+_JOBS_IN_THE_PACE = 20
 
 log = logging.getLogger("grader.web")
 
@@ -51,6 +53,7 @@ class Dispatcher:
         self._wake = threading.Event()
         self._stopping = False
         self._next_sweep = 0.0
+        self._turn_seconds = _FIRST_TURN_SECONDS
         self._thread = threading.Thread(target=self._run, name="grader-dispatcher", daemon=True)
 
     def __enter__(self) -> Self:
@@ -73,6 +76,10 @@ class Dispatcher:
     def ahead_of(self, submission: Submission) -> int:
         with self._queue_lock:
             return self._queue.ahead_of(submission.user_id)
+
+    def seconds_for(self, turns: int) -> float:
+        """About how long that many turns take, at the pace of the latest jobs."""
+        return turns * self._turn_seconds
 
     def _run(self) -> None:
         while not self._stopping:
@@ -98,7 +105,7 @@ class Dispatcher:
         while next_ticket := self._take(capacity):
             started = False
             try:
-                started = self._start(next_ticket)
+                started = self._start(next_ticket, capacity)
             finally:
                 if not started:
                     self._release(next_ticket)
@@ -120,7 +127,7 @@ class Dispatcher:
         with self._queue_lock:
             self._queue.finish(ticket)
 
-    def _start(self, ticket: Ticket) -> bool:
+    def _start(self, ticket: Ticket, capacity: int) -> bool:
         with self._database() as db:
             submission = db.get(Submission, ticket.submission)
             if submission is None or not submission.pending:
@@ -131,7 +138,11 @@ class Dispatcher:
                 future = Future()
                 future.set_exception(error)
 
+        began = time.monotonic()
+
         def report(done: Future[Result]) -> None:
+            turn = (time.monotonic() - began) / capacity
+            self._turn_seconds += (turn - self._turn_seconds) / _JOBS_IN_THE_PACE
             self._finished.put((ticket, submission, done))
             self._wake.set()
 

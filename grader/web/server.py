@@ -1,6 +1,7 @@
 """Starting the web judge, and stopping it."""
 
 import contextlib
+import gc
 import logging
 import signal
 import socket
@@ -45,6 +46,7 @@ def run(site: Site, listener: socket.socket, *, proxied: bool) -> None:
         timeout_keep_alive=75,  # longer than a proxy's, which would otherwise meet closed sockets
         timeout_graceful_shutdown=5,
     )
+    gc.freeze()  # a full collection would walk every library's objects while all pages wait
     # uvicorn raises the signal again once it has stopped; this way the workers are closed too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):

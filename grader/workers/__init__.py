@@ -6,11 +6,14 @@ from grader.workers.base import Workers
 __all__ = ["Cluster", "Workers", "open_workers"]
 
 
-def open_workers(jobs: int | None = None, cluster: Cluster | None = None) -> Workers:
+def open_workers(
+    jobs: int | None = None, cluster: Cluster | None = None, *, niceness: int = 0
+) -> Workers:
+    """`niceness` makes local workers give way to this process."""
     if cluster is not None:
         from grader.workers.cluster import ClusterWorkers
 
         return ClusterWorkers(cluster)
     from grader.workers.local import LocalWorkers
 
-    return LocalWorkers(jobs)
+    return LocalWorkers(jobs, niceness)

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 
 class LocalWorkers(Workers):
-    def __init__(self, jobs: int | None) -> None:
-        self._workers = [_Worker() for _ in range(jobs or usable_cores())]
+    def __init__(self, jobs: int | None, niceness: int) -> None:
+        self._workers = [_Worker(niceness) for _ in range(jobs or usable_cores())]
         self._idle: LifoQueue[_Worker] = LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)
@@ -59,7 +59,8 @@ class LocalWorkers(Workers):
 class _Worker:
     """A process that is started by its first job."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
         self._process: BaseProcess | None = None
         self._pipe: Any = None
         self._retired = False
@@ -99,12 +100,14 @@ class _Worker:
             context = multiprocessing.get_context("spawn")
             self._pipe, theirs = context.Pipe()
             with theirs:
-                process = context.Process(target=_serve, args=(theirs,), daemon=True)
+                process = context.Process(target=_serve, args=(theirs, self._niceness), daemon=True)
                 process.start()
             self._process = process
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: Any, niceness: int) -> None:
+    if niceness and hasattr(os, "nice"):
+        os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     notices.listen(pipe.send)

@@ -1,5 +1,6 @@
 """Judging each submission once in effect, fairly, whatever fails."""
 
+import re
 import shutil
 
 from sqlalchemy import select
@@ -125,3 +126,16 @@ def test_a_problem_that_has_gone_costs_nobody_a_grade_or_a_page(course, workers,
     shutil.move(problems.parent / "away", problems / "double")
     course.teacher.post(REGRADE)
     assert course.ada.wait_for(2)["verdict"] == "AC"
+
+
+def test_a_page_far_back_in_the_queue_asks_less_often(course, workers):
+    def rest_ms(student, run):
+        return int(re.search(r'data-rest-ms="(\d+)"', student.get(f"/runs/{run}/panel").text)[1])
+
+    workers.gate.clear()
+    course.teacher.send(RIGHT)
+    eventually(lambda: workers.jobs)
+    course.ada.send(RIGHT)
+    course.fang.send(RIGHT)
+    assert rest_ms(course.ada, 2) < rest_ms(course.fang, 3)
+    workers.gate.set()

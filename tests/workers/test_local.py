@@ -1,11 +1,15 @@
+import contextlib
 import multiprocessing
+import os
 import time
+from pathlib import Path
 
+import psutil
 import pytest
 
 from grader.errors import InputError
 from grader.workers import open_workers
-from tests.support import DOUBLE
+from tests.support import DOUBLE, eventually
 
 SLOW = "import time\ntime.sleep(0.7)\nprint(2 * int(input()))"
 
@@ -59,3 +63,26 @@ def test_closing_cancels_the_rest_and_leaves_no_process(make_job):
         futures = [workers.submit(make_job(f"{SLOW} # {number}")) for number in range(5)]
     assert futures[-1].cancelled()
     assert multiprocessing.active_children() == []
+
+
+def test_a_nice_worker_has_nice_jails(make_job):
+    niceness = min(os.nice(0) + 5, 19)
+    seen = set()
+
+    def look():
+        for worker in multiprocessing.active_children():
+            with contextlib.suppress(psutil.Error, OSError):
+                for run in psutil.Process(worker.pid).children(recursive=True):
+                    group = Path(f"/proc/{run.pid}/autogroup")
+                    # For others than root, the kernel may refuse to change a session's niceness.
+                    counts = group.exists() and os.geteuid() == 0
+                    seen.add(
+                        (run.nice(), int(group.read_text().split()[-1]) if counts else niceness)
+                    )
+        return future.done()
+
+    with open_workers(1, niceness=5) as workers:
+        future = workers.submit(make_job(SLOW))
+        eventually(look)
+    assert future.result().verdict == "AC"
+    assert (niceness, niceness) in seen

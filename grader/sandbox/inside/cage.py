@@ -1,5 +1,7 @@
 """What each level of isolation has to provide."""
 
+import os
+
 from . import procfs
 from .job import Job, Setup
 
@@ -42,3 +44,16 @@ class Cage:
     def proportional_kib(self, pid: int) -> int | None:
         """A process's resident memory, with each shared page divided among its users."""
         return procfs.field(f"/proc/{pid}/smaps_rollup", b"Pss")
+
+
+def carry_niceness_into_session() -> None:
+    """Linux may share the cores out by session first, and a new session starts at 0.
+
+    Where it does not, or refuses more than ten such changes a second, a run is only less polite.
+    """
+    if niceness := os.nice(0):
+        try:
+            with open("/proc/self/autogroup", "wb", buffering=0) as file:
+                file.write(b"%d" % niceness)
+        except OSError:
+            return

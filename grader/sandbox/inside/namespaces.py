@@ -3,7 +3,7 @@
 import os
 
 from . import libc, procfs
-from .cage import Cage
+from .cage import Cage, carry_niceness_into_session
 from .job import DEVICES, SCRATCH_FILES, Job, Setup
 
 # User, mount, PID, network, IPC and UTS.
@@ -134,6 +134,7 @@ def _become_process_one() -> None:
         os._exit(0)
     # Otherwise a signal to a run's own process group would reach the parent, outside.
     os.setsid()
+    carry_niceness_into_session()
 
 
 def _build_root(setup: Setup) -> int:

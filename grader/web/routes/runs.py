@@ -15,6 +15,9 @@ from grader.web.visit import Member, RowId, Visit, download
 
 router = APIRouter()
 
+_SHARE_OF_WAIT_TO_REST = 0.8
+_LONGEST_REST_SECONDS = 15
+
 
 @router.get("/runs/{run}")
 def run_page(visit: Member, run: RowId) -> Response:
@@ -55,12 +58,15 @@ def progress(
         Submission.problem == problem,
         Submission.mode == Mode.SUBMIT,
     )
-    waiting = run is not None and run.submission.pending
+    dispatcher = visit.site.dispatcher
+    ahead = dispatcher.ahead_of(run.submission) if run and run.submission.pending else 0
+    rest = min(_SHARE_OF_WAIT_TO_REST * dispatcher.seconds_for(ahead), _LONGEST_REST_SECONDS)
     return {
         "owner": owner,
         "coursework": coursework,
         "run": run,
-        "ahead": visit.site.dispatcher.ahead_of(run.submission) if run and waiting else 0,
+        "ahead": ahead,
+        "rest_ms": round(1000 * rest),
         "history": db.scalars(history.order_by(Submission.id.desc())).all(),
         "attempts_left": attempts_left(db, owner, coursework, problem),
     }
