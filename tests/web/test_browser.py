@@ -181,3 +181,13 @@ def test_it_all_works_without_javascript(browser, running):
         expect(page.locator(".verdict")).to_contain_text("Wrong answer", timeout=JUDGING_MS)
         page.get_by_role("link", name="Back to the editor").click()
         expect(page.get_by_label("Your code")).to_have_value(WRONG)
+
+
+def test_line_numbers_stand_beside_their_lines(tab, running):
+    def top(selector):
+        return tab.locator(selector).first.bounding_box()["y"]
+
+    open_editor(tab, running, "0401", "twice")
+    write(tab, NEVER_UNMARKS)
+    expect(tab.get_by_text("Draft saved")).to_be_visible()
+    assert top(".ace_gutter-cell") == pytest.approx(top(".ace_line"), abs=1)

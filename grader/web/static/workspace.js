@@ -37,7 +37,6 @@ function startEditor() {
     enableKeyboardAccessibility: true,
     textInputAriaLabel: fields.code.ariaLabel,
   });
-  editor.renderer.setScrollMargin(8, 8);
   editor.renderer.setPadding(8);
   editor.on("change", () => {
     fields.code.value = editor.getValue();
