@@ -9,6 +9,7 @@ from grader.languages.builder import Builder, CompileError, CompilerFailed, Laun
 from grader.languages.dialects.plain import Dialect, Submission
 from grader.languages.model import Argv
 
+LINE_COMMENT = r"//(?:\\\n|[^\n])*+"  # a backslash carries it over to the next line
 WINDOWS_HINT = {
     r"<(?:windows|conio)\.h>|\b(?:scanf|gets|strcpy)_s\b|\b_tmain\b": (
         "windows.h, conio.h and functions such as scanf_s exist only on Windows; "
@@ -36,7 +37,7 @@ class C(Dialect):
     comment = "//"
     noise = "|".join(
         [
-            r"//(?:\\\n|[^\n])*+",
+            LINE_COMMENT,
             scan.BLOCK_COMMENT,
             r'\bR"(?P<tag>\w{0,16})\([\s\S]*?(?:\)(?P=tag)"|\Z)',
             scan.DOUBLE_QUOTED,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.languages import scan
 from grader.languages.builder import Builder
+from grader.languages.dialects.c import LINE_COMMENT
 from grader.languages.model import Language
 from grader.languages.prepared import prepared_folder
 from grader.sandbox import Isolation
@@ -18,7 +19,7 @@ _WITH_IOSTREAM = ("algorithm", "vector")
 # The standard lets its own headers come in any order. Anything else, such as a macro, a pragma or
 # another header, could change what those after it mean.
 _STANDARD_INCLUDE = re.compile(
-    rf"(?:\s++|//(?:\\\n|[^\n])*+|(?>{scan.BLOCK_COMMENT}))*+#[ \t]*+include[ \t]*+"
+    rf"(?:\s++|{LINE_COMMENT}|(?>{scan.BLOCK_COMMENT}))*+#[ \t]*+include[ \t]*+"
     r"<(bits/stdc\+\+\.h|[a-z_]++|(?:assert|ctype|limits|math|stdint|stdio|stdlib|string|time)\.h)>"
 )
 
@@ -38,7 +39,8 @@ def headers_to_precompile(text: str) -> tuple[str, ...]:
 
 def precompiled(headers: tuple[str, ...], language: Language, isolation: Isolation) -> Path | None:
     what = f"the precompiled {language.name} library ({', '.join(headers)})"
-    return prepared_folder(what, language, isolation, functools.partial(_precompile, headers))
+    make = functools.partial(_precompile, headers)
+    return prepared_folder(what, language, isolation, make, inputs=headers)
 
 
 def _precompile(headers: tuple[str, ...], builder: Builder) -> Mapping[str, bytes]:

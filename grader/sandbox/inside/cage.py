@@ -53,7 +53,6 @@ def carry_niceness_into_session() -> None:
     """
     if niceness := os.nice(0):
         try:
-            with open("/proc/self/autogroup", "wb", buffering=0) as file:
-                file.write(b"%d" % niceness)
+            procfs.write("/proc/self/autogroup", str(niceness))
         except OSError:
             return

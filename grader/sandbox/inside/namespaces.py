@@ -86,17 +86,12 @@ class NamespaceCage(Cage):
             return
 
 
-def _write(path: str, text: str) -> None:
-    with open(path, "wb", buffering=0) as file:
-        file.write(text.encode())
-
-
 def _unshare_as_self() -> None:
     uid, gid = os.geteuid(), os.getegid()
     libc.call("unshare", _NAMESPACES)
-    _write("/proc/self/setgroups", "deny")
-    _write("/proc/self/uid_map", f"{uid or _ORDINARY_ID} {uid} 1")
-    _write("/proc/self/gid_map", f"{gid or _ORDINARY_ID} {gid} 1")
+    procfs.write("/proc/self/setgroups", "deny")
+    procfs.write("/proc/self/uid_map", f"{uid or _ORDINARY_ID} {uid} 1")
+    procfs.write("/proc/self/gid_map", f"{gid or _ORDINARY_ID} {gid} 1")
 
 
 def _unshare_as_root() -> None:
@@ -111,7 +106,7 @@ def _unshare_as_root() -> None:
             if os.read(unshared, 1):
                 for name in ("uid_map", "gid_map"):
                     lines = [f"{first} {first} {count}" for first, count in procfs.id_ranges(name)]
-                    _write(f"/proc/{supervisor}/{name}", "\n".join(lines))
+                    procfs.write(f"/proc/{supervisor}/{name}", "\n".join(lines))
                 code = 0
         finally:
             os._exit(code)

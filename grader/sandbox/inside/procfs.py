@@ -1,4 +1,4 @@
-"""Readings from /proc. A process may end at any moment, and then reads as nothing."""
+"""Files of /proc. A process may end at any moment, and then reads as nothing."""
 
 import os
 
@@ -12,6 +12,11 @@ def read(path: str) -> bytes:
             return file.readall()
     except OSError:
         return b""
+
+
+def write(path: str, text: str) -> None:
+    with open(path, "wb", buffering=0) as file:
+        file.write(text.encode())
 
 
 def listing(path: str) -> list[str]:
