@@ -191,3 +191,12 @@ def test_line_numbers_stand_beside_their_lines(tab, running):
     write(tab, NEVER_UNMARKS)
     expect(tab.get_by_text("Draft saved")).to_be_visible()
     assert top(".ace_gutter-cell") == pytest.approx(top(".ace_line"), abs=1)
+
+
+def test_a_phone_shows_the_whole_state_of_the_draft(tab, running):
+    tab.set_viewport_size(PHONE)
+    open_editor(tab, running, "0401", "twice")
+    write(tab, "# on a phone")
+    state = tab.get_by_text("Draft saved")
+    expect(state).to_be_visible()
+    assert state.evaluate("it => it.scrollWidth <= it.clientWidth")
