@@ -2,20 +2,37 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+JOBS ?= auto
+# Work stealing keeps a file's tests together, so they share its browser or server.
+PYTEST := $(BIN)/pytest --numprocesses=$(JOBS) --dist=worksteal
 
-.PHONY: demo test lint bench
+.PHONY: demo test-quick test test-all test-exhaustive lint messages bench
 
 demo: $(VENV)/.core
 	$(BIN)/grader batch examples/class --out build/demo
 
+test-quick: $(VENV)/.dev
+	$(PYTEST) --tier=quick
+
 test: $(VENV)/.dev
-	$(BIN)/pytest
+	$(PYTEST) --tier=quick --tier=standard
+
+test-all: $(VENV)/.dev
+	$(PYTEST)
+
+# What `test-all` adds to `test`.
+test-exhaustive: $(VENV)/.dev
+	$(PYTEST) --tier=exhaustive
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Updates the translations' catalogs from the code. `make messages NEW=de` also starts one.
+messages: $(VENV)/.core
+	$(BIN)/python tools/messages.py $(NEW)
 
 # In an environment of its own, with the grader installed as a user installs it.
 bench:

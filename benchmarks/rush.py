@@ -29,8 +29,8 @@ from sqlalchemy import select
 
 from grader.files import bundled
 from grader.source import read_source
-from grader.web.database import database_url, open_database
-from grader.web.tables import Submission
+from grader.web.storage.database import database_url, open_database
+from grader.web.storage.tables import SubmissionRow
 
 PASSWORD = {"password": "rush-hour", "again": "rush-hour"}
 GIVE_UP_SECONDS = 1800
@@ -199,7 +199,7 @@ def print_times(rush: Rush) -> None:
 
 def audit(folder: Path, database: str | None, acknowledged: list[int]) -> bool:
     with open_database(database_url(folder, database)) as sessions, sessions() as db:
-        stored = db.scalars(select(Submission).where(Submission.user_id != 1)).all()
+        stored = db.scalars(select(SubmissionRow).where(SubmissionRow.user_id != 1)).all()
     lost = set(acknowledged) - {each.id for each in stored}
     doubled = len(stored) - len({each.user_id for each in stored})
     ungraded = sum(each.score is None for each in stored)

@@ -22,7 +22,7 @@ from timing import medians
 
 import grader
 from grader import cache
-from grader.judge import Settings, Toolbox, build_trials, open_session
+from grader.judge import Settings, Toolbox, build_cases, open_session
 from grader.judge.checkers import compare
 from grader.problem import Checker, CheckerKind
 from grader.sandbox import choose_isolation
@@ -142,7 +142,7 @@ def scripted_batch(work: Path, jail: list[str]) -> functools.partial[None]:
         problem = grader.load_problem(name)
         with Toolbox(problem, Settings(choose_isolation(None))) as toolbox:
             for group in problem.groups:
-                trials |= {(name, trial.name): trial for trial in build_trials(toolbox, group)}
+                trials |= {(name, trial.name): trial for trial in build_cases(toolbox, group)}
 
     def judge(result: dict) -> list[bool]:
         source = work / "class" / result["file"]

@@ -1,10 +1,10 @@
 """An online-judge-style grader. The names in `__all__` are its whole Python interface."""
 
 import os
-from typing import TYPE_CHECKING
 
 from grader.errors import InputError, JudgeError
 
+TYPE_CHECKING = False  # importing `typing` would delay the handling of Ctrl-C
 if TYPE_CHECKING:
     from grader.problem import Problem
     from grader.result import Result

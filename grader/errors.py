@@ -1,6 +1,5 @@
 """The two ways in which a call can fail, kept apart because they blame different people."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -14,6 +13,10 @@ class JudgeError(Exception):
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """The tail of a message about an unknown word: its nearest spelling, if one is near."""
+    import difflib
+
+    from grader.locale import msg  # here, to keep `import grader` instant
+
     by_folded = {name.casefold(): name for name in known}
     near = difflib.get_close_matches(word.casefold(), by_folded, n=1)
-    return f"; did you mean '{by_folded[near[0]]}'?" if near else ""
+    return msg("; did you mean '{name}'?", name=by_folded[near[0]]) if near else ""

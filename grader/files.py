@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from grader.errors import InputError, suggest
+from grader.locale import msg
 
 MIB = 1024 * 1024
 
@@ -15,17 +16,22 @@ MIB = 1024 * 1024
 def read_bytes(path: Path, limit_mib: int) -> bytes:
     try:
         status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise InputError(msg("{path}: is a folder, not a file", path=path))
         if not stat.S_ISREG(status.st_mode):
-            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or pipe"
-            raise InputError(f"{path}: is {kind}, not a file")
+            raise InputError(msg("{path}: is a device or pipe, not a file", path=path))
         if status.st_size > limit_mib * MIB:
-            raise InputError(f"{path}: is larger than the limit of {limit_mib} MiB")
+            raise InputError(
+                msg("{path}: is larger than the limit of {mib} MiB", path=path, mib=limit_mib)
+            )
         return path.read_bytes()
     except FileNotFoundError:
-        neighbors = (other.name for other in path.parent.glob("*"))
-        raise InputError(f"{path}: no such file{suggest(path.name, neighbors)}") from None
+        hint = suggest(path.name, (other.name for other in path.parent.glob("*")))
+        raise InputError(msg("{path}: no such file{hint}", path=path, hint=hint)) from None
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+        raise InputError(
+            msg("{path}: cannot be read: {why}", path=path, why=error.strerror)
+        ) from None
 
 
 @contextlib.contextmanager
@@ -48,7 +54,9 @@ def write_atomic(path: Path, content: bytes | str) -> None:
 
 def write_new(path: Path, content: bytes | str) -> None:
     if os.path.lexists(path):
-        raise InputError(f"{path}: already exists and was left as it is; choose another name")
+        raise InputError(
+            msg("{path}: already exists and was left as it is; choose another name", path=path)
+        )
     write_atomic(path, content)
 
 
@@ -67,4 +75,6 @@ def refuse_foreign_page(path: Path) -> None:
         with path.open("rb") as page:
             if b'<meta name="generator" content="grader"' in page.read(1024):
                 return
-    raise InputError(f"{path}: exists and is not a page of the grader's; choose another name")
+    raise InputError(
+        msg("{path}: exists and is not a page of the grader's; choose another name", path=path)
+    )

@@ -1,17 +1,23 @@
-"""The one way through: a problem and a source in, a result out."""
+"""The one way through: a problem and a source in, a result out.
 
+Finding the verdict and explaining it are two jobs. A job that is given a verdict only explains it.
+One that is asked for both does them in a row, which saves building the source twice.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from grader.errors import InputError, JudgeError
-from grader.judge import Settings, Toolbox, open_session
+from grader.judge import Outcome, Session, Settings, Toolbox, build_cases, open_session
 from grader.judge.preparing import admit, prepare
-from grader.judge.scoring import run_groups
-from grader.judge.session import limits_for
+from grader.judge.scoring import Scorecard, run_groups
+from grader.judge.settings import limits_for
 from grader.languages import CompileError, detect_style, toolchain_version
+from grader.locale import msg, plural
 from grader.problem import SAMPLES, Case, Group, Problem
-from grader.result import Result, Style, Verdict, points
+from grader.result import Result, Scope, Style, Verdict, points
 from grader.source import Source
-from grader.text import counted, printable
+from grader.text import printable
 
 
 @dataclass(frozen=True)
@@ -19,26 +25,34 @@ class Job:
     problem: Problem
     source: Source
     settings: Settings
+    judged: Result | None = None  # the verdict, where it is known and only needs explaining
 
 
-def grade_job(job: Job) -> Result:
-    """Raises InputError for a job that makes no sense. Any other failure is retried, then JE."""
+def grade_job(job: Job, on_verdict: Callable[[Result], None] = lambda _: None) -> Result:
+    """Raises InputError for a job that makes no sense. Any other failure is retried, then JE.
+
+    `on_verdict` gets the result as soon as the cases have run, before it is explained.
+    """
     if job.settings.style is Style.FUNCTION and job.problem.signature is None:
-        raise InputError(f"{job.problem.id}: has no function to write; submit a program")
+        raise InputError(
+            msg("{problem}: has no function to write; submit a program", problem=job.problem.id)
+        )
     for _ in range(2):
         try:
-            return _judge(job)
+            return _judge(job, on_verdict)
         except InputError:
             raise
         except JudgeError as error:
             cause = str(error)
         except Exception as error:  # our bug or the machine's must not become a student's zero
-            cause = f"the judge failed: {type(error).__name__}: {error}"
+            why = f"{type(error).__name__}: {error}"
+            cause = msg("the judge failed: {why}", why=why)
     return judge_error(job, cause)
 
 
 def judge_error(job: Job, cause: str) -> Result:
-    return replace(_blank_result(job), message=printable(cause))
+    """A failure to explain leaves the verdict as it was."""
+    return job.judged or replace(_blank_result(job), message=printable(cause))
 
 
 def _blank_result(job: Job) -> Result:
@@ -59,55 +73,127 @@ def _blank_result(job: Job) -> Result:
         file=job.source.name,
         sha256=job.source.sha256,
         problem_digest=problem.digest,
+        scope=_scope(job),
     )
+
+
+def _scope(job: Job) -> Scope:
+    problem, stdin = job.problem, job.settings.own_input
+    if stdin is not None:
+        has_answer = problem.references or _sample_answer(problem, stdin) is not None
+        return Scope.INPUT if has_answer else Scope.UNCHECKED
+    left_out = job.settings.samples_only and problem.samples != problem.groups
+    return Scope.SAMPLES if left_out or problem.hidden_cases else Scope.ALL
+
+
+def _sample_answer(problem: Problem, stdin: bytes) -> bytes | None:
+    samples = (case for group in problem.samples for case in group.cases)
+    return next((case.stdout for case in samples if case.stdin == stdin), None)
 
 
 def _groups(job: Job) -> tuple[Group, ...]:
     problem, stdin = job.problem, job.settings.own_input
     if stdin is not None:
-        samples = (case for group in problem.samples for case in group.cases)
-        known = next((case.stdout for case in samples if case.stdin == stdin), None)
-        if known is None and not problem.references:
-            raise InputError(f"{problem.id}: has no reference solution to check your input against")
+        known = b"" if _scope(job) is Scope.UNCHECKED else _sample_answer(problem, stdin)
         return (Group(SAMPLES, 0, (Case("input", stdin, known),)),)
     if job.settings.samples_only and not problem.samples:
-        raise InputError(f"{problem.id}: has no samples")
+        raise InputError(msg("{problem}: has no samples", problem=problem.id))
     return problem.samples if job.settings.samples_only else problem.groups
 
 
-def _judge(job: Job) -> Result:
+class _AcceptingToolbox(Toolbox):
+    """For an input whose answer nobody knows."""
+
+    def check(self, *_: object, **__: object) -> None:
+        return None
+
+
+def _with_valid_input(job: Job, toolbox: Toolbox) -> Job:
+    """The student's own input in the form of a case. Raises InputError for an invalid one."""
+    problem, stdin = job.problem, job.settings.own_input
+    if stdin is None:
+        return job
+    signature, declared = problem.signature, problem.declared
+    if stdin and not stdin.endswith(b"\n") and not problem.input_ends_freely:
+        stdin += b"\n"
+    try:
+        text = stdin.decode(errors="replace")
+        if signature and (not signature.layout or text.lstrip().startswith(f"{signature.name}(")):
+            stdin = signature.write(signature.read_calls(text))
+        why = toolbox.why_invalid(stdin)
+        is_new = not why and _sample_answer(problem, stdin) is None
+        if is_new and declared and problem.has_constraints:
+            stdin = declared.write(declared.read(stdin))  # on the lines that programs expect
+    except ValueError as error:
+        why = str(error)
+    if why:
+        raise InputError(
+            msg("this is not a valid input for {problem}: {why}", problem=problem.id, why=why)
+        )
+    return replace(job, settings=replace(job.settings, own_input=stdin))
+
+
+def _judge(job: Job, on_verdict: Callable[[Result], None]) -> Result:
     settings, language = job.settings, job.settings.languages.of(job.source.name)
     job = replace(job, problem=prepare(job.problem, settings))
-    blank = replace(_blank_result(job), toolchain=toolchain_version(language))
-    with Toolbox(job.problem, replace(settings, style=blank.style)) as toolbox:
-        if settings.own_input is not None and (why := toolbox.why_invalid(settings.own_input)):
-            raise InputError(f"this is not a valid input for {job.problem.id}: {why}")
+    with Toolbox(job.problem, settings) as toolbox:
+        job = _with_valid_input(job, toolbox)
+        blank = replace(_blank_result(job), toolchain=toolchain_version(language))
         try:
             admit(job.problem, job.source, language)
-            return _run_and_explain(job, toolbox, blank)
+            with open_session(toolbox, job.source) as session:
+                if blank.scope is Scope.UNCHECKED:
+                    unchecked = replace(session, toolbox=_AcceptingToolbox(job.problem, settings))
+                    return _scored(blank, session, run_groups(unchecked, _groups(job)))
+                if job.judged:
+                    return _explained(job.judged, session, _failures_again(job, session))
+                card = run_groups(session, _groups(job))
+                result = _scored(blank, session, card)
+                on_verdict(result)
+                return _explained(result, session, card.failures) if settings.explain else result
         except CompileError as error:
-            return replace(blank, verdict=Verdict.CE, score=0, message=printable(str(error)))
+            message = printable(str(error))
+            return job.judged or replace(blank, verdict=Verdict.CE, score=0, message=message)
 
 
-def _run_and_explain(job: Job, toolbox: Toolbox, blank: Result) -> Result:
-    with open_session(toolbox, job.source) as session:
-        card = run_groups(session, _groups(job))
-        result = replace(
-            blank,
-            verdict=Verdict.AC,
-            score=card.score,
-            time_ms=max(case.time_ms for case in card.cases),
-            memory_kib=max(case.memory_kib for case in card.cases),
-            message=f"passed {counted(len(card.cases), 'case')}",
-            cases=card.cases,
-            groups=card.groups,
-        )
-        if not card.failures:
-            return result
-        first = card.failures[0]
-        result = replace(result, verdict=first.verdict, message=first.message)
-        if not job.settings.explain:
-            return result
-        from grader.feedback import explain
+def _scored(blank: Result, session: Session, card: Scorecard) -> Result:
+    first = card.failures[0] if card.failures else None
+    passed = plural("passed {n:,} case", "passed {n:,} cases", len(card.cases))
+    if blank.scope is Scope.UNCHECKED:
+        passed = msg("It ran. There is no answer to compare with, so check the output yourself.")
+    return replace(
+        blank,
+        style=session.program.style,
+        style_note=session.style_note,
+        verdict=first.verdict if first else Verdict.AC,
+        message=first.message if first else passed,
+        score=card.score,
+        time_ms=max(case.time_ms for case in card.cases),
+        memory_kib=max(case.memory_kib for case in card.cases),
+        cases=card.cases,
+        groups=card.groups,
+        near_time_limit=card.near_time_limit,
+    )
 
-        return replace(result, feedback=explain(session, card.failures))
+
+def _failures_again(job: Job, session: Session) -> list[Outcome]:
+    """The first failing case of each group, run again, since a result keeps no hidden output."""
+    assert job.judged
+    cases = [case for case in reversed(job.judged.cases) if case.verdict is not Verdict.AC]
+    first_failed = {case.group: case.name for case in cases}
+    outcomes = (
+        session.judge(case)
+        for group in _groups(job)
+        if group.name in first_failed
+        for case in build_cases(session.toolbox, group)
+        if case.name == first_failed[group.name]
+    )
+    return [outcome for outcome in outcomes if outcome.verdict is not Verdict.AC]
+
+
+def _explained(result: Result, session: Session, failures: Sequence[Outcome]) -> Result:
+    if not failures:
+        return result
+    from grader.feedback import explain
+
+    return replace(result, feedback=explain(session, failures))

@@ -1,4 +1,4 @@
-"""A source file, held by content so that it can be hashed and sent to a worker."""
+"""Source files, held by content so that they can be hashed and sent to a worker."""
 
 import hashlib
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.files import MIB, read_bytes
+from grader.locale import msg
 from grader.text import decode
 
 MAX_SOURCE_MIB = 1
@@ -25,7 +26,7 @@ class Source:
     def _decoded(self) -> str | None:
         return decode(self.data)
 
-    @property
+    @cached_property
     def text(self) -> str:
         """With LF line ends; empty for a file that is not text."""
         return (self._decoded or "").replace("\r\n", "\n").replace("\r", "\n")
@@ -33,14 +34,22 @@ class Source:
     def flaw(self) -> str | None:
         """Why this cannot be a program in any language."""
         if len(self.data) > MAX_SOURCE_MIB * MIB:
-            return f"is larger than the limit of {MAX_SOURCE_MIB} MiB"
+            return msg("is larger than the limit of {limit} MiB", limit=MAX_SOURCE_MIB)
         if self._decoded is None:
-            return "is a binary file, not source code"
-        return None if self._decoded.strip() else "is empty; was it saved?"
+            return msg("is a binary file, not source code")
+        return None if self._decoded.strip() else msg("is empty; was it saved?")
+
+
+@dataclass(frozen=True)
+class Submission:
+    """The files that make up one program."""
+
+    main: Source  # where it starts; its extension gives the language
+    helpers: tuple[Source, ...] = ()  # which it may import or include
 
 
 def read_source(path: Path) -> Source:
     source = Source(path.name, read_bytes(path, MAX_SOURCE_MIB))
     if flaw := source.flaw():
-        raise InputError(f"{path}: {flaw}")
+        raise InputError(msg("{file}: {flaw}", file=path, flaw=flaw))
     return source

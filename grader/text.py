@@ -2,6 +2,8 @@
 
 import re
 
+from grader.locale import Message, msg
+
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252", "latin_1"]
 # Control characters but tab and line feed, direction overrides, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -19,14 +21,13 @@ def decode(data: bytes) -> str | None:
 
 def printable(text: str) -> str:
     """The text with whatever could steer a terminal written out as an escape."""
+    if isinstance(text, Message):
+        return text.map(printable)
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def excerpt(data: bytes, limit: int = 4000) -> str:
     """What a program read or wrote, printable and cut to `limit` bytes."""
     text = printable(data[:limit].decode(errors="replace"))
-    return text if len(data) <= limit else f"{text}… ({len(data) - limit:,} more bytes)"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+    rest = len(data) - limit
+    return msg("{text}… ({rest:,} more bytes)", text=text, rest=rest) if rest > 0 else text

@@ -5,16 +5,19 @@ such as `010` or `no`, and ids such as `0123`, stay as they are.
 """
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
-from pydantic_core import PydanticCustomError
+from pydantic_core import ErrorDetails, PydanticCustomError
 
+from grader import notices
 from grader.errors import InputError, suggest
 from grader.files import read_bytes
-from grader.text import decode
+from grader.locale import joined, msg
+from grader.text import decode, printable
 
 MAX_MIB = 16
 MAX_DEPTH = 32
@@ -30,27 +33,44 @@ OneOrMore = Annotated[
 
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # What a syntax error is likely due to, when it is on the line or the one before.
-_SLIPS = {
-    r"(?m)^ *\t": "indent with spaces, not tabs",
-    "```": "remove the ``` lines around it",
-    "[\u00a0\u3000]": "replace the no-break or full-width space with a plain one",
-    r"(?m)^[ -]*\w+：": "write the colon after a key as ': '",
+_LIKELY_CAUSES = {
+    r"(?m)^ *\t": msg("indent with spaces, not tabs"),
+    "```": msg("remove the ``` lines around it"),
+    "[\u00a0\u3000]": msg("replace the no-break or full-width space with a plain one"),
+    r"(?m)^[ -]*\w+：": msg("write the colon after a key as ': '"),
+    r"""[\[{,] *[^\s"'\[{,][^"'\[{,]*\w\[""": msg(
+        'inside [...] or {{...}}, put quotes around what has brackets, as in "list[int]"'
+    ),
+    r"""(?m)^ *- +("[^"]*"|'[^']*'|\[.*\]) *[^\s#:]""": msg(
+        "text that begins with a quote or a bracket needs quotes around all of it"
+    ),
+    r"\S +#": msg("# starts a comment, so text that has one needs quotes"),
 }
+# By the type of pydantic's error.
 _PLAIN_WORDS = {
-    "missing": "is required",
-    "model_type": "should be a mapping of keys to values",
-    "dict_type": "should be a mapping of keys to values",
-    "list_type": "should be a list",
-    "tuple_type": "should be a list",
-    "string_type": "should be text; put it in quotes",
-    "float_parsing": "should be a number, such as 2 or 0.5, with no unit",
-    "int_parsing": "should be a whole number, with no unit",
-    "bool_parsing": "should be true or false",
-    "bool_type": "should be true or false",
-    "float_type": "should be a number",
-    "int_type": "should be a whole number",
-    "too_short": "should not be empty",
+    "missing": msg("is required"),
+    "model_type": msg("should be a mapping of keys to values"),
+    "dict_type": msg("should be a mapping of keys to values"),
+    "list_type": msg("should be a list"),
+    "tuple_type": msg("should be a list"),
+    "string_type": msg("should be text; put it in quotes"),
+    "float_parsing": msg("should be a number, such as 2 or 0.5, with no unit"),
+    "int_parsing": msg("should be a whole number, with no unit"),
+    "bool_parsing": msg("should be true or false"),
+    "bool_type": msg("should be true or false"),
+    "float_type": msg("should be a number"),
+    "int_type": msg("should be a whole number"),
+    "too_short": msg("should not be empty"),
+    "string_too_short": msg("should not be empty"),
 }
+# The keys, in any of our files, whose value people write freely and may put a # in.
+_FREE_TEXT = {
+    *("title", "statement", "name", "hint", "noun", "form", "stdin", "stdout"),
+    *("reason", "path", "upload", "student", "install"),
+}
+# A comment that is set off as `value  # comment` is taken to be meant.
+_DOUBTFUL_COMMENT = re.compile(r"(?![ \t]{2,}# )[ \t]+(#.*)")
+_LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")  # as YAML counts lines
 
 
 class Model(BaseModel):
@@ -64,9 +84,8 @@ class Model(BaseModel):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in data if isinstance(data, dict) else ():
             if key not in known:
-                hint = suggest(key, known) or f"; the keys here are {', '.join(known)}"
                 raise PydanticCustomError(
-                    "unknown_key", "unknown key{hint}", {"key": key, "hint": hint}
+                    "unknown_key", "unknown key", {"key": key, "known": known}
                 )
         return data
 
@@ -74,26 +93,28 @@ class Model(BaseModel):
 class Document:
     """The values of a YAML file as dicts, lists and strings, and the line of each."""
 
-    def __init__(self, name: str | Path, data: bytes) -> None:
-        self._name = name
+    def __init__(
+        self, name: str | Path, data: bytes, warn: Callable[[str], None] = notices.warn
+    ) -> None:
+        self._name, self._warn = name, warn
+        self._cut_short: set[Where] = set()
         self._lines: dict[Where, int] = {}
         text = decode(data)
         if text is None:
-            raise InputError(f"{name}: is a binary file, not YAML")
+            raise InputError(msg("{path}: is a binary file, not YAML", path=name))
+        self._text_lines = _LINE_BREAK.split(text + "\n")  # a mark may be past the end
         try:
             self._refuse_excess(text)
             top = yaml.compose(text, _Loader)
-        except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
-            cause = " ".join(filter(None, [error.problem, error.context]))
-            near = "\n".join(text.split("\n")[max(line - 2, 0) : line])
-            hint = next(
-                (f"; {words}" for sign, words in _SLIPS.items() if re.search(sign, near)), ""
-            )
-            raise InputError(f"{name}:{line}: is not valid YAML: {cause}{hint}") from None
         except yaml.YAMLError as error:
-            raise InputError(f"{name}: is not valid YAML: {str(error).splitlines()[0]}") from None
-        self.value: Any = {} if top is None else self._convert(top, ())
+            raise self._syntax_error(error) from None
+        self._top = top
+        self.value: Any = self.marked(str)
+
+    def marked(self, unquoted: type[str]) -> Any:
+        """The values, with each scalar that had no quotes as an `unquoted`: null is not "null"."""
+        self._unquoted = unquoted
+        return {} if self._top is None else self._convert(self._top, ())
 
     @classmethod
     def read(cls, path: Path) -> "Document":
@@ -110,16 +131,27 @@ class Document:
         where = (*start, *error["loc"])
         if error["type"] == "unknown_key":
             where = (*where, error["ctx"]["key"])
-        words = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        if error["type"] in ("enum", "literal_error") and isinstance(error["input"], str):
-            words += suggest(error["input"], re.findall("'(.*?)'", words))
-        if error["input"] == "" and error["type"].endswith(("_type", "_parsing")):
-            raise self.error(where, "has no value; give it one, or remove the key")
-        raise self.error(where, _PLAIN_WORDS.get(error["type"], words))
+        words = _in_words(error)
+        if where in self._cut_short:
+            words = joined(
+                "; ", [words, msg("# starts a comment, so text that has one needs quotes")]
+            )
+        raise self.error(where, words)
+
+    def _syntax_error(self, error: yaml.YAMLError) -> InputError:
+        place, causes = str(self._name), [str(error).splitlines()[0]]
+        if isinstance(error, yaml.MarkedYAMLError):
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            near = "\n".join(self._text_lines[max(line - 2, 0) : line])
+            hints = [words for sign, words in _LIKELY_CAUSES.items() if re.search(sign, near)]
+            place += f":{line}"
+            causes = [" ".join(filter(None, [error.problem, error.context])), *hints[:1]]
+        cause = joined("; ", causes)
+        return InputError(msg("{place}: is not valid YAML: {cause}", place=place, cause=cause))
 
     def error(self, where: Where, message: str) -> InputError:
         """An error about the value at `where`, such as `("groups", 0, "points")`."""
-        return InputError(f"{self.place(where)}: {message}")
+        return InputError(joined(": ", [self.place(where), message]))
 
     def place(self, where: Where) -> str:
         """The file, line and key, as a message begins."""
@@ -144,32 +176,80 @@ class Document:
             if len(unclosed) > MAX_DEPTH:
                 raise self._too_deep()
             if values > MAX_VALUES:
-                raise InputError(f"{self._name}: holds more than {MAX_VALUES:,} values")
+                raise InputError(
+                    msg("{path}: holds more than {most:,} values", path=self._name, most=MAX_VALUES)
+                )
 
     def _too_deep(self) -> InputError:
-        return InputError(f"{self._name}: is nested more than {MAX_DEPTH} levels deep")
+        return InputError(
+            msg("{path}: is nested more than {most} levels deep", path=self._name, most=MAX_DEPTH)
+        )
 
-    def _convert(self, node: yaml.Node, where: Where) -> Any:
+    def _convert(self, node: Any, where: Where) -> Any:
         self._lines.setdefault(where, node.start_mark.line + 1)
         if len(where) > MAX_DEPTH:  # through aliases
             raise self._too_deep()
         if isinstance(node, yaml.SequenceNode):
             return [self._convert(item, (*where, at)) for at, item in enumerate(node.value)]
-        return self._mapping(node, where) if isinstance(node, yaml.MappingNode) else node.value
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, where)
+        if _FREE_TEXT.intersection(where[-2:]):  # the last may be a locale, as in title.zh
+            self._warn_of_comment(node, where)
+        return node.value if node.style else self._unquoted(node.value)
+
+    def _warn_of_comment(self, node: Any, where: Where) -> None:
+        """The comment is not joined to the text: it may be a note that no student should read."""
+        end = node.end_mark
+        rest = "" if node.style else self._text_lines[end.line][end.column :]
+        if (comment := _DOUBTFUL_COMMENT.match(rest)) and where not in self._cut_short:
+            self._cut_short.add(where)
+            self._warn(
+                printable(
+                    msg(
+                        "{place}: '{comment}' is left out, because # starts a comment in YAML. "
+                        "To keep it, put the whole text in quotes.",
+                        place=self.place(where),
+                        comment=comment[1].strip(),
+                    )
+                )
+            )
 
     def _mapping(self, node: yaml.Node, where: Where) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
-                raise self.error(where, "has a key that is not plain text")
+                raise self.error(where, msg("has a key that is not plain text"))
             place = (*where, key.value)
             self._lines[place] = key.start_mark.line + 1
             if key.value in mapping:
-                raise self.error(place, "is given twice")
-            mapping[key.value] = self._convert(value, place)
+                raise self.error(place, msg("is given twice"))
+            name = key.value if key.style else self._unquoted(key.value)
+            mapping[name] = self._convert(value, place)
         merged = mapping.pop("<<", [])
         for defaults in merged if isinstance(merged, list) else [merged]:
             if not isinstance(defaults, dict):
-                raise self.error((*where, "<<"), "should name a mapping to merge")
+                raise self.error((*where, "<<"), msg("should name a mapping to merge"))
             mapping = defaults | mapping
         return mapping
+
+
+def _in_words(error: ErrorDetails) -> str:
+    kind, typed = error["type"], error["input"]
+    match error.get("ctx", {}):
+        case {"key": key, "known": known}:
+            hint = suggest(key, known) or msg("; the keys here are {keys}", keys=", ".join(known))
+            return msg("unknown key{hint}", hint=hint)
+        case {"error": ValueError() as cause}:
+            return str(cause)
+        case {"expected": expected}:
+            hint = suggest(typed, re.findall("'(.*?)'", expected)) if isinstance(typed, str) else ""
+            return msg("should be {expected}{hint}", expected=expected, hint=hint)
+        case {"ge": bound}:
+            return msg("should be greater than or equal to {bound:.10g}", bound=bound)
+        case {"gt": bound}:
+            return msg("should be greater than {bound:.10g}", bound=bound)
+        case {"le": bound}:
+            return msg("should be less than or equal to {bound:.10g}", bound=bound)
+    if typed == "" and kind.endswith(("_type", "_parsing")):
+        return msg("has no value; give it one, or remove the key")
+    return _PLAIN_WORDS.get(kind, error["msg"].removeprefix("Input "))

@@ -12,6 +12,8 @@ import pytest
 
 from tests.support import DOUBLE, eventually, require, write_tree
 
+pytestmark = pytest.mark.standard
+
 BATCH = [sys.executable, "-m", "grader", "batch", "class", "--problem", "double.yaml"]
 RIGHT = "print(2 * int(input()))\n"
 NAP = "import subprocess\nsubprocess.run(['sleep', '2'])\n"
@@ -42,7 +44,10 @@ def test_no_process_and_no_report_is_left(tmp_path, how):
 
     def family_of_a_napping_program():
         family = batch.children(recursive=True)
-        return any(each.as_dict(["name"])["name"] == "sleep" for each in family) and family
+        try:
+            return any(each.name() == "sleep" for each in family) and family
+        except psutil.NoSuchProcess:  # a short-lived one ended meanwhile
+            return None
 
     family = eventually(family_of_a_napping_program)
     if how == signal.SIGINT:
@@ -53,7 +58,8 @@ def test_no_process_and_no_report_is_left(tmp_path, how):
     eventually(lambda: all(map(is_gone, family)), seconds=30)
     assert batch.returncode in (130, -signal.SIGKILL)
     assert b"Traceback" not in said
-    assert not list(tmp_path.glob("out/*"))
+    bookkeeping = {".grader-batch.json", ".grader-batch.lock"}
+    assert {path.name for path in tmp_path.glob("out/*")} <= bookkeeping
 
 
 def on_a_tiny_disk(folder, command, **env):

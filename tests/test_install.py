@@ -9,6 +9,8 @@ import pytest
 
 from tests.support import CORPUS, ROOT, require, write_tree
 
+pytestmark = pytest.mark.standard
+
 
 def check(*command, cwd=None):
     done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
@@ -33,7 +35,9 @@ def git_url(folder):
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [built_wheel, git_url])
+@pytest.mark.parametrize(
+    "package", [built_wheel, pytest.param(git_url, marks=pytest.mark.exhaustive)]
+)
 def test_an_installed_grader_grades_a_class(tmp_path, environment, package):
     pip = (environment / "python", "-m", "pip", "--quiet")
     check(*pip, "uninstall", "--yes", "backtrack-grader")

@@ -2,161 +2,222 @@
 
 from dataclasses import replace
 
-from grader.authoring.bench import Bench
 from grader.authoring.findings import Check, Finding
+from grader.authoring.runner import Runner
 from grader.errors import JudgeError
-from grader.feedback import ladder_inputs
-from grader.judge import Trial, build_trials
+from grader.feedback import small_inputs
+from grader.judge import BuiltCase, build_cases
+from grader.locale import msg, plural
 from grader.problem import Case, Group, Problem
-from grader.text import counted, excerpt
+from grader.text import excerpt
 
 _MAX_CONSTANTS = 12  # that a custom checker is asked about
 
 
-def check_generator(bench: Bench) -> list[Finding]:
+def check_generator(runner: Runner) -> list[Finding]:
     check = Check("generator")
-    cases = [case for case in bench.problem.cases if case.stdin is None]
+    cases = runner.from_generator
     varied = []
 
     def examine(case: Case) -> Finding | None:
         try:
-            stdin = bench.toolbox.generate(case)
-            if stdin != bench.toolbox.generate(case):
-                advice = "take all of its randomness from the seed, its first argument"
-                return check.fault(f"gives two different inputs for case {case.name}; {advice}")
+            stdin = runner.toolbox.generate(case)
+            if stdin != runner.toolbox.generate(case):
+                return check.fault(
+                    msg(
+                        "gives two different inputs for case {case}; take all of its randomness "
+                        "from the seed, its first argument",
+                        case=case.name,
+                    )
+                )
             # A course's secret seed will make the case anew, as another name does.
-            other = bench.toolbox.generate(replace(case, name=f"{case.name}-reseeded"))
+            other = runner.toolbox.generate(replace(case, name=f"{case.name}-reseeded"))
         except JudgeError as error:
-            return check.fault(f"{error} (case {case.name})")
+            return check.fault(msg("{error} (case {case})", error=error, case=case.name))
         if other == stdin:
             return None
         varied.append(case)
-        if case.stdout is not None and not any(case in g.cases for g in bench.problem.samples):
-            return check.warning(f"case {case.name} has a stdout that fits only this seed")
-        why = _why_invalid(bench, other, case)
-        if why and not _why_invalid(bench, stdin, case):
-            return check.fault(f"under another seed, case {case.name} is invalid: {why}")
+        if case.stdout is not None and not any(case in g.cases for g in runner.problem.samples):
+            return check.warning(
+                msg("case {case} has a stdout that fits only this seed", case=case.name)
+            )
+        why = _why_invalid(runner, other, case)
+        if why and not _why_invalid(runner, stdin, case):
+            return check.fault(
+                msg("under another seed, case {case} is invalid: {why}", case=case.name, why=why)
+            )
         return None
 
-    findings = bench.map(examine, cases)
+    findings = runner.map(examine, cases)
     if cases and not varied and not any(findings):
         findings.append(
-            check.warning("no input depends on the seed, so a secret one hides nothing")
+            check.warning(msg("no input depends on the seed, so a secret one hides nothing"))
         )
-    success = f"repeats each of {counted(len(cases), 'input')}"
+    success = plural("repeats each of {n:,} input", "repeats each of {n:,} inputs", len(cases))
     return check.conclude(findings, success if cases else None)
 
 
-def check_inputs(bench: Bench) -> list[Finding]:
-    check, problem = Check("inputs"), bench.problem
-    if not problem.validators:
-        return [check.skipped("there is no validator to run")]
+def check_inputs(runner: Runner) -> list[Finding]:
+    check, problem = Check("inputs"), runner.problem
+    cases = {case.name: case for case in problem.cases if case.auto is None}.values()
+    if not cases:
+        return []
+    if not (problem.validators or problem.has_constraints):
+        return [check.skipped(msg("there is no validator to run"))]
     for validator in problem.validators:
-        if why := bench.cannot_run(validator.main):
+        if why := runner.cannot_run(validator.main):
             return [check.skipped(why)]
 
     def examine(case: Case) -> Finding | None:
-        stdin = bench.toolbox.generate(case) if case.stdin is None else case.stdin
-        why = bench.toolbox.why_invalid(stdin, case)
-        return check.fault(f"case {case.name} is invalid: {why}") if why else None
+        stdin = runner.toolbox.generate(case) if case.stdin is None else case.stdin
+        why = _why_invalid(runner, stdin, case)
+        return (
+            check.fault(msg("case {case} is invalid: {why}", case=case.name, why=why))
+            if why
+            else None
+        )
 
-    cases = {case.name: case for case in problem.cases}.values()
-    return check.conclude(bench.map(examine, cases), f"{counted(len(cases), 'input')}, all valid")
+    return check.conclude(
+        runner.map(examine, cases),
+        plural("{n:,} input, all valid", "{n:,} inputs, all valid", len(cases)),
+    )
 
 
-def check_answers(bench: Bench) -> list[Finding]:
-    check, problem = Check("answers"), bench.problem
+def check_answers(runner: Runner) -> list[Finding]:
+    check, problem = Check("answers"), runner.problem
 
     def examine(group: Group) -> Finding | None:
         try:
-            trials = build_trials(bench.toolbox, group)
+            built_cases = build_cases(runner.toolbox, group)
             # A package's answer file may be a mere hint to its own checker.
-            flaws = (_flaw(bench, trial) for trial in trials if problem.package is None)
+            flaws = (_flaw(runner, case) for case in built_cases if problem.package is None)
             flaw = next(filter(None, flaws), None)
         except JudgeError as error:
             flaw = str(error)
         return check.fault(flaw) if flaw else None
 
-    findings = bench.map(examine, problem.groups)
-    success = f"{counted(len(problem.cases), 'case')} in {counted(len(problem.groups), 'group')}"
-    return check.conclude(findings, f"{success}, worth {problem.max_score} points")
+    findings = runner.map(examine, problem.groups)
+    if any(findings):
+        return check.conclude(list(dict.fromkeys(findings)), None)
+    cases = plural("{n:,} case", "{n:,} cases", sum(map(len, runner.groups.values())))
+    return check.conclude(
+        findings,
+        plural(
+            "{cases} in {n} group, worth {points} points",
+            "{cases} in {n} groups, worth {points} points",
+            len(problem.groups),
+            cases=cases,
+            points=problem.max_score,
+        ),
+    )
 
 
-def check_function(bench: Bench) -> list[Finding]:
-    check, signature = Check("function"), bench.problem.signature
-    if signature is None:
+def check_function(runner: Runner) -> list[Finding]:
+    check, signature = Check("function"), runner.problem.signature
+    if signature is None or signature.layout is None:
         return []
     findings = [
-        check.fault(f"case {trial.name} {misfit}")
-        for trial in bench.trials.values()
-        if (misfit := _misfit(bench.problem, trial.stdin))
+        check.fault(msg("case {case} does not fit `input`: {why}", case=case.name, why=why))
+        for case in runner.cases.values()
+        if (why := _why_not_arguments(runner.problem, case.stdin))
     ]
-    return check.conclude(findings, f"every input gives the arguments of {signature.name}")
+    return check.conclude(
+        findings, msg("every input gives the arguments of {function}", function=signature.name)
+    )
 
 
-def check_feedback(bench: Bench) -> list[Finding]:
-    check, problem = Check("feedback"), bench.problem
+def check_feedback(runner: Runner) -> list[Finding]:
+    check, problem = Check("feedback"), runner.problem
     if problem.feedback is None:
         return []
     if not problem.references:
-        return [check.fault("needs a reference solution to answer its small inputs")]
-    inputs = ladder_inputs(bench.toolbox)
+        return [check.fault(msg("needs a reference solution to answer its small inputs"))]
+    inputs = small_inputs(runner.toolbox)
     if not inputs:
-        return [check.warning(f"{problem.feedback.main.name} gives no small inputs")]
+        return [check.warning(msg("{file} gives no small inputs", file=problem.feedback.main.name))]
     for stdin in inputs:
-        if misfit := _misfit(problem, stdin):
-            return [check.fault(f"its input {excerpt(stdin, 60)!r} {misfit}")]
-    return check.conclude([], f"{counted(len(inputs), 'small input')}, valid and answered")
+        if why := _why_not_arguments(problem, stdin):
+            return [
+                check.fault(
+                    msg(
+                        "its input {input} does not fit `input`: {why}",
+                        input=repr(excerpt(stdin, 60)),
+                        why=why,
+                    )
+                )
+            ]
+    return check.conclude(
+        [],
+        plural(
+            "{n:,} small input, valid and answered",
+            "{n:,} small inputs, valid and answered",
+            len(inputs),
+        ),
+    )
 
 
-def check_constants(bench: Bench) -> list[Finding]:
-    check, problem = Check("constants"), bench.problem
+def check_constants(runner: Runner) -> list[Finding]:
+    check, problem = Check("constants"), runner.problem
     # A package was made for another judge, and its one answer may well be "Hello World!".
     report = check.warning if problem.package else check.fault
     findings = []
     for group in problem.groups:
-        trials = [bench.trials[case.name] for case in group.cases]
-        answers = sorted({trial.expected for trial in trials}, key=lambda data: (len(data), data))
+        built_cases = runner.groups[group.name]
+        answers = sorted(
+            {case.expected for case in built_cases}, key=lambda data: (len(data), data)
+        )
         for output in (b"", *answers[:_MAX_CONSTANTS]) if group.points else ():
-            if _earns(bench, group, output):
-                what = f"always printing {excerpt(output.strip(), 40)!r}"
-                findings.append(
-                    report(
-                        f"{what if output.strip() else 'printing nothing'} earns the "
-                        f"{group.points:g} points of {group.name}; add a case with another answer"
-                    )
-                )
+            if _earns(runner, group, output):
+                findings.append(report(_constant_earns(problem, group, output)))
                 break
     return check.conclude(
-        findings, None if findings else "no constant or empty output earns a group"
+        findings, None if findings else msg("no constant or empty output earns a group")
     )
 
 
-def _misfit(problem: Problem, stdin: bytes) -> str | None:
+def _constant_earns(problem: Problem, group: Group, output: bytes) -> str:
+    if problem.signature and not problem.signature.layout:
+        what = msg("always returning {value}", value=excerpt(output.strip(), 40))
+    elif output.strip():
+        what = msg("always printing {text}", text=repr(excerpt(output.strip(), 40)))
+    else:
+        what = msg("printing nothing")
+    return msg(
+        "{what} earns the {points:g} points of {group}; add a case with another answer",
+        what=what,
+        points=group.points,
+        group=group.name,
+    )
+
+
+def _why_not_arguments(problem: Problem, stdin: bytes) -> str | None:
     try:
         if problem.signature:
             problem.signature.read(stdin)
     except ValueError as error:
-        return f"does not fit `input`: {error}"
+        return str(error)
     return None
 
 
-def _earns(bench: Bench, group: Group, output: bytes) -> bool:
-    required = (other for other in bench.problem.groups if other.name in group.requires)
-    return all(_accepts(bench, bench.trials[case.name], output) for case in group.cases) and all(
-        _earns(bench, other, output) for other in required
+def _earns(runner: Runner, group: Group, output: bytes) -> bool:
+    required = (other for other in runner.problem.groups if other.name in group.requires)
+    return all(_accepts(runner, case, output) for case in runner.groups[group.name]) and all(
+        _earns(runner, other, output) for other in required
     )
 
 
-def _accepts(bench: Bench, trial: Trial, output: bytes) -> bool:
-    return not bench.toolbox.check(trial.checker, trial.stdin, trial.expected, output, hidden=True)
+def _accepts(runner: Runner, case: BuiltCase, output: bytes) -> bool:
+    return not runner.toolbox.check(case.checker, case.stdin, case.expected, output, hidden=True)
 
 
-def _flaw(bench: Bench, trial: Trial) -> str | None:
-    if _accepts(bench, trial, trial.expected):
+def _flaw(runner: Runner, case: BuiltCase) -> str | None:
+    if _accepts(runner, case, case.expected):
         return None
-    return f"the checker rejects the expected output of case {trial.name}"
+    return msg("the checker rejects the expected output of case {case}", case=case.name)
 
 
-def _why_invalid(bench: Bench, stdin: bytes, case: Case) -> str | None:
-    return bench.toolbox.why_invalid(stdin, case) if bench.can_validate else None
+def _why_invalid(runner: Runner, stdin: bytes, case: Case) -> str | None:
+    """Without constraints, an input that does not fit the function is left to that check."""
+    toolbox = runner.toolbox
+    ask = toolbox.why_invalid if runner.problem.has_constraints else toolbox.why_rejected
+    return ask(stdin, case) if runner.can_validate else None

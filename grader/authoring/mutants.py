@@ -1,43 +1,102 @@
-"""Small changes to a Python program, of the kinds that people make by mistake."""
+"""Small changes to a program, of the kinds that people make by mistake.
 
-import ast
-import copy
+One walk serves every language: the tables below hold each grammar's names for the same thing.
+"""
+
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import NamedTuple
 
-NodeT = TypeVar("NodeT", bound=ast.AST)
+from grader.syntax import Grammar
+from grader.syntax.tree import Node, read_tree
 
-_OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
-    ast.Lt: (ast.LtE, ast.GtE),
-    ast.LtE: (ast.Lt, ast.Gt),
-    ast.Gt: (ast.GtE, ast.LtE),
-    ast.GtE: (ast.Gt, ast.Lt),
-    ast.Eq: (ast.NotEq, ast.LtE, ast.GtE),
-    ast.NotEq: (ast.Eq, ast.Lt, ast.Gt),
-    ast.In: (ast.NotIn,),
-    ast.NotIn: (ast.In,),
-    ast.Is: (ast.IsNot,),
-    ast.IsNot: (ast.Is,),
-    ast.Add: (ast.Sub,),
-    ast.Sub: (ast.Add,),
-    ast.Mult: (ast.Add,),
-    ast.Div: (ast.FloorDiv, ast.Mult),
-    ast.FloorDiv: (ast.Mult,),
-    ast.Mod: (ast.FloorDiv,),
-    ast.Pow: (ast.Mult,),
-    ast.BitAnd: (ast.BitOr,),
-    ast.BitOr: (ast.BitAnd, ast.BitXor),
-    ast.BitXor: (ast.BitOr,),
-    ast.LShift: (ast.RShift,),
-    ast.RShift: (ast.LShift,),
-    ast.And: (ast.Or,),
-    ast.Or: (ast.And,),
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_OPERATORS = {
+    "<": ("<=", ">="),
+    "<=": ("<", ">"),
+    ">": (">=", "<="),
+    ">=": (">", "<"),
+    "==": ("!=", "<=", ">="),
+    "!=": ("==", "<", ">"),
+    "===": ("!==",),
+    "!==": ("===",),
+    "in": ("not in",),
+    "not in": ("in",),
+    "is": ("is not",),
+    "is not": ("is",),
+    "+": ("-",),
+    "-": ("+",),
+    "*": ("+",),
+    "/": ("*",),
+    "//": ("*",),
+    "**": ("*",),
+    "+=": ("-=",),
+    "-=": ("+=",),
+    "*=": ("+=",),
+    "/=": ("*=",),
+    "//=": ("*=",),
+    "&": ("|",),
+    "|": ("&", "^"),
+    "^": ("|",),
+    "&=": ("|=",),
+    "|=": ("&=", "^="),
+    "^=": ("|=",),
+    "<<": (">>",),
+    ">>": ("<<",),
+    "<<=": (">>=",),
+    ">>=": ("<<=",),
+    "%": ("/",),
+    "%=": ("/=",),
+    "and": ("or",),
+    "or": ("and",),
+    "&&": ("||",),
+    "||": ("&&",),
+    "++": ("--",),
+    "--": ("++",),
+    "..": ("..=",),
+    "..=": ("..",),
 }
-_TWINS = {"min": "max", "max": "min", "any": "all", "all": "any"}
-_FORGETTABLE_CALLS = {"abs", "list", "reversed", "set", "sorted", "tuple"}
-_REMOVABLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.Delete, ast.Return, ast.Break, ast.Continue)
+_PYTHON_OPERATORS = _OPERATORS | {"/": ("//", "*"), "%": ("//",), "%=": ("//=",)}
+_TWINS = dict(
+    pair
+    for one, other in map(
+        str.split,
+        ("true false", "True False", "break continue", "min max", "any all", "some every"),
+    )
+    for pair in ((one, other), (other, one))
+)
+_OPERATIONS = _words(
+    "binary_operator comparison_operator boolean_operator augmented_assignment binary_expression "
+    "assignment_expression augmented_assignment_expression compound_assignment_expr "
+    "assignment_statement update_expression inc_statement dec_statement range_expression"
+)
+_UNARY = _words("unary_operator not_operator unary_expression")
+_NUMBERS = _words(
+    "integer float number number_literal int_literal integer_literal float_literal "
+    "decimal_integer_literal decimal_floating_point_literal"
+)
+_CHOICES = _words(
+    "if_statement elif_clause if_expression conditional_expression ternary_expression"
+)
+_STATEMENTS = _words(
+    "expression_statement assignment_statement inc_statement dec_statement delete_statement "
+    "break_statement continue_statement return_statement"
+)
+_PAIRS = _words("pattern_list tuple_pattern array_pattern structured_binding_declarator")
+_FORGETTABLE_CALLS = _words("abs list reversed set sorted tuple")
+# Types, assertions and what only sets the runtime up: changing these changes no answer.
+_INERT_TYPES = _words("type assert_statement decorator attribute_item preproc_include")
+_INERT = re.compile(
+    r"""[rRuU]?("{3}|'{3}).*\1|(['"])[^'"]*\2;?|__name__\s*==.*|\w+:[^=]*"""
+    r"|[\w.:()]*(setrecursionlimit|stack_size|sync_with_stdio|cin\.tie|assert\w*!?)\s*\(.*",
+    re.DOTALL,
+)
 _SHOWN_CHARACTERS = 70
 
 
@@ -48,131 +107,125 @@ class Mutant:
     code: str
 
 
-def mutants_of(code: str) -> list[Mutant]:
-    """In the order of the source, and all different."""
-    tree = ast.parse(code)
-    partners = _partners(tree)
-    seen = {ast.unparse(tree)}
-    mutants = []
-    for node, slots, key, context in list(_places(tree, tree)):
-        before = _shown(context)
-        for variant in _variants(node, partners):
-            slots[key] = variant
-            mutated, after = ast.unparse(tree), _shown(variant if context is node else context)
-            slots[key] = node
-            if mutated not in seen:
-                seen.add(mutated)
-                was = _shown(node) if before == after else before
-                now = _shown(variant) if before == after else after
-                mutants.append(Mutant(node.lineno, f"`{was}` -> `{now}`", mutated))
-    return mutants
+class _Edit(NamedTuple):
+    node: Node
+    text: str  # in its place
 
 
-def _places(
-    parent: ast.AST, context: ast.AST
-) -> Iterator[tuple[ast.stmt | ast.expr, Any, str | int, ast.AST]]:
-    """Each node, the list or dict and key that hold it, and the code to show a change in."""
-    for name, value in ast.iter_fields(parent):
-        children = enumerate(value) if isinstance(value, list) else [(name, value)]
-        for key, child in () if name in ("annotation", "returns") else children:
-            if not isinstance(child, ast.AST) or _is_beside_the_point(child):
+def mutants_of(code: str, grammar: Grammar) -> list[Mutant]:
+    """In the order of the source, and all different. A compiler may refuse some."""
+    data = code.encode()
+    tree = read_tree(data, grammar)
+    mutants = _Mutator(data, tree).mutants(tree, tree) if tree else ()
+    return list({mutant.code: mutant for mutant in mutants if mutant.code != code}.values())
+
+
+class _Mutator:
+    def __init__(self, data: bytes, tree: Node) -> None:
+        self.data = data
+        self.is_python = tree.type == "module"
+        # Names that are bound as a pair, such as `m, n`, are easily taken for each other.
+        self.partners: dict[str, list[str]] = defaultdict(list)
+        for node in tree.walk():
+            is_pair = node.type in _PAIRS or (node.type, node.field) == ("expression_list", "left")
+            if is_pair and [part.type for part in node.parts] == ["identifier"] * 2:
+                first, second = map(self.text, node.parts)
+                self.partners[first].append(second)
+                self.partners[second].append(first)
+
+    def text(self, first: Node, last: Node | None = None) -> str:
+        return self.data[first.start : (last or first).end].decode()
+
+    def mutants(self, parent: Node, context: Node) -> Iterator[Mutant]:
+        """`context` is the code in which a change to a name or a number is shown."""
+        for node in parent.children:
+            may_be_inert = node.type in ("expression_statement", "comparison_operator")
+            if node.type in _INERT_TYPES or (may_be_inert and _INERT.fullmatch(self.text(node))):
                 continue
-            is_leaf = isinstance(child, ast.Constant | ast.Name | ast.UnaryOp)
-            shown = context if is_leaf and not hasattr(context, "body") else child
-            if isinstance(child, ast.stmt | ast.expr):
-                yield child, value if isinstance(value, list) else vars(parent), key, shown
-            yield from _places(child, shown)
+            is_leaf = not node.parts or node.type in (*_UNARY, "argument_list", "arguments")
+            shown = context if is_leaf and "\n" not in self.text(context).strip() else node
+            for edit in self._edits(node, parent):
+                yield self._mutant(edit, shown)
+            yield from self.mutants(node, shown)
+
+    def _mutant(self, edit: _Edit, shown: Node) -> Mutant:
+        data, node, new = self.data, edit.node, edit.text.encode()
+        before = self.text(shown)
+        after = (data[shown.start : node.start] + new + data[node.end : shown.end]).decode()
+        if _brief(before) == _brief(after):
+            before, after = self.text(node), edit.text
+        return Mutant(
+            data.count(b"\n", 0, node.start) + 1,
+            f"`{_brief(before)}` -> `{_brief(after)}`",
+            (data[: node.start] + new + data[node.end :]).decode(),
+        )
+
+    def _edits(self, node: Node, parent: Node) -> Iterator[_Edit]:
+        # Only Python lets a function that gives a value end without one.
+        is_needed = node.type == "return_statement" and node.parts and not self.is_python
+        if node.type in _STATEMENTS and parent.type != "for_clause" and not is_needed:
+            yield _Edit(node, "pass" if self.is_python else "{}")
+        if node.type in _CHOICES:
+            yield from self._fixed_conditions(node)
+        if node.type in _OPERATIONS:
+            yield from self._operator_edits(node)
+        if node.type in _UNARY and node.children[0].type in ("not", "!", "-", "~"):
+            yield _Edit(node, self.text(node.children[-1]))
+        if not node.children:
+            yield from (_Edit(node, text) for text in self._other_words(node, parent))
+        elif self.is_python:
+            yield from (_Edit(node, text) for text in self._python_slips(node))
+
+    def _fixed_conditions(self, node: Node) -> Iterator[_Edit]:
+        condition = node.child("condition") or node.parts[1]  # Python's `a if condition else b`
+        if self.is_python:
+            yield from (_Edit(condition, word) for word in ("False", "True"))
+        else:  # C has no `true` without a header
+            yield from (_Edit(condition, word) for word in ("(0 != 0)", "(0 == 0)"))
+
+    def _operator_edits(self, node: Node) -> Iterator[_Edit]:
+        operators = _PYTHON_OPERATORS if self.is_python else _OPERATORS
+        signs = [child for child in node.children if child.type in operators]
+        for sign in signs:
+            yield from (_Edit(sign, other) for other in operators[sign.type])
+        parts = node.parts
+        if len(signs) == 2:  # one half of a range check
+            yield from (_Edit(node, self.text(*half)) for half in (parts[:2], parts[1:]))
+        elif signs and signs[0].type in ("and", "or", "&&", "||", "%"):
+            kept = parts[:1] if signs[0].type == "%" else parts
+            yield from (_Edit(node, self.text(part)) for part in kept)
+
+    def _other_words(self, node: Node, parent: Node) -> list[str]:
+        word = self.text(node)
+        if node.type in _NUMBERS and re.fullmatch(r"-?\d[\d_]*(\.\d+)?", word):
+            value = float(word) if "." in word else int(word.replace("_", ""))
+            return [f"({other})" if other < 0 else str(other) for other in (value + 1, value - 1)]
+        if "string" in node.type or parent.type in _PAIRS:
+            return []
+        if word in _TWINS:
+            return [_TWINS[word]]
+        is_read = node.field not in ("name", "attribute") and "parameter" not in parent.type
+        is_assigned = node.field == "left" and parent.type in ("assignment", "for_statement")
+        return self.partners.get(word, []) if is_read and not is_assigned else []
+
+    def _python_slips(self, node: Node) -> Iterator[str]:
+        """In other languages these are comparisons and numbers, which the other edits change."""
+        parts = node.parts
+        if node.type == "subscript" and parts[-1].type == "slice" and node.field != "left":
+            yield self.text(parts[0])
+        if node.type != "call":
+            return
+        name, args = self.text(parts[0]), [self.text(arg) for arg in parts[1].parts]
+        if name.endswith(".copy"):
+            yield name.removesuffix(".copy")
+        elif name in _FORGETTABLE_CALLS and len(args) == 1:
+            yield args[0]
+        elif name == "range" and len(args) in (1, 2):
+            yield from (f"range({', '.join(args)} {sign} 1)" for sign in "-+")
+            if len(args) == 1:
+                yield f"range(1, {args[0]})"
 
 
-def _is_beside_the_point(node: ast.AST) -> bool:
-    """Docstrings, assertions, and what only sets the interpreter up."""
-    if isinstance(node, ast.Expr):
-        setup = ("setrecursionlimit(", "stack_size(")
-        return isinstance(node.value, ast.Constant) or any(w in ast.unparse(node) for w in setup)
-    is_guard = isinstance(node, ast.Compare) and "__name__" in ast.unparse(node)
-    return is_guard or isinstance(node, ast.Assert)
-
-
-def _partners(tree: ast.AST) -> dict[str, list[str]]:
-    """Names that are bound as a pair, such as `m, n`, are easily taken for each other."""
-    partners = defaultdict(list)
-    for node in ast.walk(tree):
-        match node:
-            case ast.Tuple(elts=[ast.Name(id=first), ast.Name(id=second)], ctx=ast.Store()):
-                partners[first].append(second)
-                partners[second].append(first)
-    return partners
-
-
-def _variants(node: ast.AST, partners: dict[str, list[str]]) -> Iterator[ast.AST]:
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-        others = [_TWINS[node.id]] if node.id in _TWINS else partners.get(node.id, [])
-        yield from (_but(node, id=other) for other in others)
-    yield from _statement_variants(node)
-    yield from _operator_variants(node)
-    yield from _value_variants(node)
-
-
-def _statement_variants(node: ast.AST) -> Iterator[ast.AST]:
-    if isinstance(node, _REMOVABLE):
-        yield ast.Pass()
-    match node:
-        case ast.Break():
-            yield ast.Continue()
-        case ast.Continue():
-            yield ast.Break()
-        case ast.If() | ast.IfExp():
-            yield from (_but(node, test=ast.Constant(value)) for value in (False, True))
-        case ast.While():
-            yield ast.If(node.test, node.body, [])
-
-
-def _operator_variants(node: ast.AST) -> Iterator[ast.AST]:
-    if isinstance(node, ast.BinOp | ast.AugAssign | ast.BoolOp):
-        yield from (_but(node, op=other()) for other in _OPERATORS.get(type(node.op), ()))
-    match node:
-        case ast.Compare(ops=ops):
-            for at, op in enumerate(ops):
-                for other in _OPERATORS[type(op)]:
-                    yield _but(node, ops=[*ops[:at], other(), *ops[at + 1 :]])
-            if len(ops) == 2:  # one half of a range check
-                yield ast.Compare(node.left, ops[:1], node.comparators[:1])
-                yield ast.Compare(node.comparators[0], ops[1:], node.comparators[1:])
-        case ast.BoolOp(values=values):
-            for at in range(len(values)):
-                yield _but(node, values=[*values[:at], *values[at + 1 :]])
-        case ast.UnaryOp():
-            yield node.operand
-        case ast.BinOp(op=ast.Mod()):
-            yield node.left
-
-
-def _value_variants(node: ast.AST) -> Iterator[ast.AST]:
-    match node:
-        case ast.Constant(value=bool(value)):
-            yield ast.Constant(not value)
-        case ast.Constant(value=int(value) | float(value)):
-            yield from (ast.Constant(value + step) for step in (1, -1))
-        case ast.Call(func=ast.Name(id="range"), args=[*start, stop]) if len(start) < 2:
-            for op in (ast.Sub(), ast.Add()):
-                yield _but(node, args=[*start, ast.BinOp(stop, op, ast.Constant(1))])
-            if not start:
-                yield _but(node, args=[ast.Constant(1), stop])
-        case ast.Call(func=ast.Name(id=name), args=[only]) if name in _FORGETTABLE_CALLS:
-            yield only
-        case (
-            ast.Call(func=ast.Attribute(value=whole, attr="copy"))
-            | ast.Subscript(value=whole, slice=ast.Slice(), ctx=ast.Load())
-        ):
-            yield whole
-
-
-def _but(node: NodeT, **fields: object) -> NodeT:
-    changed = copy.copy(node)
-    vars(changed).update(fields)
-    return changed
-
-
-def _shown(node: ast.AST) -> str:
-    line = ast.unparse(node).partition("\n")[0]
+def _brief(code: str) -> str:
+    line = code.strip().partition("\n")[0].rstrip()
     return line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}…"

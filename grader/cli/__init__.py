@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from grader import __version__, notices
 from grader.errors import InputError, JudgeError
+from grader.locale import joined, msg
 from grader.text import printable
 
 
@@ -33,6 +34,7 @@ _COMMANDS = {
     "export": ("export", "export"),
     "init": ("init", "init"),
     "verify": ("verify", "verify"),
+    "cache": ("cache", "cache"),
     "doctor": ("doctor", "doctor"),
 }
 
@@ -41,7 +43,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    notices.listen(lambda what: print(f"Preparing {printable(what)}, once", file=sys.stderr))
+    notices.listen(lambda what: notices.say(msg("Preparing {what}, once", what=printable(what))))
     try:
         _dispatch(sys.argv[1:])
     except InputError as error:
@@ -86,5 +88,5 @@ def _dispatch(args: list[str]) -> None:
 
 
 def _fail(error: object, code: Exit) -> None:
-    print(f"grader: {printable(str(error))}", file=sys.stderr)
+    notices.say(joined(": ", ["grader", printable(str(error))]))
     sys.exit(code)

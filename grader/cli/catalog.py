@@ -13,10 +13,10 @@ from grader.cli.options import (
     judge_settings,
     open_catalog,
 )
-from grader.judge import Toolbox, build_trials
+from grader.judge import Toolbox, build_cases
 from grader.judge.preparing import prepare
-from grader.problem import Catalog, Problem, translate
-from grader.report.terminal import show_catalog, show_statement
+from grader.problem import Catalog, Problem, localized
+from grader.report.text.terminal import show_catalog, show_statement
 from grader.text import excerpt
 
 
@@ -26,7 +26,7 @@ def list_problems(
     """List the exercises."""
     problems = open_catalog(problem_dirs).all()
     if as_json:
-        rows = [{"id": one.id, "title": translate(one.title, locale)} for one in problems]
+        rows = [{"id": one.id, "title": localized(one.title, locale)} for one in problems]
         print(json.dumps({"schema": 1, "problems": rows}, indent=2))
     else:
         show_catalog(problems, locale)
@@ -53,7 +53,7 @@ def _samples(problem: Problem, catalog: Catalog) -> list[tuple[bytes, bytes]]:
         return written
     with Toolbox(problem, judge_settings(catalog, None, own_code=True)) as toolbox:
         return [
-            (trial.stdin, trial.expected)
+            (built.stdin, built.expected)
             for group in problem.samples
-            for trial in build_trials(toolbox, group)
+            for built in build_cases(toolbox, group)
         ]

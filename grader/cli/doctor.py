@@ -4,68 +4,92 @@ import json
 import sys
 from dataclasses import asdict
 
+from rich.cells import cell_len
+
 from grader import __version__, cache
 from grader.cli import Exit
-from grader.cli.options import IsolationOption, JsonOption, ProblemDirs, open_catalog
+from grader.cli.options import (
+    IsolationOption,
+    JsonOption,
+    Locale,
+    LocaleOption,
+    ProblemDirs,
+    open_catalog,
+)
 from grader.languages import load_languages
-from grader.languages.selftest import LanguageProbe, probe_language
-from grader.sandbox import Isolation, LevelProbe, choose_isolation, probe_levels
+from grader.languages.selftest import LanguageCheck, check_language
+from grader.locale import joined, msg, translate
+from grader.result import Style
+from grader.sandbox import Isolation, LevelCheck, check_levels, choose_isolation
 from grader.text import printable
 
-_NO_SANDBOX = (
+_NO_SANDBOX = msg(
     "There is no sandbox: `run` is fine for your own code, and `batch` and `serve` "
     "need `--isolation none`."
 )
+_STYLES = {Style.PROGRAM: msg("programs"), Style.FUNCTION: msg("functions")}
 
 
 def doctor(
-    isolation: IsolationOption = None, problem_dirs: ProblemDirs = None, as_json: JsonOption = False
+    isolation: IsolationOption = None,
+    problem_dirs: ProblemDirs = None,
+    as_json: JsonOption = False,
+    locale: LocaleOption = Locale.EN,
 ) -> None:
     """Try each isolation level and each language here, and say how to get the rest."""
     languages = load_languages(open_catalog(problem_dirs).folders)
-    chosen, levels = choose_isolation(isolation), probe_levels()
+    chosen, levels = choose_isolation(isolation), check_levels()
     if not as_json:
-        _show_levels(levels, chosen)
-        print(f"\nLanguages, each built and run at '{chosen}'")
-    probes = []
+        _show_levels(levels, chosen, locale)
+        _say(msg("Languages, each built and run at '{level}'", level=chosen), locale, before="\n")
+    checks = []
     for language in languages:
-        probes.append(probe_language(language, chosen))
+        checks.append(check_language(language, chosen))
         if not as_json:
-            _show_language(probes[-1])
+            _show_language(checks[-1], locale)
+    folder = cache.root().parent
     if as_json:
         report = {
             "schema": 1,
             "version": __version__,
             "isolation": chosen,
             "levels": [asdict(level) for level in levels],
-            "languages": [asdict(probe) for probe in probes],
-            "cache": str(cache.root().parent),
+            "languages": [asdict(check) for check in checks],
+            "cache": str(folder),
         }
         print(json.dumps(report, indent=2))
     else:
-        print(printable(f"\ngrader {__version__}; its cache is {cache.root().parent}"))
-    if not any(probe.works for probe in probes):
+        end = msg("grader {version}; its cache is {folder}", version=__version__, folder=folder)
+        _say(end, locale, before="\n")
+    if not any(check.works for check in checks):
         sys.exit(Exit.JUDGE_FAILED)
 
 
-def _show_levels(levels: list[LevelProbe], chosen: Isolation) -> None:
-    print("Isolation, strongest first")
-    for probe in levels:
-        detail = "in use" if probe.level is chosen else probe.reason
-        _row(probe.level, "works" if probe.works else "no", detail, probe.remedy)
+def _show_levels(levels: list[LevelCheck], chosen: Isolation, locale: str) -> None:
+    _say(msg("Isolation, strongest first"), locale)
+    for level in levels:
+        detail = msg("in use") if level.level is chosen else level.reason
+        state = msg("works") if level.works else msg("fails")
+        _row(level.level, state, detail, level.remedy, locale)
     if chosen is Isolation.NONE:
-        print(f"  {_NO_SANDBOX}")
+        _say(_NO_SANDBOX, locale, before="  ")
 
 
-def _show_language(probe: LanguageProbe) -> None:
-    if probe.works:
-        tried = " and ".join(f"{style}s" for style in probe.styles) or probe.reason
-        _row(probe.name, "works", f"{tried}; {probe.version}")
+def _show_language(check: LanguageCheck, locale: str) -> None:
+    if check.works:
+        tried = joined(msg(" and "), map(_STYLES.get, check.styles)) or check.reason
+        _row(check.name, msg("works"), joined("; ", [tried, check.version]), "", locale)
     else:
-        _row(probe.name, "broken" if probe.version else "missing", probe.reason, probe.remedy)
+        state = msg("broken") if check.version else msg("missing")
+        _row(check.name, state, check.reason, check.remedy, locale)
 
 
-def _row(name: str, state: str, detail: str, remedy: str = "") -> None:
-    print(printable(f"  {name:<12}{state:<9}{detail}".rstrip()), flush=True)
+def _row(name: str, state: str, detail: str, remedy: str, locale: str) -> None:
+    state = translate(state, locale)
+    _say(detail, locale, before=f"  {name:<12}{state}{' ' * (9 - cell_len(state))}")
     if remedy:
-        print(printable(f"  {'':<21}to get it: {remedy}"))
+        _say(msg("to get it: {remedy}", remedy=remedy), locale, before=" " * 23)
+
+
+def _say(text: str, locale: str, before: str = "") -> None:
+    print(printable(f"{before}{translate(text, locale)}".rstrip()), flush=True)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
+from grader import notices
 from grader.cli.kit import kit
 from grader.cli.options import (
     FeedbackOption,
@@ -15,11 +16,12 @@ from grader.cli.options import (
     ProblemDirs,
     open_catalog,
 )
-from grader.course.assignment import Assignment, load_assignment
+from grader.course.policy.assignment import Assignment, load_assignment
 from grader.errors import InputError
 from grader.gradescope.bundle import write_bundle
-from grader.gradescope.plan import Plan
+from grader.gradescope.config import AutograderConfig
 from grader.languages import load_languages
+from grader.locale import msg, translate
 from grader.result import points
 from grader.text import printable
 
@@ -48,15 +50,26 @@ def gradescope(
     """Write an autograder zip for Gradescope. It holds the hidden cases: keep it from students."""
     catalog = open_catalog(problem_dirs)
     assignment = load_assignment(assignment_file, catalog) if assignment_file else Assignment()
+    for warning in assignment.warnings:
+        notices.warn(printable(warning))
     if assignment.problems and problems:
-        raise InputError(f"{assignment_file}: names the exercises already; leave out --problem")
+        raise InputError(
+            msg("{file}: names the exercises already; leave out --problem", file=assignment_file)
+        )
     if not assignment.problems:
         wanted = problems or list(catalog.own_paths or catalog.paths)
         chosen = tuple(map(catalog.load, dict.fromkeys(map(catalog.locate, wanted))))
         assignment = replace(assignment, problems=chosen)
     assignment = replace(assignment, feedback=feedback or assignment.feedback)
     languages = load_languages(catalog.folders)
-    write_bundle(Plan(assignment, languages, isolation, locale.value, minutes), out)
+    write_bundle(AutograderConfig(assignment, languages, isolation, locale.value, minutes), out)
     total = points(sum(map(assignment.weight, assignment.problems)))
     ids = ", ".join(problem.id for problem in assignment.problems)
-    print(printable(f"Wrote {out} for {ids}. On Gradescope, set the autograder points to {total}."))
+    done = msg(
+        "Wrote {out} for {ids}. On Gradescope, set the autograder points to {total}.",
+        out=out,
+        ids=ids,
+        total=total,
+    )
+    for line in (*assignment.warnings, done):
+        print(printable(translate(line, locale)))

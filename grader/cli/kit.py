@@ -6,11 +6,19 @@ from typing import Annotated
 from typer import Argument, Option
 
 from grader.authoring import export_kit
-from grader.cli.options import IsolationOption, ProblemDirs, judge_settings, open_catalog
+from grader.cli.options import (
+    IsolationOption,
+    Locale,
+    LocaleOption,
+    ProblemDirs,
+    judge_settings,
+    open_catalog,
+)
 from grader.errors import InputError
 from grader.files import read_bytes
 from grader.languages.model import FILE_NAME
-from grader.text import counted, printable
+from grader.locale import msg, plural, translate
+from grader.text import printable
 
 
 def kit(
@@ -26,6 +34,7 @@ def kit(
             help="An id, file or folder. [default: those of --problem-dir, or else the built-in]",
         ),
     ] = None,
+    locale: LocaleOption = Locale.EN,
     problem_dirs: ProblemDirs = None,
     isolation: IsolationOption = None,
 ) -> None:
@@ -34,11 +43,19 @@ def kit(
     usual = catalog.own_paths if catalog.folders else catalog.paths
     wanted = [*(names or ()), *(problems or ())] or list(usual)
     if not wanted:
-        raise InputError(f"{catalog.folders[0]}: holds no problem; `grader init` starts one")
+        raise InputError(
+            msg("{path}: holds no problem; `grader init` starts one", path=catalog.folders[0])
+        )
     chosen = [catalog.load(path) for path in dict.fromkeys(map(catalog.locate, wanted))]
     languages = [path for folder in catalog.folders if (path := folder / FILE_NAME).exists()]
     extras = {FILE_NAME: read_bytes(languages[-1], 1)} if languages else {}
     export_kit(chosen, out, judge_settings(catalog, isolation, own_code=True), extras)
     place = printable(str(out))
-    print(f"Wrote {counted(len(chosen), 'problem')} to {place}. Students use it with:")
+    done = plural(
+        "Wrote {n} problem to {path}. Students use it with:",
+        "Wrote {n} problems to {path}. Students use it with:",
+        len(chosen),
+        path=place,
+    )
+    print(translate(done, locale))
     print(f"  grader run FILE --problem-dir {place}")

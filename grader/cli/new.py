@@ -6,10 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from grader.cli.options import ProblemDirs, open_catalog
+from grader.cli.options import Locale, LocaleOption, ProblemDirs, open_catalog
 from grader.errors import InputError
 from grader.files import write_new
 from grader.languages import load_languages, starter
+from grader.locale import msg, translate
 from grader.result import Style
 from grader.text import printable
 
@@ -17,28 +18,34 @@ from grader.text import printable
 def new(
     name: Annotated[str, Argument(metavar="ID", help="An id, a problem.yaml or its folder.")],
     lang: Annotated[
-        str, Option("--lang", "-l", help="python, c, cpp, java, javascript, rust or go.")
+        str, Option("--lang", "-l", help="python, c, cpp, java, javascript, rust, go or your own.")
     ] = "python",
     function: Annotated[
         bool, Option("--function", help="A function as on LeetCode, not a program.")
     ] = False,
     problem_dirs: ProblemDirs = None,
+    locale: LocaleOption = Locale.EN,
 ) -> None:
     """Write a starter file into this folder. It never overwrites a file."""
     catalog = open_catalog(problem_dirs)
     problem = catalog.load(name)
     language = load_languages(catalog.folders).named(lang)
-    source = starter(problem, language, Style.FUNCTION if function else Style.PROGRAM)
+    source = starter(problem, language, Style.FUNCTION if function else None, locale)
     path = Path(source.name)
     if path.exists():
-        raise InputError(f"{path}: already exists and was left as it is; rename it, and try again")
+        raise InputError(
+            msg("{path}: already exists and was left as it is; rename it, and try again", path=path)
+        )
     try:
         write_new(path, source.data)
     except OSError as error:
-        raise InputError(f"{path}: cannot be written here: {error.strerror}") from None
+        raise InputError(
+            msg("{path}: cannot be written here: {cause}", path=path, cause=error.strerror)
+        ) from None
     command = ["grader", "run", source.name]
     if problem.id not in catalog.paths:
         command += ["--problem", name]
     for folder in catalog.folders:
         command += ["--problem-dir", str(folder)]
-    print(printable(f"Wrote {path}. Judge it with: {shlex.join(command)}"))
+    done = msg("Wrote {path}. Judge it with: {command}", path=path, command=shlex.join(command))
+    print(printable(translate(done, locale)))

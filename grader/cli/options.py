@@ -1,24 +1,28 @@
 """Options that several commands share."""
 
-import sys
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from grader import notices
 from grader.errors import InputError
 from grader.judge import Settings
 from grader.languages import load_languages
+from grader.locale import locales, msg
 from grader.problem import Catalog
 from grader.result import FeedbackLevel
 from grader.sandbox import Isolation, choose_isolation, hide_paths
 
+if TYPE_CHECKING:
 
-class Locale(StrEnum):
-    EN = "en"
-    ZH = "zh"
+    class Locale(StrEnum):
+        EN = "en"
+
+else:
+    Locale = StrEnum("Locale", {locale.upper(): locale for locale in locales()})
 
 
 ProblemDirs = Annotated[
@@ -37,7 +41,9 @@ IsolationOption = Annotated[
 FeedbackOption = Annotated[
     FeedbackLevel | None, Option("--feedback", help="How much a student sees. [default: full]")
 ]
-LocaleOption = Annotated[Locale, Option("--locale", help="The language of statements and hints.")]
+LocaleOption = Annotated[
+    Locale, Option("--locale", callback=notices.use_locale, help="The language of what is shown.")
+]
 JsonOption = Annotated[bool, Option("--json", help="Write JSON alone to stdout.")]
 JobsOption = Annotated[
     int | None,
@@ -67,9 +73,11 @@ def judge_settings(
     chosen = choose_isolation(isolation)
     if isolation is None and chosen is Isolation.NONE and not own_code:
         raise InputError(
-            "no sandbox works on this machine; `grader doctor` says how to get one, "
-            "and `--isolation none` runs the submissions without"
+            msg(
+                "no sandbox works on this machine; `grader doctor` says how to get one, "
+                "and `--isolation none` runs the submissions without"
+            )
         )
     if isolation is None and chosen is not Isolation.NAMESPACES:
-        print(f"grader: isolation here is '{chosen}'; `grader doctor` says why", file=sys.stderr)
+        notices.warn(msg("isolation here is '{level}'; `grader doctor` says why", level=chosen))
     return Settings(chosen, load_languages(catalog.folders))

@@ -1,5 +1,7 @@
 """`grader run`."""
 
+import os
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -22,7 +24,9 @@ from grader.errors import InputError
 from grader.files import read_bytes, refuse_foreign_page, write_atomic
 from grader.grading import Job, grade_job
 from grader.languages import Languages, guess_problem
-from grader.problem import Catalog, Problem, translate
+from grader.locale import joined, msg, translate
+from grader.problem import Catalog, Problem, localized
+from grader.problem.reader import case_data
 from grader.result import FeedbackLevel, Style, for_student, to_json
 from grader.source import Source, read_source
 from grader.text import decode
@@ -43,8 +47,12 @@ def run(
     ] = None,
     samples: Annotated[bool, Option("--samples", help="Run the samples alone.")] = False,
     input_file: Annotated[
-        Path | None,
-        Option("--input", metavar="FILE", help="Run this stdin alone, against the reference."),
+        str | None,
+        Option(
+            "--input",
+            metavar="FILE",
+            help="Run only this input: a file, or a call like 'f(1)'.",
+        ),
     ] = None,
     style: Annotated[Style | None, Option(help="[default: as the source shows]")] = None,
     as_json: JsonOption = False,
@@ -56,7 +64,7 @@ def run(
 ) -> None:
     """Judge one file."""
     if samples and input_file:
-        raise InputError("give --samples or --input, not both")
+        raise InputError(msg("give --samples or --input, not both"))
     if html:
         refuse_foreign_page(html)
     source = read_source(file)
@@ -77,7 +85,9 @@ def run(
     try:
         result = for_student(grade_job(Job(problem, source, settings)), level)
     except InputError as error:
-        raise InputError(f"{input_file or file}: {error}") from None
+        if not input_file and str(error).startswith(f"{source.name}: "):
+            raise
+        raise InputError(joined(": ", [input_file or file, error])) from None
 
     options = ["--problem", problem_name] if problem_name else []
     options += [word for folder in catalog.folders for word in ("--problem-dir", str(folder))]
@@ -85,7 +95,7 @@ def run(
     if as_json:
         print(to_json(result, indent=2))
     else:
-        from grader.report.terminal import show_result
+        from grader.report.text.terminal import show_result
 
         show_result(result, file=str(file), replay_options=options, locale=locale)
     if html:
@@ -94,29 +104,38 @@ def run(
         page = result_page(
             result,
             source,
-            title=translate(problem.title, locale),
+            title=localized(problem.title, locale),
             level=level,
             locale=locale,
             file=str(file),
             replay_options=options,
         )
         write_atomic(html, page)
-        typer.echo(f"Report: {html}", err=True)
+        typer.echo(translate(msg("Report: {path}", path=html), locale), err=True)
     raise typer.Exit(exit_code(result.verdict))
 
 
-def _read_input(path: Path) -> bytes:
-    text = decode(read_bytes(path, _MAX_INPUT_MIB))
+def _read_input(path: str) -> bytes:
+    is_call = re.fullmatch(r"\s*[\w().]+\(.*\)\s*", path, re.DOTALL) and not os.path.lexists(path)
+    text = decode(os.fsencode(path) if is_call else read_bytes(Path(path), _MAX_INPUT_MIB))
     if text is None:
-        raise InputError(f"{path}: is a binary file, not text")
-    return "".join(f"{line}\n" for line in text.splitlines()).encode()
+        raise InputError(msg("{path}: is a binary file, not text", path=path))
+    return case_data(text.encode())
 
 
 def _guess(file: Path, source: Source, catalog: Catalog, languages: Languages) -> Problem:
     if file.stem in catalog.paths:  # spares loading all the others
         return catalog.load(file.stem)
-    found = guess_problem(source, languages, catalog.all(), path=file.absolute())
+    found = guess_problem(
+        source, languages, catalog.all(), path=file.absolute(), newer=catalog.newer
+    )
     if len(found) == 1:
         return found[0]
     ids = ", ".join(problem.id for problem in found or catalog.all())
-    raise InputError(f"{file}: cannot tell which exercise this is; give --problem, one of {ids}")
+    raise InputError(
+        msg(
+            "{file}: cannot tell which exercise this is; give --problem, one of {ids}",
+            file=file,
+            ids=ids,
+        )
+    )

@@ -20,11 +20,12 @@ from grader.cli.options import (
     open_catalog,
 )
 from grader.errors import InputError
+from grader.locale import msg
 from grader.sandbox import hide_paths
 
 _DEFAULT_DATA = Path("grader-data")
 _WORKERS_NICENESS = 10  # pages come before judging
-_EXTRA = ("fastapi", "uvicorn", "sqlalchemy", "alembic", "argon2", "limits", "django_ace")
+_EXTRA = ("fastapi", "uvicorn", "sqlalchemy", "alembic", "argon2", "limits", "ace_editor")
 
 
 def serve(
@@ -57,12 +58,14 @@ def serve(
 ) -> None:
     """Start the web judge."""
     if not all(map(find_spec, _EXTRA)):
-        raise InputError('serve needs the web extra: pip install ".[web]" in the grader\'s folder')
+        raise InputError(
+            msg('serve needs the web extra: pip install ".[web]" in the grader\'s folder')
+        )
     from grader.web import server
     from grader.web.address import Address, is_loopback, listen
-    from grader.web.database import database_url, open_database, sqlite_file
-    from grader.web.library import Library
+    from grader.web.courses.assignments import AssignmentStore
     from grader.web.site import open_site
+    from grader.web.storage.database import database_url, open_database, sqlite_file
     from grader.workers import Cluster, open_workers
 
     public = Address.parse(url) if url else None
@@ -73,7 +76,7 @@ def serve(
         listener = stack.enter_context(listen(host, port))
         address = public or Address.of(listener)
         if not address.secure and not is_loopback(listener):
-            warning = "passwords cross the network in the clear; put a proxy with TLS in front"
+            warning = msg("passwords cross the network in the clear; put a proxy with TLS in front")
             print(f"grader: {warning}", file=sys.stderr)
         if demo and data is None:
             data = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="grader-demo-")))
@@ -82,7 +85,7 @@ def serve(
         if file := sqlite_file(storage):
             hide_paths([file.parent])
         workers = stack.enter_context(open_workers(jobs, scheduler, niceness=_WORKERS_NICENESS))
-        library = Library(catalog.folders, settings, local=scheduler is None)
-        site = stack.enter_context(open_site(address, opened, library, workers))
+        assignments = AssignmentStore(catalog.folders, settings, local=scheduler is None)
+        site = stack.enter_context(open_site(address, opened, assignments, workers))
         print(*server.greeting(site, setup=setup, demo=demo), sep="\n", flush=True)
         server.run(site, listener, proxied=public is not None)

@@ -1,5 +1,6 @@
 """`grader submit`."""
 
+import base64
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +12,7 @@ from grader.cli import exit_code
 from grader.cli.client import connect
 from grader.cli.options import JsonOption, Locale, LocaleOption
 from grader.errors import InputError, JudgeError
+from grader.locale import msg, translate
 from grader.result import Result, Style, from_json, to_json
 from grader.source import read_source
 from grader.text import printable
@@ -46,29 +48,45 @@ def submit(
     GRADER_TOKEN instead.
     """
     if samples and input_file:
-        raise InputError("give --samples or --input, not both")
+        raise InputError(msg("give --samples or --input, not both"))
     request = {
         "file": printable(file.name),
-        "source": read_source(file).text,
+        **_content(read_source(file).data),
         "problem": problem,
         "assignment": assignment,
         "mode": "input" if input_file else "samples" if samples else "submit",
         "input": input_file and read_source(input_file).text,
         "style": style,
     }
-    client = connect(server)
+    client = connect(server, locale)
     submission = client.submit(request)
-    kind = "a trial" if samples or input_file else f"submission {submission['id']}"
-    print(printable(f"Stored as {kind}: {submission['url']}"), file=sys.stderr)
-    result = _result(client.wait_for(submission), input_file or file)
+    stored = msg("Stored as submission {id}: {url}", id=submission["id"], url=submission["url"])
+    if samples or input_file:
+        stored = msg("Stored as a practice run: {url}", url=submission["url"])
+    print(printable(translate(stored, locale)), file=sys.stderr)
+    submission = client.wait_for(submission)
+    result = _result(submission, input_file or file)
     if as_json:
         print(to_json(result, indent=2))
     else:
-        from grader.report.terminal import show_result
+        from grader.report.text.terminal import show_result
+        from grader.report.view.blocks import Points
 
         options = ["--problem", result.problem]
-        show_result(result, file=str(file), replay_options=options, locale=locale)
+        points = submission.get("points")  # a server of release 1.0.0 sends none
+        counted = Points(points["score"], points["max_score"]) if points else None
+        show_result(result, file=str(file), replay_options=options, locale=locale, counted=counted)
+        if points and points["reason"]:
+            print(f"\n{printable(points['reason'])}")
     raise typer.Exit(exit_code(result.verdict))
+
+
+def _content(data: bytes) -> dict[str, str]:
+    """Either way the server stores these very bytes, so that the SHA-256 is the file's own."""
+    try:
+        return {"source": data.decode()}
+    except UnicodeDecodeError:
+        return {"source_base64": base64.b64encode(data).decode()}
 
 
 def _result(submission: dict[str, Any], culprit: Path) -> Result:
@@ -76,4 +94,4 @@ def _result(submission: dict[str, Any], culprit: Path) -> Result:
         return from_json(Result, to_json(submission["result"]), "the server's answer")
     if submission["verdict"] == "JE":
         raise JudgeError(submission["error"])
-    raise InputError(f"{culprit}: {submission['error']}")
+    raise InputError(msg("{file}: {flaw}", file=culprit, flaw=submission["error"]))

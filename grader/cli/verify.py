@@ -9,24 +9,33 @@ from rich.text import Text
 from typer import Argument, Option
 from typer import Exit as Leave
 
-from grader.authoring import Report, Status, verify_problem
+from grader import notices
+from grader.authoring import Finding, Report, Status, verify_problem
 from grader.cli import Exit
 from grader.cli.options import (
     IsolationOption,
     JsonOption,
+    Locale,
+    LocaleOption,
     ProblemDirs,
     judge_settings,
     open_catalog,
 )
 from grader.errors import InputError
-from grader.problem import Catalog, Problem
-from grader.problem.catalog import find, spec_in
+from grader.locale import joined, msg, translate
+from grader.problem import Catalog
+from grader.problem.discovery import Listing, default_id, find_problems, spec_in
 from grader.result import to_json
 from grader.result.submission import SCHEMA
 from grader.text import printable
 
+_STATUSES = {
+    Status.OK: msg("ok"),
+    Status.SKIPPED: msg("skipped"),
+    Status.WARNING: msg("warning"),
+    Status.FAULT: msg("fault"),
+}
 _COLORS = {Status.OK: "green", Status.SKIPPED: "dim", Status.WARNING: "yellow", Status.FAULT: "red"}
-_ENDINGS = {True: "sound", False: "not sound", None: "not checked"}
 
 
 def verify(
@@ -42,6 +51,7 @@ def verify(
         bool, Option("--mutate", help="Also check that the cases catch changes to the references.")
     ] = False,
     as_json: JsonOption = False,
+    locale: LocaleOption = Locale.EN,
     problem_dirs: ProblemDirs = None,
     isolation: IsolationOption = None,
 ) -> None:
@@ -50,44 +60,76 @@ def verify(
     chosen = _chosen(catalog, problems or ())
     settings = judge_settings(catalog, isolation, own_code=True)
     console = Console(stderr=as_json, highlight=False, soft_wrap=True)
-    reports = []
-    for problem in chosen:
-        console.print(Text(printable(problem.id), "bold"))
-        reports.append(verify_problem(problem, settings, mutate=mutate))
-        _show(console, reports[-1])
+    reports, all_loaded = [], True
+    for path, (id, clash) in chosen.items():
+        try:
+            if clash:
+                raise InputError(clash)
+            problem = catalog.load(path)
+            console.print(Text(printable(problem.id), "bold"))
+            reports.append(verify_problem(problem, settings, mutate=mutate))
+        except InputError as error:  # one broken problem must not keep the others unchecked
+            all_loaded, why = False, printable(str(error))
+            reports.append(Report(id, False, (Finding("load", Status.FAULT, why),)))
+            notices.say(joined(": ", ["grader", why]))
+            _show_conclusion(console, reports[-1], locale)
+        else:
+            _show(console, reports[-1], locale)
     if as_json:
         print(to_json({"schema": SCHEMA, "problems": reports}, indent=2))
+    if not all_loaded:
+        raise Leave(Exit.BAD_CALL)
     if any(report.sound is False for report in reports):
         raise Leave(Exit.REJECTED)
     raise Leave(Exit.OK if all(report.sound for report in reports) else Exit.JUDGE_FAILED)
 
 
-def _chosen(catalog: Catalog, names: Sequence[str]) -> list[Problem]:
+def _chosen(catalog: Catalog, names: Sequence[str]) -> dict[Path, tuple[str, str | None]]:
+    """Each problem's file, with its id and the error if another problem has that id too."""
     if names:
-        paths = [path for name in names for path in _named(catalog, name)]
+        listings = [_named(catalog, name) for name in names]
     elif catalog.folders:
-        paths = list(catalog.own_paths.values())
-        if not paths:
-            raise InputError(f"{catalog.folders[0]}: holds no problem; `grader init` starts one")
+        listings = list(map(find_problems, catalog.folders))
+        if not catalog.own_paths:
+            raise InputError(
+                msg("{path}: holds no problem; `grader init` starts one", path=catalog.folders[0])
+            )
     else:
-        paths = list((find(Path()) or find(Path("problems")) or catalog.paths).values())
-    return [catalog.load(path) for path in dict.fromkeys(paths)]
+        nearby = map(find_problems, (Path(), Path("problems")))
+        listings = [next((found for found in nearby if found.paths), Listing(catalog.paths))]
+    return {
+        path: (id, found.clashes.get(id)) for found in listings for id, path in found.paths.items()
+    }
 
 
-def _named(catalog: Catalog, name: str) -> list[Path]:
+def _named(catalog: Catalog, name: str) -> Listing:
     """A folder of problems stands for all of them."""
     folder = Path(name)
     is_many = name not in catalog.paths and folder.is_dir() and not spec_in(folder)
-    return list(find(folder).values() if is_many else ()) or [catalog.locate(name)]
+    if is_many and (found := find_problems(folder)).paths:
+        return found
+    path = catalog.locate(name)
+    return Listing({name if name in catalog.paths else default_id(path): path})
 
 
-def _show(console: Console, report: Report) -> None:
+def _show(console: Console, report: Report, locale: str) -> None:
     for finding in report.findings:
-        first, *rest = finding.message.splitlines()
-        status = Text(f"{finding.status:8}", _COLORS[finding.status])
+        first, *rest = translate(finding.message, locale).splitlines()
+        status = Text(translate(_STATUSES[finding.status], locale), _COLORS[finding.status])
+        status.align("left", 8)
         console.print(Text.assemble("  ", status, f"{finding.check:12}{first}"))
         if finding.case:
-            rest += ["Paste this among a group's cases:", printable(finding.case)]
+            instruction = translate(msg("Paste this among a group's cases:"), locale)
+            rest += [instruction, printable(finding.case)]
         for line in rest:
             console.print(Text(f"      {line}"))
-    console.print(Text(f"  {printable(report.problem)} is {_ENDINGS[report.sound]}\n", "bold"))
+    _show_conclusion(console, report, locale)
+
+
+def _show_conclusion(console: Console, report: Report, locale: str) -> None:
+    conclusion = {
+        True: msg("{id} is sound", id=report.problem),
+        False: msg("{id} is not sound", id=report.problem),
+        None: msg("{id} is not checked", id=report.problem),
+    }[report.sound]
+    console.print(Text(f"  {printable(translate(conclusion, locale))}\n", "bold"))

@@ -1,5 +1,6 @@
 """Judging the attempts that may count, a bounded number at a time."""
 
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -7,10 +8,11 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
 from typing import Any
 
-from grader.course.intake import Intake
-from grader.course.lateness import contenders
-from grader.course.spool import Spool
-from grader.course.work import Attempt, Handin, Student
+from grader.course.intake.collect import Intake
+from grader.course.intake.spool import Spool
+from grader.course.policy.lateness import contenders
+from grader.course.policy.work import Attempt, Handin, Outcome, Student
+from grader.course.roster.columns import System
 from grader.errors import InputError
 from grader.grading import Job, judge_error
 from grader.judge import Settings
@@ -18,9 +20,9 @@ from grader.result import CaseResult, Result
 from grader.source import Source
 from grader.workers import Workers
 
-_QUEUED = 64  # beyond those that run
+_QUEUED = 64  # jobs kept waiting, so that no worker is idle and few sources are in memory
 
-Key = tuple[str, str, str]  # equal files are judged once
+Key = tuple[str, str, str]  # exercise, file name and SHA-256: equal files are judged once
 
 
 def handins_to_judge(intake: Intake) -> Iterator[Handin]:
@@ -35,8 +37,10 @@ def judge_class(
     settings: Settings,
     workers: Workers,
     advance: Callable[[int], None],
+    *,
+    fresh: bool = False,
 ) -> list[Student]:
-    """`advance` hears of each number of files that are done."""
+    """`advance` hears of each number of files that are done. `fresh` ignores cached results."""
     problems = {problem.id: problem for problem in intake.assignment.problems}
     copies: dict[Key, int] = defaultdict(int)
     for handin in handins_to_judge(intake):
@@ -58,11 +62,20 @@ def judge_class(
     for key in copies:
         problem, name, sha256 = key
         job = Job(problems[problem], Source(name, spool[sha256].data), settings)
-        running[workers.submit(job)] = key, job
+        running[workers.submit(job, fresh=fresh)] = key, job
         collect(down_to=2 * workers.capacity + _QUEUED)
     collect(down_to=0)
+
+    def judged(attempt: Attempt) -> Attempt:
+        outcomes = (
+            Outcome.of(replace(results[_key(each)], file=each.path), _own_name(each, intake.system))
+            for each in attempt.files
+            if _key(each) in results
+        )
+        return replace(attempt, outcomes=tuple(outcomes))
+
     return [
-        replace(student, attempts=tuple(_with_results(each, results) for each in student.attempts))
+        replace(student, attempts=tuple(map(judged, student.attempts)))
         for student in intake.students
     ]
 
@@ -71,13 +84,14 @@ def _key(handin: Handin) -> Key:
     return handin.problem, handin.name, handin.sha256
 
 
-def _with_results(attempt: Attempt, results: dict[Key, Result]) -> Attempt:
-    judged = [each for each in attempt.files if _key(each) in results]
-    return replace(attempt, results=tuple(replace(results[_key(f)], file=f.path) for f in judged))
+def _own_name(handin: Handin, system: System) -> str:
+    """Canvas turns a second upload of `a.py` into `a-1.py`. Other names are left alone."""
+    numbered = rf"(?i)^({re.escape(handin.problem)})-\d+(?=\.)"
+    return re.sub(numbered, r"\1", handin.name) if system is System.CANVAS else handin.name
 
 
 def _compact(result: Result, shared: dict[Any, Any]) -> Result:
-    """Results are held until the reports are written, and most of each is the same for all."""
+    """Shares equal parts between results, since all stay in memory until the reports are done."""
 
     def one(value: Any) -> Any:
         return shared.setdefault(value, value)

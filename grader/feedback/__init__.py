@@ -2,6 +2,6 @@
 
 from grader.feedback.classroom import group_bugs, suspicious_cases
 from grader.feedback.explaining import explain
-from grader.feedback.ladder import ladder_inputs
+from grader.feedback.inputs import small_inputs
 
-__all__ = ["explain", "group_bugs", "ladder_inputs", "suspicious_cases"]
+__all__ = ["explain", "group_bugs", "small_inputs", "suspicious_cases"]

@@ -1,14 +1,15 @@
 """Asking a problem's feedback.py, which runs in the sandbox like all of an author's programs."""
 
 import functools
+import inspect
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.errors import JudgeError
 from grader.judge import Outcome, Toolbox
+from grader.locale import Message, authored, msg
 from grader.problem import Tool
 from grader.result.feedback import GraphPicture, GridPicture, Mark, Picture, Stroke
 from grader.source import Source
@@ -18,20 +19,20 @@ _MAX_OUTPUT_BYTES = 256 * 1024  # of one run, as the author's code sees it
 _MAX_NOTE_CHARACTERS = 1000
 
 
-@dataclass(frozen=True)
-class Note:
-    """An explanation."""
-
-    en: str
-    zh: str
+class Note(NamedTuple):
+    explanation: str
     picture: Picture | None = None
 
 
-class Inputs(NamedTuple):
-    probes: list[bytes]
-    ladder: list[bytes]
-    growth: list[tuple[int, bytes]]
-    size_label: str
+class Hooks(NamedTuple):
+    """What a feedback.py offers. All that it leaves out is derived."""
+
+    probes: tuple[bytes, ...] = ()  # the key inputs
+    ladder: tuple[bytes, ...] = ()  # the other small inputs
+    growth: tuple[tuple[int, bytes], ...] = ()
+    size_label: str = ""
+    shrinks: bool = False
+    detects: tuple[str, ...] = ()  # ids of mistakes
 
 
 class Diagnosis(NamedTuple):
@@ -40,23 +41,28 @@ class Diagnosis(NamedTuple):
 
 
 def host_of(feedback: Tool) -> Tool:
-    host, kit = _jailed("feedback_host.py"), _jailed("feedback_kit.py")
-    return Tool(host, (*feedback.helpers, feedback.main, kit), (Path(feedback.main.name).stem,))
+    host, *kit = _jailed_files()
+    return Tool(host, (*feedback.helpers, feedback.main, *kit), (Path(feedback.main.name).stem,))
 
 
-def ask_inputs(toolbox: Toolbox) -> Inputs:
+def ask_hooks(toolbox: Toolbox) -> Hooks:
     reply = _ask(toolbox, "inputs")
     try:
-        return Inputs(
-            [text.encode() for text in reply["probes"]],
-            [text.encode() for text in reply["ladder"]],
-            [(int(size), text.encode()) for size, text in reply["growth"]],
-            printable(reply["size_label"]),
+        return Hooks(
+            tuple(text.encode() for text in reply["probes"]),
+            tuple(text.encode() for text in reply["ladder"]),
+            tuple((int(size), text.encode()) for size, text in reply["growth"]),
+            _message(reply["size_label"]),
+            reply["shrinks"],
+            tuple(reply["detects"]),
         )
-    except (AttributeError, TypeError, ValueError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise JudgeError(
-            f"{toolbox.problem.id}: in the feedback program, probes() and ladder() must give "
-            "strings, and growth() pairs of a size and a string"
+            msg(
+                "{problem}: in the feedback program, probes() and ladder() must give "
+                "strings, and growth() pairs of a size and a string",
+                problem=toolbox.problem.id,
+            )
         ) from None
 
 
@@ -71,8 +77,12 @@ def ask_explanation(toolbox: Toolbox, outcome: Outcome) -> Note | None:
     reply = _ask(toolbox, "explain", text=text, expected=expected, got=got)
     if reply is None:
         return None
-    en, zh = (printable(reply[locale])[:_MAX_NOTE_CHARACTERS] for locale in ("en", "zh"))
-    return Note(en, zh or en, reply["picture"] and _picture(reply["picture"]))
+    explanation = _message(reply["en"])
+    if reply["zh"]:
+        explanation = authored(
+            explanation, {**explanation.translations, "zh": _message(reply["zh"])}
+        )
+    return Note(explanation, reply["picture"] and _picture(reply["picture"]))
 
 
 def ask_diagnosis(
@@ -82,7 +92,7 @@ def ask_diagnosis(
         toolbox,
         "name",
         small=[_whole(outcome) for outcome in small],
-        others=[(_text(outcome.trial.stdin), "", "", outcome.verdict) for outcome in others],
+        others=[(_text(outcome.case.stdin), "", "", outcome.verdict) for outcome in others],
     )
     return Diagnosis(reply.get("fits", []), reply["run"].encode() if "run" in reply else None)
 
@@ -94,8 +104,26 @@ def _ask(toolbox: Toolbox, question: str, **arguments: object) -> Any:
 
 
 @functools.cache
-def _jailed(name: str) -> Source:
-    return Source(name, (Path(__file__).with_name("jailed") / name).read_bytes())
+def _jailed_files() -> list[Source]:
+    """The program that calls feedback.py, and then the files of `feedback_kit`."""
+    folder = Path(__file__).with_name("jailed")
+    paths = {"feedback_host.py": folder / "feedback_host.py"}
+    paths |= {f"feedback_kit/{p.name}": p for p in sorted(folder.glob("feedback_kit/*.py"))}
+    paths["feedback_kit/message.py"] = Path(inspect.getfile(Message))
+    return [Source(name, path.read_bytes()) for name, path in paths.items()]
+
+
+def _message(data: Any) -> Message:
+    """From plain text, or from a message as feedback_host.py writes one."""
+    if isinstance(data, str):
+        return Message(printable(data)[:_MAX_NOTE_CHARACTERS])
+    values = data["values"].items()
+    return Message(
+        _message(data["english"]),
+        data["id"],
+        {name: value if isinstance(value, int) else _message(value) for name, value in values},
+        {locale: _message(text) for locale, text in data["translations"].items()},
+    )
 
 
 def _text(data: bytes) -> str:
@@ -103,10 +131,10 @@ def _text(data: bytes) -> str:
 
 
 def _whole(outcome: Outcome) -> tuple[str, str, str, str]:
-    trial = outcome.trial
-    expected, got = trial.expected, outcome.execution.output
+    case = outcome.case
+    expected, got = case.expected, outcome.execution.output
     return (
-        _text(trial.stdin),
+        _text(case.stdin),
         _text(expected[:_MAX_OUTPUT_BYTES]),
         _text(got[:_MAX_OUTPUT_BYTES]),
         outcome.verdict,
@@ -115,7 +143,7 @@ def _whole(outcome: Outcome) -> tuple[str, str, str, str]:
 
 def _picture(data: dict[str, Any]) -> Picture:
     """Refuses one that a report could not draw."""
-    caption = printable(data["caption"])
+    caption = _message(data["caption"])
     if data["kind"] == "graph":
         labels = tuple(map(printable, data["labels"]))
         edges, bad_edges = (

@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from textwrap import shorten
 
+from grader.locale import msg
 from grader.result import Feedback, Result, Verdict
 from grader.result.feedback import BugGroup
 
 _SUSPICIOUS_SHARE = 0.8
 _FEWEST_STUDENTS = 5
 _TITLE_INPUT = 60  # characters
+_TITLE_CALL = 100
 
 
 def group_bugs(results: Iterable[tuple[str, Result]]) -> tuple[BugGroup, ...]:
@@ -27,7 +29,9 @@ def _group(problem: str, members: dict[str, Result]) -> BugGroup:
     students = tuple(sorted(members))
     clearest = min((members[student] for student in students), key=_counterexample_size)
     feedback = clearest.feedback or Feedback()
-    return BugGroup(problem, feedback.mistake or _symptom(clearest, feedback), students, feedback)
+    return BugGroup(
+        problem, feedback.wording.mistake or _symptom(clearest, feedback), students, feedback
+    )
 
 
 def _counterexample_size(result: Result) -> float:
@@ -37,10 +41,24 @@ def _counterexample_size(result: Result) -> float:
 
 def _symptom(result: Result, feedback: Feedback) -> str:
     if example := feedback.counterexample:
+        if example.call and (answer := example.answer):
+            call = _one_line("; ".join(line.rstrip(";") for line in example.call.split("\n")))
+            if answer.got is None or answer.of_class or answer.got == answer.expected:
+                return msg("Fails on {call}.", call=call)
+            # Two bugs may share their smallest input.
+            return msg("{call} gives {got}.", call=call, got=_one_line(answer.got))
         stdin = " / ".join(example.input.strip().split("\n"))
-        return f"Fails on the input {shorten(stdin, _TITLE_INPUT, placeholder=' …')}."
-    case = result.first_failure
-    return f"{result.verdict.words} on {case.name}." if case else f"{result.verdict.words}."
+        return msg(
+            "Fails on the input {input}.", input=shorten(stdin, _TITLE_INPUT, placeholder=" …")
+        )
+    if case := result.first_failure:
+        return msg("{verdict} on {case}.", verdict=result.verdict.words, case=case.name)
+    return result.verdict.words
+
+
+def _one_line(text: str) -> str:
+    text = text.replace("\n", "")
+    return text if len(text) <= _TITLE_CALL else text[:_TITLE_CALL] + "…"
 
 
 def suspicious_cases(results: Iterable[Result]) -> list[str]:
@@ -57,8 +75,14 @@ def suspicious_cases(results: Iterable[Result]) -> list[str]:
             ran[key] += 1
             failed[key] += case.verdict is not Verdict.AC
     return [
-        f"{problem}: {count} of the {ran[problem, group, name]} submissions that reached case "
-        f"{name} fail it. Check the case, its limits and the statement."
+        msg(
+            "{problem}: {count} of the {total} submissions that reached case "
+            "{name} fail it. Check the case, its limits and the statement.",
+            problem=problem,
+            count=count,
+            total=ran[problem, group, name],
+            name=name,
+        )
         for (problem, group, name), count in sorted(failed.items())
         if count >= max(_FEWEST_STUDENTS, _SUSPICIOUS_SHARE * ran[problem, group, name])
         and 2 * count >= judged[problem]

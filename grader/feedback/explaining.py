@@ -2,22 +2,29 @@
 
 import contextlib
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from grader import cache
-from grader.errors import JudgeError
 from grader.feedback.author import Note, ask_diagnosis, ask_explanation
-from grader.feedback.endings import OVER_A_LIMIT, costly_note, crash_note, endless_note
-from grader.feedback.growth import measure_growth, outgrows
-from grader.feedback.ladder import Ladder, load_ladder, size, trial_of
+from grader.feedback.behavior import behavior_of
+from grader.feedback.endings import OVER_A_LIMIT, explain_costly, explain_crash, explain_endless
+from grader.feedback.examples import recognize
+from grader.feedback.growth import Series, derive_series, measure_growth, outgrows
+from grader.feedback.inputs import Inputs, function_of, load_hooks
 from grader.feedback.near_misses import find_near_miss
-from grader.feedback.search import Search, is_small, outcome_size
-from grader.judge import Outcome, Session, Trial, build_trials
-from grader.problem import CheckerKind, Mistake, translate
+from grader.feedback.pictures import derive_pictures
+from grader.feedback.search import Search, is_small
+from grader.judge import BuiltCase, Outcome, Session, build_cases
+from grader.judge.transcripts import answer_of, call_of, calls_of, equality, values_of
+from grader.judge.values import describe
+from grader.locale import authored, msg, translate
+from grader.problem import CheckerKind, Mistake, localized
 from grader.result import Counterexample, Feedback, Verdict
-from grader.result.feedback import MAX_SHOWN_INPUT_BYTES, Timing, Wording
+from grader.result.feedback import Answer, Picture, Timing, Wording
 from grader.text import excerpt, printable
+from grader.values.compare import difference
+from grader.values.conform import as_json
 
 _MAX_SHOWN_OUTPUT_BYTES = 10_000
 _MAX_STOPPED_OUTPUT_BYTES = 200
@@ -29,7 +36,7 @@ _log = logging.getLogger("grader.feedback")
 def explain(session: Session, failures: Sequence[Outcome]) -> Feedback | None:
     """Never raises: a fault in any step leaves less feedback."""
     with _forgiving():
-        return _Inquiry(session, failures).feedback()
+        return _Explainer(session, failures).feedback()
     return None
 
 
@@ -41,173 +48,238 @@ def _forgiving() -> Iterator[None]:
         _log.warning("Some feedback is left out: %s", printable(str(error) or repr(error)))
 
 
-class _Inquiry:
+class _Explainer:
     def __init__(self, session: Session, failures: Sequence[Outcome]) -> None:
         self.session = session
         self.toolbox = session.toolbox
-        self.failures = failures
-        self.search = Search(session, failures)
-        self.ladder = Ladder()
-        self.probed = False  # whether it has been run on every probe
+        # Of several functions, the first that fails is the one that is explained.
+        problem = self.toolbox.problem
+        function = function_of(problem, failures[0].case.stdin)
+        self.failures = [f for f in failures if function_of(problem, f.case.stdin) == function]
+        settings, hooks = self.toolbox.settings, None
+        self.may_search = not settings.samples_only and settings.own_input is None
+        if self.may_search:
+            with _forgiving():
+                hooks = load_hooks(self.toolbox)
+        self.inputs = Inputs(self.toolbox, function, hooks)
+        self.search = Search(session, self.inputs, self.failures)
+        self.size_label = ""
+        self.ran_key_inputs = False
         self.near_miss: str | None = None
         self.growth: tuple[Timing, ...] = ()
 
     def feedback(self) -> Feedback:
-        settings = self.toolbox.settings
-        if not settings.samples_only and settings.own_input is None:
-            self._search()
-        shown = self.search.confirmed() or min(
-            filter(is_small, self.failures), key=outcome_size, default=None
-        )
+        if self.may_search:
+            with _forgiving():
+                self._search()
+        small = (failure for failure in self.failures if is_small(failure.case))
+        shown = self.search.confirmed() or min(small, key=self.search.size, default=None)
         mistake, note = None, None
         with _forgiving():
             mistake = self._mistake()
         with _forgiving():
             note = self._note(shown)
-        if note is None and shown is not None:
-            note = Note(f"On this input: {shown.message}.", f"在这个输入上：{shown.message}。")
-        en, zh = (_wording(note, mistake, locale) for locale in ("en", "zh"))
+        example = _counterexample(shown) if shown else None
+        pictures: list[Picture] = [note.picture] if note and note.picture else []
+        if shown and example:
+            with _forgiving():
+                example = self._with_values(example, shown)
+                pictures = pictures or derive_pictures(self.toolbox.problem, shown)
+                note = note or self._difference(example, shown)
+            note = note or Note(_on_this_input(shown.message))
+        explanation = note.explanation if note else None
+        ends_mid_line = shown and shown.case.stdin[-1:] not in (b"", b"\n")
+        if explanation and ends_mid_line and self.toolbox.problem.input_ends_freely:
+            explanation = msg("{first} The input ends without a line break.", first=explanation)
+        name, hint = (_authored(mistake.name), _authored(mistake.hint)) if mistake else (None, None)
         return Feedback(
-            counterexample=_counterexample(shown) if shown else None,
-            explanation=en.explanation,
+            counterexample=example,
+            explanation=explanation,
             mistake_id=mistake.id if mistake else None,
-            mistake=en.mistake,
-            hint=en.hint,
-            zh=zh,
-            picture=note.picture if note else None,
+            mistake=name,
+            hint=hint,
+            zh=Wording(*(text and translate(text, "zh") for text in (explanation, name, hint))),
+            picture=pictures[0] if pictures else None,
+            more_pictures=tuple(pictures[1:]),
             growth=self.growth,
-            size_label=self.ladder.size_label if self.growth else "",
+            size_label=self.size_label if self.growth else "",
             fingerprint=self._fingerprint(shown),
         )
 
-    def _search(self) -> None:
-        search = self.search
-        with _forgiving():
-            self.ladder = load_ladder(self.toolbox)
-        with _forgiving():
-            if self.ladder.rungs:
-                self.probed = search.run_all(self.ladder.probes)
-                if search.has_small_failure:
-                    search.shrink()
-                search.climb(self.ladder.rungs)
-            else:
-                search.climb_cases(self._cases_not_run())
-            if self.toolbox.problem.feedback and self.toolbox.problem.references:
-                search.shrink()
+    def _with_values(self, example: Counterexample, shown: Outcome) -> Counterexample:
+        signature, stdin = self.toolbox.problem.signature, shown.case.stdin
+        calls = calls_of(self.toolbox.problem, stdin)
+        if not calls:
+            return example
+        example = replace(
+            example,
+            function=calls[0].name or None,
+            call=call_of(self.session, stdin),
+            answer=answer_of(self.session, shown),
+        )
+        if signature and signature.is_class:
+            return replace(example, calls=[as_json([name, *args]) for name, args in calls])
+        return replace(example, args=as_json(calls[0].args))
 
-    def _cases_not_run(self) -> list[Trial]:
+    def _difference(self, example: Counterexample, shown: Outcome) -> Note | None:
+        """Where more can be said than the checker did."""
+        problem, checker = self.toolbox.problem, shown.case.checker
+        if example.call and example.answer and example.answer.of_class:
+            return _first_wrong_call(example.call, example.answer)
+        as_text = checker.kind in (CheckerKind.TOKENS, CheckerKind.EXACT) and not checker.accepts
+        if not (problem.signature and as_text) or shown.difference or shown.execution.bad_return:
+            return None
+        values = values_of(problem, shown)
+        if not (values and values.answered and values.type.depth) or shown.execution.if_wrong:
+            return None
+        found = difference(values.expected, values.got, equality(checker, checker.any_order))
+        if found is None:
+            return None
+        return Note(_on_this_input(describe(found, checker, hidden=False).message))
+
+    def _search(self) -> None:
+        search, inputs = self.search, self.inputs
+        if inputs.all:
+            self.ran_key_inputs = search.run_all(inputs.key)
+            if search.small_failures:
+                search.shrink()
+            search.try_inputs(inputs.all)
+        else:
+            search.try_cases(self._cases_not_run())
+        if search.best is None and inputs.can_derive and not inputs.hooks.ladder:
+            search.shrink_overrun()
+        search.shrink()
+
+    def _cases_not_run(self) -> list[BuiltCase]:
         """The small ones among those that judging skipped."""
-        failed = {failure.trial.stdin for failure in self.failures}
-        skipped: list[Trial] = []
+        failed = {failure.case.stdin for failure in self.failures}
+        skipped: list[BuiltCase] = []
         for group in self.toolbox.problem.groups:
-            trials = build_trials(self.toolbox, group)
-            unsure = 0 if group.requires else len(trials)
-            skipped += trials[
-                next((n for n, t in enumerate(trials) if t.stdin in failed), unsure) :
-            ]
-        small = (t for t in skipped if len(t.stdin) <= MAX_SHOWN_INPUT_BYTES)
-        return sorted((t for t in small if t.stdin not in failed), key=lambda t: size(t.stdin))
+            cases = build_cases(self.toolbox, group)
+            unsure = 0 if group.requires else len(cases)
+            skipped += cases[next((n for n, t in enumerate(cases) if t.stdin in failed), unsure) :]
+        own = {case.stdin for case in self.inputs.cases} - failed
+        small = (case for case in skipped if is_small(case) and case.stdin in own)
+        return sorted(small, key=lambda case: self.inputs.size(case.stdin))
 
     def _mistake(self) -> Mistake | None:
-        mistakes = {mistake.id: mistake for mistake in self.toolbox.problem.mistakes}
-        if not (self.probed and mistakes):
+        """By the author's test for it, and where there is none by its example programs."""
+        mistakes, detects = self.toolbox.problem.mistakes, self.inputs.hooks.detects
+        if not (self.may_search and mistakes):
             return None
-        rungs = set(self.ladder.rungs)
-        small = [o for stdin, o in self.search.outcomes.items() if stdin in rungs]
-        others = [o for stdin, o in self.search.outcomes.items() if stdin not in rungs]
+        if fits := self._detected() if detects and self.ran_key_inputs else []:
+            return {each.id: each for each in mistakes}[fits[0]] if len(fits) == 1 else None
+        return recognize(self.search, [each for each in mistakes if each.id not in detects])
+
+    def _detected(self) -> list[str]:
+        listed = set(self.inputs.all)
+        small = [o for stdin, o in self.search.outcomes.items() if stdin in listed]
+        others = [o for stdin, o in self.search.outcomes.items() if stdin not in listed]
         for _ in range(_MAX_EXTRA_RUNS + 1):
             fits, wanted = ask_diagnosis(self.toolbox, small, others)
             if wanted is None:
-                return mistakes[fits[0]] if len(fits) == 1 else None
-            trial = trial_of(self.toolbox, wanted)
-            if trial is None:
-                raise JudgeError(f"the feedback program asks for the invalid input {wanted!r}")
-            others.append(self.session.probe(trial, self.search.short_limits))
-        return None
+                return fits
+            case = self.inputs.case(wanted)
+            if case is None:
+                raise ValueError(f"the feedback program asks for the invalid input {wanted!r}")
+            others.append(self.session.run_unscored(case, self.search.short_limits))
+        return []
 
     def _note(self, shown: Outcome | None) -> Note | None:
         if shown is not None and shown.verdict is Verdict.WA:
             return self._wrong_answer_note(shown)
         if shown is not None and shown.verdict is Verdict.RE:
-            return crash_note(shown)
-        if shown is not None and self._is_tiny(shown.trial.stdin):
-            return endless_note(shown)
+            return Note(explain_crash(shown))
+        if shown is not None and self.may_search and self.inputs.is_tiny(shown.case.stdin):
+            return Note(explain_endless(shown))
         verdict = (shown or self.failures[0]).verdict
-        if shown is None and not self.probed:
+        if shown is None and not self.ran_key_inputs:
             return None
         if verdict not in OVER_A_LIMIT:
             return Note(
-                "No small input that fails was found. Look for what only a large one reaches: "
-                "the size of an array, the range of a number, the depth of a recursion.",
-                "没有找到会出错的小输入。请检查只有大输入才会碰到的地方：数组大小、数值范围、递归深度。",
+                msg(
+                    "No small input that fails was found. Look for what only a large one reaches: "
+                    "the size of an array, the range of a number, the depth of a recursion."
+                )
             )
-        if self.probed and verdict is not Verdict.OLE:
-            series = self.ladder.growth
-            self.growth = measure_growth(self.session, series, self.search.short_limits)
-        return costly_note(verdict, right_when_small=self.probed, outgrows=outgrows(self.growth))
+        if self.ran_key_inputs and verdict is not Verdict.OLE:
+            with _forgiving():
+                self._measure_growth()
+        grows = outgrows(self.growth)
+        return Note(explain_costly(verdict, right_when_small=self.ran_key_inputs, outgrows=grows))
 
-    def _is_tiny(self, stdin: bytes) -> bool:
-        """On the ladder, or shrunk from an input there: slowness is no excuse."""
-        judged = any(failure.trial.stdin == stdin for failure in self.failures)
-        return stdin in self.ladder.rungs or (bool(self.ladder.rungs) and not judged)
+    def _measure_growth(self) -> None:
+        hooks = self.inputs.hooks
+        series: Series = hooks.growth
+        self.size_label = hooks.size_label
+        if not series:
+            self.size_label, series = derive_series(self.inputs, self.failures[0].case.stdin)
+        growth = measure_growth(self.session, series, self.search.short_limits)
+        self.growth = growth if hooks.growth or len(growth) > 2 else ()
 
     def _wrong_answer_note(self, shown: Outcome) -> Note | None:
-        others = [outcome for outcome in self.search.outcomes.values() if is_small(outcome)]
-        if miss := find_near_miss(self.toolbox, shown, others):
+        others = [outcome for outcome in self.search.outcomes.values() if is_small(outcome.case)]
+        if miss := find_near_miss(self.session, shown, others):
             self.near_miss = miss.id
-            return miss.note
+            return Note(miss.explanation)
         if self.toolbox.problem.feedback is None or shown.execution.bad_return:
             return None
         return ask_explanation(self.toolbox, shown)
 
     def _fingerprint(self, shown: Outcome | None) -> str:
         outcomes = self.search.outcomes
-        probed = [outcomes[stdin] for stdin in self.ladder.probes if stdin in outcomes]
-        evidence = [outcome for outcome in probed if outcome.verdict is not Verdict.AC]
+        on_key_inputs = [outcomes[stdin] for stdin in self.inputs.key if stdin in outcomes]
+        evidence = [outcome for outcome in on_key_inputs if outcome.verdict is not Verdict.AC]
         behavior: object
         if self.near_miss:
             behavior = self.near_miss
         elif evidence:
-            behavior = [_behavior(outcome) for outcome in evidence]
+            behavior = [self._behavior(outcome) for outcome in evidence]
         elif shown is not None:
-            behavior = _behavior(shown)
+            behavior = self._behavior(shown)
         else:  # even a digest of what it printed on a large case would be a leak
-            behavior = [(failure.trial.name, failure.verdict.value) for failure in self.failures]
+            behavior = [(failure.case.name, failure.verdict.value) for failure in self.failures]
         return cache.digest(behavior)[:16]
 
-
-def _behavior(outcome: Outcome) -> tuple[bytes, object]:
-    """Leaves out the spacing, the order where it is free, and how a language reports a crash."""
-    trial = outcome.trial
-    if outcome.verdict is not Verdict.WA:
-        return trial.stdin, "crash" if outcome.verdict is Verdict.RE else "over a limit"
-    output = outcome.execution.output
-    output = output.lower() if trial.checker.ignore_case else output
-    rows = list(filter(None, map(bytes.split, output.split(b"\n"))))
-    if trial.checker.any_order_in_line:
-        rows = [sorted(row) for row in rows]
-    unordered = trial.checker.kind in (CheckerKind.LINES, CheckerKind.BLOCKS)
-    return trial.stdin, sorted(rows) if unordered else rows
+    def _behavior(self, outcome: Outcome) -> tuple[bytes, str]:
+        return outcome.case.stdin, behavior_of(self.toolbox.problem, outcome).exact
 
 
 def _counterexample(outcome: Outcome) -> Counterexample:
-    trial, execution = outcome.trial, outcome.execution
+    case, execution = outcome.case, outcome.execution
     got = excerpt(execution.output, _MAX_SHOWN_OUTPUT_BYTES)
     if outcome.verdict in OVER_A_LIMIT and len(execution.output) > _MAX_STOPPED_OUTPUT_BYTES:
         # How far it came before it was stopped differs from run to run.
         got = excerpt(execution.output[:_MAX_STOPPED_OUTPUT_BYTES]) + "…"
     return Counterexample(
-        excerpt(trial.stdin),
-        excerpt(trial.expected, _MAX_SHOWN_OUTPUT_BYTES),
+        excerpt(case.stdin),
+        excerpt(case.expected, _MAX_SHOWN_OUTPUT_BYTES),
         got,
         printable(execution.stderr),
         outcome.message,
     )
 
 
-def _wording(note: Note | None, mistake: Mistake | None, locale: str) -> Wording:
-    wording = Wording(getattr(note, locale, None))
-    if mistake is None:
-        return wording
-    name, hint = translate(mistake.name, locale), translate(mistake.hint, locale)
-    return replace(wording, mistake=name, hint=hint or None)
+def _on_this_input(message: str) -> str:
+    return msg("On this input: {message}.", message=message)
+
+
+def _first_wrong_call(call: str, answer: Answer) -> Note | None:
+    lines = (text.split("\n") for text in (call, answer.expected, answer.got or ""))
+    for at, (spelled, expected, got) in enumerate(zip(*lines, strict=False)):
+        if at in answer.wrong:
+            return Note(
+                msg(
+                    "Call {number} is the first that differs: {call} should give {expected}, "
+                    "but gives {got}.",
+                    number=at + 1,
+                    call=spelled.rstrip(";"),
+                    expected=expected.partition(": ")[2],
+                    got=got.partition(": ")[2],
+                )
+            )
+    return None
+
+
+def _authored(texts: Mapping[str, str]) -> str | None:
+    return authored(localized(texts), texts) or None

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from grader.feedback.author import Note
-from grader.judge import Outcome, Toolbox
+from grader.judge import Outcome, Session, Toolbox
+from grader.locale import msg
 from grader.result import Style, Verdict
 
 _MAX_BYTES = 64 * 1024
@@ -24,9 +24,13 @@ Repair = Callable[[str, str], Iterator[str]]
 class NearMiss:
     id: str
     repair: Repair
-    note: Note
+    flaw: str
     # One run cannot tell it from a real bug: the repair must hold on every wrong answer.
     needs_all: bool = True
+
+    @property
+    def explanation(self) -> str:
+        return msg("The answer itself is right, but {flaw}.", flaw=self.flaw)
 
 
 def _without_prompt(got: str, expected: str) -> Iterator[str]:
@@ -92,109 +96,96 @@ def _without_labels(got: str, expected: str) -> Iterator[str]:
         )
 
 
-def _near_miss(id: str, repair: Repair, en: str, zh: str, *, needs_all: bool = True) -> NearMiss:
-    note = Note(f"The answer itself is right, but {en}.", f"答案本身是对的，但{zh}。")
-    return NearMiss(id, repair, note, needs_all)
-
-
 _OF_FORM: tuple[NearMiss, ...] = (
-    _near_miss(
+    NearMiss(
         "brackets",
         _without_brackets,
-        "it is printed with brackets, commas or quotes. Print the bare values, as in the samples",
-        "输出里带有括号、逗号或引号。请像样例那样只输出值",
+        msg(
+            "it is printed with brackets, commas or quotes. "
+            "Print the bare values, as in the samples"
+        ),
         needs_all=False,
     ),
-    _near_miss(
+    NearMiss(
         "letter-case",
         _in_expected_case,
-        "its capital and small letters differ from the expected ones",
-        "字母的大小写与期望的不同",
+        msg("its capital and small letters differ from the expected ones"),
         needs_all=False,
     ),
-    _near_miss(
+    NearMiss(
         "truth-words",
         _as_true_or_false,
-        "it must be written as true or false",
-        "必须写成 true 或 false",
+        msg("it must be written as true or false"),
         needs_all=False,
     ),
-    _near_miss(
+    NearMiss(
         "spacing",
         _respaced,
-        "its spaces or line breaks are not where the samples have them",
-        "空格或换行的位置与样例不同",
+        msg("its spaces or line breaks are not where the samples have them"),
     ),
-    _near_miss(
+    NearMiss(
         "remark",
         _without_remark,
-        "a remark is printed where there is nothing to list. Print nothing in that case",
-        "在没有答案可列时多输出了一句说明。这种情况下什么都不要输出",
+        msg("a remark is printed where there is nothing to list. Print nothing in that case"),
     ),
-    _near_miss(
+    NearMiss(
         "count-line",
         _without_count,
-        "an extra line with a number, such as a count, is printed. Print the answer alone",
-        "多输出了一行数字，例如答案的个数。请只输出答案",
+        msg("an extra line with a number, such as a count, is printed. Print the answer alone"),
     ),
-    _near_miss(
+    NearMiss(
         "prompt",
         _without_prompt,
-        "a prompt or a heading comes before it. All that is printed counts as the answer",
-        "前面多了提示语或标题。输出的所有内容都会被当作答案",
+        msg("a prompt or a heading comes before it. All that is printed counts as the answer"),
         needs_all=False,
     ),
-    _near_miss(
+    NearMiss(
         "labels",
         _without_labels,
-        "labels or headings are printed with it. All that is printed counts as the answer",
-        "同时输出了多余的标签。输出的所有内容都会被当作答案",
+        msg("labels or headings are printed with it. All that is printed counts as the answer"),
         needs_all=False,
     ),
 )
 _OF_NUMBERING = (
-    _near_miss(
+    NearMiss(
         "from-zero",
         _shifted(1),
-        "every number is 1 too small, as when counting starts from 0",
-        "每个数都小了 1，像是从 0 开始编号的",
+        msg("every number is 1 too small, as when counting starts from 0"),
     ),
-    _near_miss(
+    NearMiss(
         "from-one",
         _shifted(-1),
-        "every number is 1 too large, as when counting starts from 1",
-        "每个数都大了 1，像是从 1 开始编号的",
+        msg("every number is 1 too large, as when counting starts from 1"),
     ),
 )
 
 
-def find_near_miss(toolbox: Toolbox, shown: Outcome, others: Sequence[Outcome]) -> NearMiss | None:
+def find_near_miss(session: Session, shown: Outcome, others: Sequence[Outcome]) -> NearMiss | None:
     if shown.execution.bad_return or not _fits(shown):
         return None
     wrong = [outcome for outcome in others if outcome.verdict is Verdict.WA and _fits(outcome)]
     wrong = [shown, *wrong[:_MAX_RUNS]]
     # A function's result is printed by the judge, so its form is never the student's doing.
-    misses = () if toolbox.settings.style is Style.FUNCTION else _OF_FORM
+    misses = () if session.program.style is Style.FUNCTION else _OF_FORM
     # Of a single value, "1 too small" is a wrong count, not a way of numbering.
-    if any(len(outcome.trial.expected.split()) > 1 for outcome in wrong):
+    if any(len(outcome.case.expected.split()) > 1 for outcome in wrong):
         misses = (*misses, *_OF_NUMBERING)
     for miss in misses:
         evidence = wrong if miss.needs_all else [shown]
-        if all(_is_repaired(toolbox, outcome, miss.repair) for outcome in evidence):
+        if all(_is_repaired(session.toolbox, outcome, miss.repair) for outcome in evidence):
             return miss
     return None
 
 
 def _fits(outcome: Outcome) -> bool:
-    return max(len(outcome.execution.output), len(outcome.trial.expected)) <= _MAX_BYTES
+    return max(len(outcome.execution.output), len(outcome.case.expected)) <= _MAX_BYTES
 
 
 def _is_repaired(toolbox: Toolbox, outcome: Outcome, repair: Repair) -> bool:
-    trial = outcome.trial
+    case = outcome.case
     got = outcome.execution.output.decode(errors="replace")
     return any(
-        toolbox.check(trial.checker, trial.stdin, trial.expected, meant.encode(), hidden=True)
-        is None
-        for meant in repair(got, trial.expected.decode(errors="replace"))
+        toolbox.check(case.checker, case.stdin, case.expected, meant.encode(), hidden=True) is None
+        for meant in repair(got, case.expected.decode(errors="replace"))
         if meant != got
     )

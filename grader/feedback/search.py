@@ -1,58 +1,72 @@
 """Looking for the smallest input on which a submission fails.
 
-Budgets count runs, so that the same submission gets the same answer on any machine.
+Budgets count runs, so a program that is quick on small inputs gets the same answer on any machine.
 """
 
+import itertools
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
-from grader.feedback.author import ask_smaller
 from grader.feedback.endings import OVER_A_LIMIT, ran_away
-from grader.feedback.ladder import size, trial_of
-from grader.judge import Outcome, Session, Trial
+from grader.feedback.inputs import Inputs, spread
+from grader.judge import BuiltCase, Outcome, Session
 from grader.result import Verdict
 from grader.result.feedback import MAX_SHOWN_INPUT_BYTES
 from grader.sandbox import Limits
 
-_RUNGS_TO_FIND = 450  # while only a large input is known to give a wrong answer or a crash
-_RUNGS_TO_IMPROVE = 75
+_RUNS_TO_FIND = 450  # while only a large input is known to give a wrong answer or a crash
+_RUNS_TO_IMPROVE = 75
 _SHRINK_RUNS = 400
 _BYTES_A_RUN = 4000  # a large input counts as one more run for each of these
 _COSTLY_RUN = 5  # what a run counts as in a language that is slow to start
 _SLOW_START_MS = 20
 _RUNAWAYS = 7  # runs that go on until a limit stops them
+_OVERRUN_STEPS = 18  # of shrinking, for a program that hangs: enough to halve 100,000 items to one
+_SLOW_SHARE = 0.2  # of the short limit; a program that needs more and then ends is slow, not stuck
 # Backstops, which only a program that is slow on every input reaches.
 _CPU_SECONDS = 40
 _WALL_SECONDS = 150
 
 
 class Search:
-    def __init__(self, session: Session, failures: Sequence[Outcome]) -> None:
+    def __init__(self, session: Session, inputs: Inputs, failures: Sequence[Outcome]) -> None:
         self.session = session
-        self.outcomes = {failure.trial.stdin: failure for failure in failures}
+        self.inputs = inputs
+        self.failures = failures
+        self.outcomes = {failure.case.stdin: failure for failure in failures}
         # Failures that can be shrunk: going over a limit on a case may be mere slowness.
         self._found = [failure for failure in failures if failure.verdict not in OVER_A_LIMIT]
-        start_ms = session.program.language.start_ms
-        self.short_limits = _short_limits(session.limits, start_ms)
-        self._cost = _COSTLY_RUN if start_ms >= _SLOW_START_MS else 1
+        self.short_limits = short_limits(session)
+        self.cost = _COSTLY_RUN if session.program.language.start_ms >= _SLOW_START_MS else 1
         self._shrink_runs = _SHRINK_RUNS
         self._shrunk: set[bytes] = set()
+        self._hangs = {f.case.stdin for f in failures if f.verdict in OVER_A_LIMIT}  # confirmed
         self._runaways = _RUNAWAYS
+        self._overrun_steps = _OVERRUN_STEPS
         self._cpu_ms: float = _CPU_SECONDS * 1000
         self._deadline = time.monotonic() + _WALL_SECONDS
 
     @property
     def best(self) -> Outcome | None:
-        return min(self._found, key=outcome_size, default=None)
+        return min(self._found, key=self.size, default=None)
 
     @property
-    def has_small_failure(self) -> bool:
-        return self.best is not None and is_small(self.best)
+    def small_failures(self) -> list[Outcome]:
+        """Smallest first."""
+        return sorted((outcome for outcome in self._found if is_small(outcome.case)), key=self.size)
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._cpu_ms <= 0 or time.monotonic() > self._deadline
 
     @property
     def _spent(self) -> bool:
-        return min(self._runaways, self._cpu_ms) <= 0 or time.monotonic() > self._deadline
+        return self._runaways <= 0 or self.out_of_time
+
+    def size(self, outcome: Outcome) -> tuple[Any, ...]:
+        return self.inputs.size(outcome.case.stdin)
 
     def run_all(self, inputs: Sequence[bytes]) -> bool:
         """False when the budget ended first."""
@@ -62,98 +76,127 @@ class Search:
             self._fails(stdin)
         return True
 
-    def climb(self, rungs: Sequence[bytes]) -> None:
+    def try_inputs(self, inputs: Sequence[bytes]) -> None:
         """Run those that would be an improvement, smallest first, until one fails."""
-        rungs = list(filter(self._would_improve, rungs))
-        only_large = self.best is not None and not self.has_small_failure
-        runs = (_RUNGS_TO_FIND if only_large else _RUNGS_TO_IMPROVE) // self._cost
-        if len(rungs) > runs:
-            rungs = [rungs[at * len(rungs) // runs] for at in range(runs)]
-        for stdin in rungs:
+        only_large = self.best is not None and not self.small_failures
+        runs = (_RUNS_TO_FIND if only_large else _RUNS_TO_IMPROVE) // self.cost
+        for stdin in spread(list(filter(self._would_improve, inputs)), runs):
             if self._spent or self._fails(stdin):
                 return
 
-    def climb_cases(self, trials: Sequence[Trial]) -> None:
+    def try_cases(self, cases: Sequence[BuiltCase]) -> None:
         """Under the problem's own limits: a case that is small may still be hard."""
-        self.short_limits = self.session.limits
-        for trial in trials[: _RUNGS_TO_FIND // self._cost]:
-            if self._spent or not self._would_improve(trial.stdin):
+        for case in cases[: _RUNS_TO_FIND // self.cost]:
+            if self._spent or not self._would_improve(case.stdin):
                 return
-            self._record(self._run(trial, self.session.limits))
+            outcome = self.outcomes[case.stdin] = self.run(case, self.session.limits)
+            if outcome.verdict is not Verdict.AC:
+                self._found.append(outcome)
+            if outcome.verdict in OVER_A_LIMIT:
+                self._hangs.add(case.stdin)
 
     def shrink(self) -> None:
-        while (best := self.best) and best.trial.stdin not in self._shrunk:
-            self._shrunk.add(best.trial.stdin)
-            for stdin in ask_smaller(self.session.toolbox, best.trial.stdin):
-                if self._shrink_runs <= 0 or self._spent:
+        while (best := self.best) and best.case.stdin not in self._shrunk:
+            self._shrunk.add(best.case.stdin)
+            hangs = best.verdict in OVER_A_LIMIT
+            # A step down from an endless run is endless too, and has a budget of its own.
+            limits = self.short_limits if hangs else self.session.limits
+            for case in self._smaller_cases(best):
+                if not ran_away(best) and self._spent:
                     return
-                if stdin not in self.outcomes and self._would_improve(stdin):
-                    self._try_step_down(stdin, best)
+                outcome = self.run(case, limits)
+                self._overrun_steps -= ran_away(outcome)
+                if hangs or outcome.verdict not in OVER_A_LIMIT:  # else it is another bug
+                    self._record(outcome)
                 if self.best is not best:
                     break
 
+    def shrink_overrun(self) -> None:
+        """Where a limit is all that fails. If a tiny input still hangs, it is no mere slowness."""
+        overruns = (o for o in self.outcomes.values() if o.verdict in OVER_A_LIMIT)
+        current = min(overruns, key=self.size, default=None)
+        while current and not self.inputs.is_tiny(current.case.stdin):
+            cases, current = self._smaller_cases(current), None
+            for case in itertools.islice(cases, _RUNS_TO_IMPROVE // self.cost):
+                outcome = self.run(case, self.short_limits)
+                if outcome.verdict in OVER_A_LIMIT:
+                    self._overrun_steps -= 1
+                    current = outcome
+                    break
+                self._record(outcome)
+                slow_ms = _SLOW_SHARE * self.short_limits.cpu_seconds * 1000
+                if self.best or outcome.execution.run.cpu_ms > slow_ms:
+                    return
+        if current:
+            self._record(current)
+
     def confirmed(self) -> Outcome | None:
         """The smallest small failure that a second run, under the problem's limits, repeats."""
-        for outcome in sorted(filter(is_small, self._found), key=outcome_size):
-            if outcome.verdict in OVER_A_LIMIT:  # `_record` has run it under those limits
+        for outcome in self.small_failures:
+            if outcome.case.stdin in self._hangs:
                 return outcome
-            again = self.session.probe(replace(outcome.trial, hidden=False), self.session.limits)
+            again = self.session.run_unscored(
+                replace(outcome.case, hidden=False), self.session.limits
+            )
             if again.verdict is not Verdict.AC:
                 return again
         return None
 
-    def _try_step_down(self, stdin: bytes, best: Outcome) -> None:
-        self._shrink_runs -= self._cost + len(stdin) // _BYTES_A_RUN
-        trial = trial_of(self.session.toolbox, stdin)
-        if trial is None:
-            return
-        if best.verdict in OVER_A_LIMIT:
-            self._record(self._run(trial, self.short_limits))
-            return
-        outcome = self._run(trial, self.session.limits)
-        if outcome.verdict not in OVER_A_LIMIT:  # that would be another bug than the one at hand
-            self._record(outcome)
-
-    def _fails(self, stdin: bytes) -> bool:
-        outcome = self.outcomes.get(stdin)
-        if outcome is None and (trial := trial_of(self.session.toolbox, stdin)):
-            outcome = self._record(self._run(trial, self.short_limits))
-        elif outcome and outcome.verdict in OVER_A_LIMIT and self._would_improve(stdin):
-            self._found.append(outcome)
-        return outcome is not None and outcome.verdict is not Verdict.AC
-
-    def _run(self, trial: Trial, limits: Limits) -> Outcome:
-        outcome = self.session.probe(trial, limits)
+    def run(self, case: BuiltCase, limits: Limits) -> Outcome:
+        outcome = self.session.run_unscored(case, limits)
         self._runaways -= ran_away(outcome)
         self._cpu_ms -= outcome.execution.run.cpu_ms
         return outcome
 
-    def _record(self, outcome: Outcome) -> Outcome:
-        trial, limits = outcome.trial, self.session.limits
-        improves = self._would_improve(trial.stdin)
-        if outcome.verdict in OVER_A_LIMIT and improves and self.short_limits != limits:
-            outcome = self.session.probe(trial, limits)
-            if outcome.verdict in (Verdict.AC, Verdict.WA):  # the program is only slow to start
-                self.short_limits, self._cost = limits, _COSTLY_RUN**2
-        self.outcomes[trial.stdin] = outcome
-        if outcome.verdict is not Verdict.AC and (improves or outcome.verdict not in OVER_A_LIMIT):
+    def _smaller_cases(self, outcome: Outcome) -> Iterator[BuiltCase]:
+        """For as long as the budget for shrinking lasts."""
+        if min(self._shrink_runs, self._overrun_steps) <= 0:
+            return
+        for stdin in self.inputs.smaller(outcome.case.stdin):
+            if min(self._shrink_runs, self._overrun_steps) <= 0 or self.out_of_time:
+                return
+            if stdin not in self.outcomes and self.inputs.size(stdin) < self.size(outcome):
+                self._shrink_runs -= self.cost + min(len(stdin) // _BYTES_A_RUN, _COSTLY_RUN)
+                if case := self.inputs.case(stdin):
+                    yield case
+
+    def _fails(self, stdin: bytes) -> bool:
+        outcome = self.outcomes.get(stdin)
+        if outcome is None and (case := self.inputs.case(stdin)):
+            outcome = self.run(case, self.short_limits)
+        return outcome is not None and self._record(outcome)
+
+    def _record(self, outcome: Outcome) -> bool:
+        """Whether it is a failure that the search can go on from."""
+        case, limits = outcome.case, self.session.limits
+        counts = outcome.verdict not in OVER_A_LIMIT or (
+            self._would_improve(case.stdin) and self.inputs.is_tiny(case.stdin)
+        )
+        best = self.best
+        known = case.stdin in self._hangs or (best is not None and best.verdict in OVER_A_LIMIT)
+        if counts and outcome.verdict in OVER_A_LIMIT and not known:
+            if self.short_limits != limits:
+                outcome = self.session.run_unscored(case, limits)
+            if outcome.verdict in OVER_A_LIMIT:
+                self._hangs.add(case.stdin)
+            elif outcome.verdict is not Verdict.RE:  # the program is only slow to start
+                self.short_limits, self.cost = limits, _COSTLY_RUN**2
+        self.outcomes[case.stdin] = outcome
+        fails = counts and outcome.verdict is not Verdict.AC
+        if fails and not any(outcome is found for found in self._found):
             self._found.append(outcome)
-        return outcome
+        return fails
 
     def _would_improve(self, stdin: bytes) -> bool:
         best = self.best
-        return best is None or size(stdin) < outcome_size(best)
+        return best is None or self.inputs.size(stdin) < self.size(best)
 
 
-def outcome_size(outcome: Outcome) -> tuple[int, bytes]:
-    return size(outcome.trial.stdin)
+def is_small(case: BuiltCase) -> bool:
+    return len(case.stdin) <= MAX_SHOWN_INPUT_BYTES
 
 
-def is_small(outcome: Outcome) -> bool:
-    return len(outcome.trial.stdin) <= MAX_SHOWN_INPUT_BYTES
-
-
-def _short_limits(limits: Limits, start_ms: float) -> Limits:
+def short_limits(session: Session) -> Limits:
     """Ample for a small input, and soon over for a program that hangs."""
-    seconds = 0.25 + 8 * start_ms / 1000
+    limits, seconds = session.limits, 0.25 + 8 * session.program.language.start_ms / 1000
     return replace(limits, cpu_seconds=min(limits.cpu_seconds, seconds), output_mib=1)

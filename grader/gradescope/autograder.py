@@ -10,16 +10,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from grader.course.intake import sort_folder
-from grader.course.policy import grade_class
-from grader.course.work import Attempt, Student
+from grader.course.intake.collect import sort_folder
+from grader.course.policy.grades import grade_class
+from grader.course.policy.work import Attempt, Outcome, Student
 from grader.errors import InputError, JudgeError
 from grader.files import write_atomic
-from grader.gradescope.plan import PLAN_NAME, Plan
+from grader.gradescope.config import CONFIG_NAME, AutograderConfig
 from grader.gradescope.results import with_scores, without_a_score
 from grader.grading import Job
 from grader.judge import Settings, Toolbox
-from grader.judge.preparing import all_trials, prepare
+from grader.judge.preparing import all_cases, prepare
+from grader.locale import msg
 from grader.problem import Catalog
 from grader.result import FeedbackLevel, Result, Verdict
 from grader.sandbox import Isolation, choose_isolation, hide_paths
@@ -30,64 +31,70 @@ _SHARE_OF_TIMEOUT = 0.9  # the rest is for writing what happened
 
 
 def main(root: Path, *, prepare_only: bool) -> int:
-    plan: Plan = pickle.loads((root / "source" / PLAN_NAME).read_bytes())
+    config: AutograderConfig = pickle.loads((root / "source" / CONFIG_NAME).read_bytes())
     (root / "results").mkdir(exist_ok=True)
     # At the `seccomp` level nothing but file modes keeps a submission out of these.
     for name in ("source", "results"):
         (root / name).chmod(0o700)
     hide_paths([root])
     if prepare_only:
-        _build_cases(plan)
+        _build_cases(config)
         return 0
     results = root / "results" / "results.json"
-    write_atomic(results, json.dumps(without_a_score("it was stopped before it had finished.")))
+    stopped = without_a_score(msg("it was stopped before it had finished."), config.locale)
+    write_atomic(results, json.dumps(stopped))
     try:
-        outcome = _grade(root, plan)
+        outcome = _grade(root, config)
     except Exception as error:
         traceback.print_exc()  # for the staff; the cause may tell of hidden cases
-        own = isinstance(error, TimeoutError)
-        outcome = without_a_score("it ran out of time." if own else "its log has the cause.")
+        timed_out = isinstance(error, TimeoutError)
+        cause = msg("it ran out of time.") if timed_out else msg("its log has the cause.")
+        outcome = without_a_score(cause, config.locale)
     write_atomic(results, json.dumps(outcome, indent=2))
     return 0 if "score" in outcome else 3
 
 
-def _settings(plan: Plan) -> Settings:
-    isolation = choose_isolation(plan.isolation)
-    if isolation is Isolation.NONE and plan.isolation is None:
-        raise JudgeError("no sandbox works in this container")
-    explain = plan.assignment.feedback is FeedbackLevel.FULL
-    return Settings(isolation, plan.languages, explain=explain)
+def _settings(config: AutograderConfig) -> Settings:
+    isolation = choose_isolation(config.isolation)
+    if isolation is Isolation.NONE and config.isolation is None:
+        raise JudgeError(msg("no sandbox works in this container"))
+    explain = config.assignment.feedback is FeedbackLevel.FULL
+    return Settings(isolation, config.languages, explain=explain)
 
 
-def _build_cases(plan: Plan) -> None:
+def _build_cases(config: AutograderConfig) -> None:
     try:
-        settings = _settings(plan)
+        settings = _settings(config)
     except (InputError, JudgeError) as error:  # an image is built under other rules than it runs
         print(f"The cases will be built at each run instead: {error}")
         return
-    for problem in plan.assignment.problems:
+    for problem in config.assignment.problems:
         with Toolbox(prepare(problem, settings), settings) as toolbox:
-            all_trials(toolbox)
+            all_cases(toolbox)
 
 
-def _grade(root: Path, plan: Plan) -> dict[str, Any]:
-    attempt, sources = sort_folder(root / "submission", plan.assignment, Catalog(), plan.languages)
-    # The student reads these at once and can submit again, so they do not wait for a person.
-    refusals = (f"{issue.path} was not graded: it {issue.reason}" for issue in attempt.issues)
-    attempt = replace(
-        attempt, results=_judge(plan, sources), issues=(), notes=(*attempt.notes, *refusals)
+def _grade(root: Path, config: AutograderConfig) -> dict[str, Any]:
+    attempt, sources = sort_folder(
+        root / "submission", config.assignment, Catalog(), config.languages
     )
+    # The student reads these at once and can submit again, so they do not wait for a person.
+    refusals = (
+        msg("{path} was not graded: it {reason}", path=issue.path, reason=issue.reason)
+        for issue in attempt.issues
+    )
+    outcomes = tuple(map(Outcome.of, _judge(config, sources)))
+    attempt = replace(attempt, outcomes=outcomes, issues=(), notes=(*attempt.notes, *refusals))
     student = _submitter(root / "submission_metadata.json", attempt)
-    return with_scores(grade_class(plan.assignment, [student]), plan.locale)
+    return with_scores(grade_class(config.assignment, [student]), config.locale)
 
 
-def _judge(plan: Plan, sources: dict[str, Source]) -> tuple[Result, ...]:
-    deadline = time.monotonic() + plan.minutes * 60 * _SHARE_OF_TIMEOUT
-    settings = _settings(plan)
+def _judge(config: AutograderConfig, sources: dict[str, Source]) -> tuple[Result, ...]:
+    deadline = time.monotonic() + config.minutes * 60 * _SHARE_OF_TIMEOUT
+    settings = _settings(config)
     with open_workers(1) as workers:
         futures = [
             workers.submit(Job(problem, sources[problem.id], settings))
-            for problem in plan.assignment.problems
+            for problem in config.assignment.problems
             if problem.id in sources
         ]
         results = tuple(future.result(max(0, deadline - time.monotonic())) for future in futures)

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from grader.report.plain import ResultText
-from grader.report.replay import replay_at_home
-from grader.report.text_layout import unpainted
-from grader.report.words import Words
-from grader.result import Verdict, for_student
+from grader.locale import msg, translate
+from grader.report.text.plain import result_text
+from grader.report.view.student import exercise_views
+from grader.result import Verdict
 from grader.result.classroom import ClassResult
 
 # As text: by default Gradescope renders the top-level output as HTML.
@@ -19,37 +18,34 @@ _PRESENTATION = {
 }
 
 
-def without_a_score(cause: str) -> dict[str, Any]:
+def without_a_score(cause: str, locale: str) -> dict[str, Any]:
     """Any score would count our failure against the student, so there is none."""
-    output = (
-        f"The judge failed, not your program: {cause}\nThis is not a zero. Tell your instructor."
+    text = msg(
+        "The judge failed, not your program: {cause}\nThis is not a zero. Tell your instructor.",
+        cause=cause,
     )
-    return _PRESENTATION | {"output": output, "tests": []}
+    return _PRESENTATION | {"output": translate(text, locale), "tests": []}
 
 
 def with_scores(graded: ClassResult, locale: str) -> dict[str, Any]:
     """One test an exercise. Hidden cases are left out: a hidden test would hide the total too."""
     (student,) = graded.students
-    results = {result.problem: result for result in student.results}
-    words, tests = Words(locale), []
-    for exercise, earned in zip(graded.exercises, student.scores, strict=True):
-        result, output = results.get(exercise.id), words("Not submitted")
-        if result:
-            shown = for_student(result, graded.feedback_level)
-            lines = ResultText(shown, result.file, replay_at_home(result), words).lines()
-            output = unpainted("\n".join(lines))
+    tests = []
+    for view in exercise_views(graded, student):
+        exercise, result = view.exercise, view.result
+        output = result_text(result, locale, view.points) if result else msg("Not submitted")
         tests.append(
             {
-                "name": f"{exercise.title} ({exercise.id})",
-                "score": earned.score or 0,
+                "name": f"{translate(exercise.title, locale)} ({exercise.id})",
+                "score": view.points.score or 0,
                 "max_score": exercise.max_score,
                 "status": "passed" if result and result.verdict is Verdict.AC else "failed",
-                "output": output,
+                "output": translate(output, locale),
             }
         )
     return _PRESENTATION | {
         "score": student.score or 0,
-        "output": "\n".join(student.notes),
+        "output": "\n".join(translate(note, locale) for note in student.notes),
         "tests": tests,
         "extra_data": {
             result.problem: {
@@ -58,6 +54,7 @@ def with_scores(graded: ClassResult, locale: str) -> dict[str, Any]:
                 "sha256": result.sha256,
                 "problem_digest": result.problem_digest,
                 "toolchain": result.toolchain,
+                "near_time_limit": result.near_time_limit,
             }
             for result in student.results
         },

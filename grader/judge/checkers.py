@@ -8,14 +8,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from grader.locale import clauses, msg, plural
 from grader.problem import Checker, CheckerKind
 from grader.result.feedback import MAX_SHOWN_INPUT_BYTES
-from grader.text import counted, excerpt
+from grader.text import excerpt
+
+if TYPE_CHECKING:
+    from grader.values.compare import Difference
 
 _FLOAT = re.compile(rb"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
-_QUOTE_BYTES = 160
-# Answers past these many more than twice the expected are not read, which bounds the memory.
+QUOTE_BYTES = 160
+# To bound memory, we read at most twice the expected number of answers, plus this many.
 _SURPLUS_ANSWERS = 1000
 
 
@@ -23,6 +28,7 @@ _SURPLUS_ANSWERS = 1000
 class Mismatch:
     summary: str  # quotes no output
     message: str  # with one answer as an example
+    difference: "Difference | None" = None  # where the answers were compared as values
 
 
 def compare(checker: Checker, expected: bytes, got: bytes, *, hidden: bool) -> Mismatch | None:
@@ -55,13 +61,18 @@ class _Comparison:
         pairs = itertools.zip_longest(wanted, got.split(b"\n", len(wanted)))
         number, (want, have) = next((n, p) for n, p in enumerate(pairs, 1) if p[0] != p[1])
         if have is None:
-            return _mismatch("the output ends early", f": line {number} should be '{_quote(want)}'")
+            example = msg("line {line} should be '{want}'", line=number, want=_quote(want))
+            return mismatch(msg("the output ends early"), example)
         if want is None:
-            return _mismatch(f"the output goes on after line {number - 1}, where it should end")
+            return mismatch(
+                msg("the output goes on after line {line}, where it should end", line=number - 1)
+            )
         if want.split() == have.split():
-            return _mismatch(f"line {number} differs only in its spaces")
-        shown = f", got '{_quote(have)}'" if self._may_quote(have, want) else ""
-        return _mismatch(f"line {number} differs", f": expected '{_quote(want)}'{shown}")
+            return mismatch(msg("line {line} differs only in its spaces", line=number))
+        example = msg("expected '{want}'", want=_quote(want))
+        if self._may_quote(have, want):
+            example = msg("expected '{want}', got '{have}'", want=_quote(want), have=_quote(have))
+        return mismatch(msg("line {line} differs", line=number), example)
 
     def tokens(self) -> Mismatch | None:
         wanted = self.expected.split()
@@ -71,7 +82,7 @@ class _Comparison:
                 if want is None or have is None or not self._same_token(want, have):
                     return self._token_mismatch(at, want, have, len(wanted))
         if self.checker.space_sensitive and _gaps(self.expected) != _gaps(self.got):
-            return _mismatch("the values are right, but the white space between them differs")
+            return mismatch(msg("the values are right, but the white space between them differs"))
         return None
 
     def _same_token(self, want: bytes, have: bytes) -> bool:
@@ -88,31 +99,39 @@ class _Comparison:
         self, at: int, want: bytes | None, have: bytes | None, total: int
     ) -> Mismatch:
         if have is None:
-            summary = "the output ends early" if at else "nothing was printed"
-            return _mismatch(summary, f": expected {_quote(want or b'')}")
+            summary = msg("the output ends early") if at else msg("nothing was printed")
+            return mismatch(summary, msg("expected {want}", want=_quote(want or b"")))
         have = have.split(None, 1)[0]
-        shown = _quote(have) if self._may_quote(have, want) else "something else"
+        shown = _quote(have) if self._may_quote(have, want) else msg("something else")
         if want is None:
-            summary = "the output goes on after the answer" if total else "no output was expected"
-            return _mismatch(summary, f": expected the end, got {shown}")
-        place = f"value {at + 1:,} of {total:,}: " if total > 1 else ""
-        return Mismatch("the answer is wrong", f"{place}expected {_quote(want)}, got {shown}")
+            summary = (
+                msg("the output goes on after the answer")
+                if total
+                else msg("no output was expected")
+            )
+            return mismatch(summary, msg("expected the end, got {have}", have=shown))
+        example = msg("expected {want}, got {have}", want=_quote(want), have=shown)
+        if total > 1:
+            example = msg(
+                "value {at:,} of {total:,}: {example}", at=at + 1, total=total, example=example
+            )
+        return Mismatch(msg("the answer is wrong"), example)
 
     def unordered(self) -> Mismatch | None:
         if self._has_the_same_lines():
             return None
         blocks = self.checker.kind is CheckerKind.BLOCKS
-        height = _block_height(self.expected) if blocks else 1
+        height = _block_height(self.expected, self.got) if blocks else 1
         wanted = Counter(self._answers(self.expected, height))
         most = 2 * wanted.total() + _SURPLUS_ANSWERS
         printed = Counter(itertools.islice(self._answers(self.got, height), most))
         if printed == wanted:
             return None
-        noun = self.checker.noun or ("block" if blocks else "line")
+        noun = self.checker.noun or (msg("block") if blocks else msg("line"))
         return self._unordered_mismatch(wanted, printed, noun, cut=printed.total() == most)
 
     def _has_the_same_lines(self) -> bool:
-        """The common way to be right, at the cost of one sort."""
+        """A quick test that accepts most right outputs with one sort."""
         return (
             self.checker.kind is CheckerKind.LINES
             and len(self.got) <= 2 * len(self.expected)
@@ -139,33 +158,43 @@ class _Comparison:
         missing, surplus = wanted - printed, printed - wanted
         wrong = [answer for answer in surplus if answer not in wanted]
         total = counted(wanted.total(), noun)
-        findings = []
+        findings: list[str] = []
         if cut:
-            findings.append(f"far too much is printed: expected {total}")
+            findings.append(msg("far too much is printed: expected {total}", total=total))
         elif not printed:
-            findings.append(f"nothing was printed: expected {total}")
+            findings.append(msg("nothing was printed: expected {total}", total=total))
         elif missing:
-            verb = "is" if missing.total() == 1 else "are"
-            findings.append(f"{missing.total():,} of {total} {verb} missing")
+            findings.append(
+                plural(
+                    "{n:,} of {total} is missing",
+                    "{n:,} of {total} are missing",
+                    missing.total(),
+                    total=total,
+                )
+            )
         if wrong and not cut:
-            findings.append(f"{counted(len(wrong), noun)} should not be there")
+            findings.append(msg("{some} should not be there", some=counted(len(wrong), noun)))
         repeated = next((answer for answer in surplus if answer in wanted), None)
         if repeated is not None:
-            findings.append(f"a {noun} is repeated")
-        summary = "; ".join(findings)
+            findings.append(msg("a {noun} is repeated", noun=noun))
+        summary = clauses(findings)
 
         like = next(iter(wanted), None)
         quotable = next((a for a in wrong[:_SURPLUS_ANSWERS] if self._may_quote(a, like)), None)
         if quotable is not None:
-            return _mismatch(summary, f"; this one is wrong: {_quote(quotable)}")
-        if repeated is not None:
-            times = "twice" if printed[repeated] == 2 else f"{printed[repeated]:,} times"
-            example = f"this {noun} is printed {times}: {_quote(repeated)}"
-            return Mismatch(summary, "; ".join([*findings[:-1], example]))
-        if missing and not cut:
-            example = f"{findings[0]}, such as {_quote(next(iter(missing)))}"
-            return Mismatch(summary, "; ".join([example, *findings[1:]]))
-        return _mismatch(summary)
+            findings.append(msg("this one is wrong: {answer}", answer=_quote(quotable)))
+        elif repeated is not None:
+            count = printed[repeated]
+            findings[-1] = msg(
+                "this {noun} is printed {times}: {answer}",
+                noun=noun,
+                times=msg("twice") if count == 2 else msg("{count:,} times", count=count),
+                answer=_quote(repeated),
+            )
+        elif missing and not cut:
+            example = _quote(next(iter(missing)))
+            findings[0] = msg("{finding}, such as {answer}", finding=findings[0], answer=example)
+        return Mismatch(summary, clauses(findings))
 
     def _may_quote(self, answer: bytes, like: bytes | None) -> bool:
         """A program that echoes a hidden input must not get it into a message."""
@@ -183,12 +212,17 @@ class _Comparison:
         return data.lower() if self.checker.ignore_case else data
 
 
-def _mismatch(summary: str, example: str = "") -> Mismatch:
-    return Mismatch(summary, summary + example)
+def mismatch(summary: str, example: str = "") -> Mismatch:
+    full = msg("{summary}: {example}", summary=summary, example=example) if example else summary
+    return Mismatch(summary, full)
+
+
+def counted(count: int, noun: str) -> str:
+    return plural("{n:,} {noun}", "{n:,} {noun}s", count, noun=noun)
 
 
 def _quote(answer: bytes) -> str:
-    return excerpt(answer.replace(b"\n", b" / "), _QUOTE_BYTES).replace("\ufeff", "\\ufeff")
+    return excerpt(answer.replace(b"\n", b" / "), QUOTE_BYTES).replace("\ufeff", "\\ufeff")
 
 
 def _gaps(data: bytes) -> list[bytes]:
@@ -202,8 +236,13 @@ def _sorted_lines(data: bytes) -> list[bytes]:
 _sorted_expected_lines = functools.lru_cache(maxsize=16)(_sorted_lines)
 
 
-def _block_height(expected: bytes) -> int | None:
+def _block_height(expected: bytes, got: bytes) -> int | None:
     """Blocks that are all of one height need no blank lines between them."""
+    if not expected.strip():
+        # Any output is wrong. For the message, unparted rows of one width count as square boards.
+        width = len(b"".join(got.split(None, 1)[:1]))
+        rows = rb"(?:[ \t]*+\S{%d}[ \t\r]*+\n)++" % width
+        return width if re.fullmatch(rows, got.strip() + b"\n") and width else None
     blocks = itertools.groupby(map(bytes.strip, expected.split(b"\n")), bool)
     heights = {len(list(lines)) for filled, lines in blocks if filled}
     return heights.pop() if len(heights) == 1 else None

@@ -1,4 +1,4 @@
-"""The machine's cores, which all of a user's graders share."""
+"""A lock, shared by all of a user's graders, that lets one run have the machine to itself."""
 
 import contextlib
 import os
@@ -29,7 +29,7 @@ def _acquire(held: list[int], alone: bool) -> None:
     import fcntl
 
     folder = cache.root()
-    # Whoever waits to be alone holds the queue, so that others cannot keep slipping in.
+    # A run that waits to be alone holds the first lock, which keeps new runs from starting.
     for name, mode in (
         ("queue", fcntl.LOCK_EX),
         ("cores", fcntl.LOCK_EX if alone else fcntl.LOCK_SH),

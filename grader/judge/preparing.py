@@ -1,16 +1,19 @@
-"""What a problem leaves open until the machine and its languages are known."""
+"""Settling a problem's limits, which can depend on this machine and its languages."""
 
+import contextlib
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 from grader import cache, notices
-from grader.errors import InputError, JudgeError
-from grader.judge.session import Session, open_session
+from grader.errors import JudgeError
+from grader.judge.cases import BuiltCase, build_cases
+from grader.judge.readings import open_session
+from grader.judge.session import Session
 from grader.judge.settings import Settings
-from grader.judge.suite import Trial, build_trials
 from grader.judge.toolbox import Toolbox
 from grader.languages import CompileError, Language, toolchain_version
+from grader.locale import msg
 from grader.problem import Example, Package, Problem
 from grader.result import Verdict
 from grader.sandbox import Limits
@@ -35,9 +38,26 @@ def admit(problem: Problem, source: Source, language: Language) -> None:
     """Raises CompileError for a submission that the problem's package rules out."""
     package = problem.package
     if package and package.languages and language.id not in package.languages:
-        raise CompileError(f"this problem takes only {', '.join(package.languages)}")
+        raise CompileError(
+            msg("this problem takes only {languages}", languages=", ".join(package.languages))
+        )
     if package and package.code_kib and len(source.data) > package.code_kib * 1024:
-        raise CompileError(f"this problem takes at most {package.code_kib} KiB of code")
+        raise CompileError(
+            msg("this problem takes at most {kib} KiB of code", kib=package.code_kib)
+        )
+
+
+def timing_toolchains(problem: Problem, settings: Settings) -> list[tuple[Language, str]]:
+    """What a derived time limit depends on: how each example is built and run on this machine."""
+    if problem.package is None or not problem.package.derives_time_limit:
+        return []
+    found = {settings.languages.find(each.program.main.name) for each in problem.package.examples}
+    toolchains = []
+    for language in settings.languages:
+        with contextlib.suppress(JudgeError):
+            if language in found:
+                toolchains.append((language, toolchain_version(language)))
+    return toolchains
 
 
 def missing_toolchain(source: Source, settings: Settings) -> str | None:
@@ -49,31 +69,31 @@ def missing_toolchain(source: Source, settings: Settings) -> str | None:
     return None
 
 
-def all_trials(toolbox: Toolbox) -> dict[str, Trial]:
+def all_cases(toolbox: Toolbox) -> dict[str, BuiltCase]:
     groups = toolbox.problem.groups
-    return {trial.name: trial for group in groups for trial in build_trials(toolbox, group)}
+    return {case.name: case for group in groups for case in build_cases(toolbox, group)}
 
 
 def _limits_by_id(problem: Problem, settings: Settings) -> Iterator[tuple[str, Limits]]:
     for name, limits in problem.language_limits.items():
-        try:
-            yield settings.languages.named(name).id, limits
-        except InputError as error:
-            place = problem.language_places.get(name, problem.id)
-            raise InputError(f"{place}: {str(error).removeprefix(f'{name}: ')}") from None
+        place = problem.language_places.get(name, problem.id)
+        yield settings.languages.named(name, place).id, limits
 
 
 def _time_limit(problem: Problem, package: Package, settings: Settings) -> float:
-    """Measured once, so that all who are judged on this machine have the same limit."""
-    key = cache.digest(problem.digest)
+    """Measured once, so that all who are judged with these toolchains have the same limit."""
+    key = cache.digest(problem.digest, timing_toolchains(problem, settings))
     if (seconds := cache.load("time-limits", key)) is None:
-        notices.preparing(f"the time limit of {problem.id}")
+        notices.preparing(msg("the time limit of {problem}", problem=problem.id))
         with Toolbox(problem, Settings(settings.isolation, settings.languages)) as toolbox:
             times = [time for example in package.examples for time in _times(toolbox, example)]
         if not times:
             raise JudgeError(
-                f"{problem.id}: no accepted submission runs and passes here, so the time limit "
-                "cannot be derived; set limits.time_limit in problem.yaml"
+                msg(
+                    "{problem}: no accepted submission runs and passes here, so the time limit "
+                    "cannot be derived; set limits.time_limit in problem.yaml",
+                    problem=problem.id,
+                )
             )
         steps = math.ceil(max(times) * package.time_multiplier / package.time_resolution)
         # Another worker may have finished first, and judged with its figure already.
@@ -89,21 +109,21 @@ def _times(toolbox: Toolbox, example: Example) -> list[float]:
     program = example.program
     if not names or missing_toolchain(program.main, toolbox.settings):
         return []
-    trials = [trial for name, trial in all_trials(toolbox).items() if name in names]
+    built = [case for name, case in all_cases(toolbox).items() if name in names]
     try:
-        with open_session(toolbox, program.main, program.helpers) as session:
-            return _times_as_declared(session, example, trials)
+        with open_session(toolbox, program) as session:
+            return _times_as_declared(session, example, built)
     except CompileError:  # `grader verify` reports it
         return []
 
 
-def _times_as_declared(session: Session, example: Example, trials: list[Trial]) -> list[float]:
-    """None count of an accepted submission that fails: it may have stopped early."""
+def _times_as_declared(session: Session, example: Example, built: list[BuiltCase]) -> list[float]:
+    """Empty for an accepted submission that fails, because it may have stopped early."""
     limits = replace(session.limits, cpu_seconds=_LONGEST_EXAMPLE_SECONDS)
     must_pass = example.name.startswith("accepted/")
     times = []
-    for trial in trials:
-        outcome = session.probe(trial, limits)
+    for case in built:
+        outcome = session.run_unscored(case, limits)
         if outcome.verdict is Verdict.TLE or (must_pass and outcome.verdict is not Verdict.AC):
             return []
         times.append(outcome.execution.run.cpu_ms / 1000)

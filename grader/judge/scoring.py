@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.errors import JudgeError
+from grader.judge.cases import BuiltCase, build_cases
 from grader.judge.session import Outcome, Session
-from grader.judge.suite import build_trials
 from grader.judge.toolbox import Toolbox
-from grader.problem import Group
+from grader.judge.transcripts import transcript
+from grader.locale import msg
+from grader.problem import Group, Problem
 from grader.problem.rule import Rule
-from grader.result import CaseResult, GroupResult, Transcript, Verdict, points
-from grader.text import excerpt, printable
+from grader.result import CaseResult, GroupResult, Verdict, points
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Scorecard:
     groups: tuple[GroupResult, ...]
     cases: tuple[CaseResult, ...]
     failures: tuple[Outcome, ...]  # the first of each group
+    near_time_limit: bool
 
     @property
     def score(self) -> float:
@@ -35,41 +37,66 @@ def run_groups(session: Session, groups: Sequence[Group]) -> Scorecard:
         else:
             worth = points(group.points)
             results[group.name] = GroupResult(group.name, None, 0, worth, 0, len(group.cases))
-    return Scorecard(tuple(results.values()), tuple(cases), tuple(failures))
+    return Scorecard(
+        tuple(results.values()), tuple(cases), tuple(failures), session.near_time_limit
+    )
 
 
 def _run_group(
     session: Session, group: Group, cases: list[CaseResult], failures: list[Outcome]
 ) -> GroupResult:
-    trials = build_trials(session.toolbox, group)
+    built = build_cases(session.toolbox, group)
     verdicts: list[Verdict] = []
     earlier_failures = len(failures)
 
     def score_case(rule: Rule, place: int) -> float | None:
-        outcome = session.judge(trials[place])
-        cases.append(_case_result(group, outcome))
+        outcome = session.judge(built[place])
+        cases.append(_case_result(session, group, outcome))
         if outcome.verdict is not Verdict.AC and len(failures) == earlier_failures:
             failures.append(outcome)
         verdicts.append(outcome.verdict)
         return _score(session.toolbox, rule, outcome) if outcome.verdict is Verdict.AC else None
 
-    rule = group.rule or Rule(tuple(range(len(trials))), case_score=group.points)
+    rule = group.rule or _rule(session.toolbox.problem, group, built)
     score, worth = points(rule.evaluate(score_case) or 0), points(group.points)
     if score > worth:
         raise JudgeError(
-            f"{session.toolbox.problem.id}: {group.name} scores {score}, above its most, {worth}"
+            msg(
+                "{problem}: {group} scores {score}, above its most, {worth}",
+                problem=session.toolbox.problem.id,
+                group=group.name,
+                score=score,
+                worth=worth,
+            )
         )
     verdict = next((verdict for verdict in verdicts if verdict is not Verdict.AC), Verdict.AC)
-    return GroupResult(group.name, verdict, score, worth, verdicts.count(Verdict.AC), len(trials))
+    return GroupResult(group.name, verdict, score, worth, verdicts.count(Verdict.AC), len(built))
+
+
+def _rule(problem: Problem, group: Group, built: Sequence[BuiltCase]) -> Rule:
+    """Each function of a group earns an equal share, for all of its cases or case by case."""
+    signature = problem.signature
+    several = signature and not signature.is_class and len(signature.functions) > 1
+    places: dict[str, list[int]] = {}
+    for place, case in enumerate(built):
+        places.setdefault(signature.called(case.stdin) if signature and several else "", []).append(
+            place
+        )
+    whole = Rule((), case_score=group.points)
+    averaged = replace(whole, aggregate="avg", accepts="always", stops=False)
+    each = averaged if group.scores_each else whole
+    return replace(
+        averaged, parts=tuple(replace(each, parts=tuple(own)) for own in places.values())
+    )
 
 
 def _score(toolbox: Toolbox, rule: Rule, outcome: Outcome) -> float:
     """Of an accepted case."""
-    trial = outcome.trial
-    checker = trial.checker.program
+    case = outcome.case
+    checker = case.checker.program
     if checker is None or rule.checker_score == "none":
         return rule.case_score
-    files = toolbox.review(checker, trial.stdin, trial.expected, outcome.execution.output).run.files
+    files = toolbox.review(checker, case.stdin, case.expected, outcome.execution.output).run.files
     units = {"score.txt": 1, "score_multiplier.txt": rule.case_score}
     written = [name for name in units if name in files]
     if not written:
@@ -82,28 +109,25 @@ def _score(toolbox: Toolbox, rule: Rule, outcome: Outcome) -> float:
     in_bounds = rule.checker_score == "free" or 0 <= score <= rule.case_score * (1 + 1e-9)
     if not (math.isfinite(score) and in_bounds):
         raise JudgeError(
-            f"{toolbox.problem.id}: the checker {checker.main.name} gives no possible score "
-            f"in {' and '.join(written)} (case {trial.name})"
+            msg(
+                "{problem}: the checker {file} gives no possible score in {files} (case {case})",
+                problem=toolbox.problem.id,
+                file=checker.main.name,
+                files=" and ".join(written),
+                case=case.name,
+            )
         )
     return score
 
 
-def _case_result(group: Group, outcome: Outcome) -> CaseResult:
-    trial, execution = outcome.trial, outcome.execution
-    transcript = None
-    if not trial.hidden:
-        transcript = Transcript(
-            excerpt(trial.stdin),
-            excerpt(trial.expected),
-            excerpt(execution.output),
-            printable(execution.stderr),
-        )
+def _case_result(session: Session, group: Group, outcome: Outcome) -> CaseResult:
+    case, execution = outcome.case, outcome.execution
     return CaseResult(
-        trial.name,
+        case.name,
         group.name,
         outcome.verdict,
         round(execution.run.cpu_ms, 1),
         execution.run.memory_kib,
-        outcome.summary if trial.hidden else outcome.message,
-        transcript,
+        outcome.summary if case.hidden else outcome.message,
+        None if case.hidden else transcript(session, outcome),
     )

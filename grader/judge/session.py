@@ -1,100 +1,112 @@
 """One built submission, ready to be tried on any number of inputs."""
 
-import contextlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from grader.errors import JudgeError
+from grader.judge.cases import BuiltCase
 from grader.judge.cores import hold_cores
 from grader.judge.endings import fault
-from grader.judge.suite import Trial
 from grader.judge.toolbox import Toolbox
-from grader.languages import Execution, Language, Program, open_program
-from grader.problem import Problem
+from grader.languages import Execution, Program
+from grader.locale import clauses, msg
 from grader.result import Verdict
-from grader.sandbox import Limits, Stop
-from grader.source import Source
+from grader.sandbox import Limits, Run, Stop
+
+if TYPE_CHECKING:
+    from grader.values.compare import Difference
 
 # A run is stopped only this far past its time limit. One that ends in between may have been
-# slowed by its neighbors, and is measured again.
+# slowed by its neighbors, and is measured again while nothing else runs.
 BORDERLINE = 1.3
+# That second run goes on this far, since sharing a core's caches can double a program's CPU time.
+NEAR_LIMIT = 2.0
+# A run that took this many times its CPU time was waiting for a core: the machine is busy.
+_BUSY_RATIO = 1.5
 
 
 @dataclass(frozen=True)
 class Outcome:
-    trial: Trial
+    case: BuiltCase
     execution: Execution
     verdict: Verdict
     summary: str = ""  # quotes no output
     message: str = ""  # may quote one answer
+    difference: "Difference | None" = None  # where the answer was compared as a value
 
 
-@dataclass(frozen=True)
+@dataclass
 class Session:
     toolbox: Toolbox
     program: Program
     limits: Limits
+    style_note: str = ""  # which of several readings this is
+    # Samples that were run to choose that reading, so that they need not run twice.
+    already_run: dict[BuiltCase, Outcome] = field(default_factory=dict, repr=False)
+    near_time_limit: bool = False  # some case was too slow, but ended with the right answer
+    _clearly_slow: bool = False
 
     @cached_property
-    def _padded(self) -> Limits:
+    def _limits_with_margin(self) -> Limits:
         return replace(self.limits, cpu_seconds=self.limits.cpu_seconds * BORDERLINE)
 
-    def judge(self, trial: Trial) -> Outcome:
+    def judge(self, case: BuiltCase) -> Outcome:
         """Run a case that counts towards the score."""
-        execution = self._run(trial, self._padded)
-        run = execution.run
+        if self.already_run and case in self.already_run:
+            return self.already_run.pop(case)
+        execution = self._run(case, self._limits_with_margin)
+        if not self._needs_retiming(execution.run):
+            return self._assess(case, execution, self.limits)
+        generous = replace(self.limits, cpu_seconds=self.limits.cpu_seconds * NEAR_LIMIT)
+        execution = self._run(case, generous, alone=True)
+        self._clearly_slow = execution.run.stop is Stop.CPU
+        outcome = self._assess(case, execution, self.limits)
+        if outcome.verdict is Verdict.TLE:
+            self.near_time_limit |= self._assess(case, execution, generous).verdict is Verdict.AC
+        return outcome
+
+    def _needs_retiming(self, run: Run) -> bool:
+        """Whether other programs on the machine may be why the run was too slow."""
+        if run.stop is Stop.CPU:
+            return run.wall_ms > _BUSY_RATIO * run.cpu_ms and not self._clearly_slow
         just_over = run.stop is None and run.cpu_ms > self.limits.cpu_seconds * 1000
-        if just_over or run.stop is Stop.STARVED:
-            execution = self._run(trial, self._padded, alone=True)
-        return self._assess(trial, execution, self.limits)
+        return just_over or run.stop is Stop.STARVED
 
-    def probe(self, trial: Trial, limits: Limits) -> Outcome:
+    def run_unscored(self, case: BuiltCase, limits: Limits) -> Outcome:
         """Run an input that changes no score, once, under limits of the caller's choosing."""
-        return self._assess(trial, self._run(trial, limits), limits)
+        return self._assess(case, self._run(case, limits), limits)
 
-    def _run(self, trial: Trial, limits: Limits, *, alone: bool = False) -> Execution:
+    def _run(self, case: BuiltCase, limits: Limits, *, alone: bool = False) -> Execution:
         with hold_cores(alone=alone):
-            return self.program.run(trial.stdin, limits)
+            return self.program.run(case.stdin, limits)
 
-    def _assess(self, trial: Trial, execution: Execution, limits: Limits) -> Outcome:
+    def _assess(self, case: BuiltCase, execution: Execution, limits: Limits) -> Outcome:
         if execution.run.stop is Stop.STARVED:
-            raise JudgeError("the machine is too busy to time a program; try with fewer jobs")
-        execution = execution.against(trial.expected)
+            raise JudgeError(msg("the machine is too busy to time a program; try with fewer jobs"))
         if found := fault(execution, limits):
             verdict, words = found
-            return Outcome(trial, execution, verdict, words, words)
+            return Outcome(case, execution, verdict, words, words)
         mismatch = self.toolbox.check(
-            trial.checker, trial.stdin, trial.expected, execution.output, hidden=trial.hidden
+            case.checker,
+            case.stdin,
+            case.expected,
+            execution.output,
+            hidden=case.hidden,
+            value=execution.value,
         )
-        if mismatch:
-            return Outcome(trial, execution, Verdict.WA, mismatch.summary, mismatch.message)
-        return Outcome(trial, execution, Verdict.AC)
+        signature = self.toolbox.problem.signature
+        if mismatch and execution.value and signature and signature.layout:
+            from grader.judge.structure import with_empty_lists_shown
 
-
-def limits_for(problem: Problem, language: Language) -> Limits:
-    """A problem's own limits for a language take the place of that language's time factor."""
-    scaled = replace(problem.limits, cpu_seconds=problem.limits.cpu_seconds * language.time_factor)
-    return problem.language_limits.get(language.id, scaled)
-
-
-@contextlib.contextmanager
-def open_session(
-    toolbox: Toolbox, source: Source, helpers: Sequence[Source] = ()
-) -> Iterator[Session]:
-    """Raises CompileError when the source does not build."""
-    settings = toolbox.settings
-    language = settings.languages.of(source.name)
-    with contextlib.ExitStack() as stack:
-        with hold_cores():
-            program = stack.enter_context(
-                open_program(
-                    source,
-                    language,
-                    settings.isolation,
-                    signature=toolbox.problem.signature,
-                    style=settings.style,
-                    helpers=helpers,
-                )
+            shown = with_empty_lists_shown(
+                signature.layout, case.expected, execution.output, execution.value
             )
-        yield Session(toolbox, program, limits_for(toolbox.problem, language))
+            execution = replace(execution, output=shown)
+        if mismatch and (cause := execution.if_wrong):
+            return Outcome(case, execution, Verdict.WA, cause, clauses([cause, mismatch.message]))
+        if mismatch:
+            return Outcome(
+                case, execution, Verdict.WA, mismatch.summary, mismatch.message, mismatch.difference
+            )
+        return Outcome(case, execution, Verdict.AC)

@@ -1,17 +1,24 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from grader.languages import Languages, load_languages
+from grader.languages import Language, Languages, load_languages
+from grader.problem import Problem
 from grader.result import Style
-from grader.sandbox import Isolation
+from grader.sandbox import Isolation, Limits
 
 
 @dataclass(frozen=True)
 class Settings:
-    """How to judge, apart from what."""
+    """The options of a job, apart from its problem and its submission."""
 
     isolation: Isolation
     languages: Languages = field(default_factory=load_languages)
-    style: Style | None = None  # None: as the source shows
+    style: Style | None = None  # None: detect it from the source
     explain: bool = True  # search for a counterexample and name the mistake
     samples_only: bool = False
     own_input: bytes | None = None  # judge on this alone, against the reference
+
+
+def limits_for(problem: Problem, language: Language) -> Limits:
+    """A problem's own limits for a language take the place of that language's time factor."""
+    scaled = replace(problem.limits, cpu_seconds=problem.limits.cpu_seconds * language.time_factor)
+    return problem.language_limits.get(language.id, scaled)

@@ -1,12 +1,14 @@
 """Running a problem's own programs: sandboxed like any other, but their failure is the judge's."""
 
 import contextlib
+import functools
 import itertools
 import signal
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self
 
+from grader import cache
 from grader.cache import digest
 from grader.errors import InputError, JudgeError
 from grader.judge.checkers import Mismatch, compare
@@ -14,17 +16,25 @@ from grader.judge.cores import hold_cores
 from grader.judge.endings import fault
 from grader.judge.settings import Settings
 from grader.languages import CompileError, Execution, Program, open_program
-from grader.problem import Case, Checker, Problem, Tool
-from grader.problem.reader import case_data
-from grader.sandbox import Limits, Stop
+from grader.locale import msg
+from grader.problem import Case, Checker, CheckerKind, Problem, Tool
+from grader.problem.reader import PYTHON_EXTENSIONS, case_data
+from grader.result import Style
+from grader.sandbox import Jail, Limits, Stop
 from grader.text import excerpt
 
-# As in ICPC packages. A crash can be mistaken for neither.
+if TYPE_CHECKING:
+    from grader.judge.structure import Structure
+
+# The exit codes of a checker, as in ICPC packages. A crash is unlikely to give either.
 ACCEPT, REJECT = 42, 43
 
 _TOOL_LIMITS = Limits(cpu_seconds=60, memory_mib=2048, output_mib=256, scratch_mib=512)
 _CHECKER_FILES = ("teammessage.txt", "judgemessage.txt", "score.txt", "score_multiplier.txt")
-_EXITS = (*range(256), -signal.SIGABRT)  # a failed `assert` in C is a way to say no
+_ROLES: dict[str, str] = {
+    role: role for role in (msg("generator"), msg("validator"), msg("reference"), msg("checker"))
+}
+_EXITS = (*range(256), -signal.SIGABRT)  # a failed `assert` in C is a way to reject
 
 
 class Toolbox:
@@ -35,6 +45,7 @@ class Toolbox:
         self.settings = settings
         self._programs: dict[Tool, Program] = {}
         self._open = contextlib.ExitStack()
+        self._constraint_jail: Jail | None = None
         self._last_review: tuple[object, Execution] | None = None
 
     def __enter__(self) -> Self:
@@ -43,17 +54,46 @@ class Toolbox:
     def __exit__(self, *_: object) -> None:
         self._open.close()
 
-    def generate(self, case: Case, limits: Limits = _TOOL_LIMITS) -> bytes:
-        """The generator gets a seed, and then the case's own arguments."""
+    def generate(self, case: Case, limits: Limits = _TOOL_LIMITS, seed: str | None = None) -> bytes:
+        """The generator gets a number made from `seed`, and then the case's own arguments."""
         problem = self.problem
         assert problem.generator is not None
-        is_public = any(case in group.cases for group in problem.samples)
-        seed = int(digest("" if is_public else problem.seed, case.name, case.generate)[:7], 16)
-        args = (str(seed), *case.generate)
+        if seed is None:
+            seed = "" if any(case in group.cases for group in problem.samples) else problem.seed
+        args = (str(int(digest(seed, case.name, case.generate)[:7], 16)), *case.generate)
         return case_data(self.run(problem.generator, "generator", args=args, limits=limits).output)
 
+    def ask(self, question: str, *arguments: object) -> Any:
+        """Of the jail that evaluates constraints. Raises InputError for a faulty one."""
+        from grader.judge import constraint_jail
+
+        if self._constraint_jail is None:
+            jail = constraint_jail.open_jail(self.settings.isolation)
+            self._constraint_jail = self._open.enter_context(jail)
+        return constraint_jail.ask(self._constraint_jail, self.problem, question, *arguments)
+
     def why_invalid(self, stdin: bytes, case: Case | None = None) -> str | None:
-        """`case` is the one whose arguments the validators get; by default, the first."""
+        """By the validators, the types and the constraints."""
+        if self.problem.has_constraints:  # a validator may then rely on them
+            return self.why_each_invalid([stdin])[0] or self.why_rejected(stdin, case)
+        return self.why_rejected(stdin, case) or self.why_each_invalid([stdin])[0]
+
+    def why_each_invalid(self, inputs: Sequence[bytes]) -> list[str | None]:
+        """By the types and the constraints alone. No reason quotes its input."""
+        signature = self.problem.declared
+        if signature and inputs and self.problem.has_constraints:
+            return list(self.ask("why_invalid", inputs))
+        reasons: list[str | None] = [None] * len(inputs)
+        for at, stdin in enumerate(inputs):
+            try:
+                if signature:
+                    signature.read(stdin)
+            except ValueError as error:
+                reasons[at] = str(error)
+        return reasons
+
+    def why_rejected(self, stdin: bytes, case: Case | None = None) -> str | None:
+        """By the validators alone. They get the arguments of `case`; by default, of the first."""
         problem = self.problem
         all_args = (case or problem.groups[0].cases[0]).validator_args
         valid = (ACCEPT,) if problem.package else (0, ACCEPT)
@@ -61,7 +101,7 @@ class Toolbox:
             execution = self.run(validator, "validator", stdin, args=args or (), exit_codes=_EXITS)
             if execution.run.exit_code not in valid:
                 said = (execution.stderr or excerpt(execution.output)).strip()
-                return said.splitlines()[-1] if said else "the validator rejects it"
+                return said.splitlines()[-1] if said else msg("the validator rejects it")
         return None
 
     def solve(self, stdin: bytes) -> Execution:
@@ -69,15 +109,108 @@ class Toolbox:
         return self.run(Tool(self.problem.references[0]), "reference", stdin)
 
     def check(
-        self, checker: Checker, stdin: bytes, expected: bytes, got: bytes, *, hidden: bool
+        self,
+        checker: Checker,
+        stdin: bytes,
+        expected: bytes,
+        got: bytes,
+        *,
+        hidden: bool,
+        value: bytes | None = None,
     ) -> Mismatch | None:
-        if checker.program is None:
-            return compare(checker, expected, got, hidden=hidden)
-        execution = self.review(checker.program, stdin, expected, got)
+        """`value` is a function's result, where `got` is that result as a program's text."""
+        signature = self.problem.signature
+        if signature and signature.layout and value and (checker.program or b"[]" in expected):
+            from grader.judge.structure import with_empty_lists_shown
+
+            got = with_empty_lists_shown(signature.layout, expected, got, value)
+        if checker.program:
+            return self._ask(checker.program, stdin, expected, got, hidden)
+        if checker.accepts or (signature and (checker.any_order or not signature.layout)):
+            return self._check_value(checker, stdin, expected, got, hidden, value)
+        if checker.kind is CheckerKind.ANSWERS:
+            from grader.judge.answers import compare_answers
+
+            found = compare_answers(checker, stdin, expected, got, hidden=hidden)
+        else:
+            found = compare(checker, expected, got, hidden=hidden)
+        if found or not (value and self._structure):
+            return found
+        reference = functools.partial(self._reference_value, stdin)
+        return self._structure.check(checker, expected, got, value, reference, hidden=hidden)
+
+    @functools.cached_property
+    def _structure(self) -> "Structure | None":
+        from grader.judge.structure import Structure, is_nested
+
+        signature = self.problem.signature
+        if signature and signature.layout and is_nested(signature.layout):
+            return Structure(self.problem, signature, signature.layout)
+        return None
+
+    def _reference_value(self, stdin: bytes) -> bytes | None:
+        """What a reference returns, if the first one or a Python one is a function."""
+        references = self.problem.references
+        others = (s for s in references[1:] if s.name.lower().endswith(PYTHON_EXTENSIONS))
+        tools = [Tool(source) for source in (*references[:1], *others)]
+
+        def run() -> list[bytes | None]:
+            functions = (t for t in tools if self._program(t, "reference").style is Style.FUNCTION)
+            return [
+                self.run(tool, "reference", stdin).value for tool in itertools.islice(functions, 1)
+            ] or [None]
+
+        if not tools:
+            return None
+        key = cache.digest(self.problem.digest, stdin, cache.code_version())
+        return cache.remember("values", key, run)[0]
+
+    def _check_value(
+        self,
+        checker: Checker,
+        stdin: bytes,
+        expected: bytes,
+        got: bytes,
+        hidden: bool,
+        value: bytes | None,
+    ) -> Mismatch | None:
+        if got == expected and not checker.accepts:
+            return None
+        from grader.judge import accepts, values
+
+        signature = self.problem.signature
+        if signature is None:
+            assert checker.accepts
+            given = accepts.program_arguments(self.problem.program_input, stdin, got, expected)
+            return self._ask(accepts.as_checker(checker.accepts), b"", b"", given, hidden)
+        try:
+            calls = signature.read(stdin)
+            wanted = values.read_answer(signature, calls, expected)
+        except ValueError as error:
+            raise JudgeError(
+                msg("{problem}: a case cannot be read: {why}", problem=self.problem.id, why=error)
+            ) from None
+        try:
+            notated = replace(signature, layout=None) if value else signature
+            result = values.read_answer(notated, calls, value or got)
+        except ValueError:
+            why = msg("the output is not {wanted}", wanted=signature.answer(calls).words)
+            return Mismatch(why, why)
+        if checker.accepts:
+            given = accepts.arguments(signature, calls, result, wanted)
+            return self._ask(accepts.as_checker(checker.accepts), b"", b"", given, hidden)
+        found = values.value_difference(checker, signature, calls, wanted, result)
+        of_class = calls if signature.is_class else ()
+        return values.describe(found, checker, hidden=hidden, calls=of_class) if found else None
+
+    def _ask(
+        self, checker: Tool, stdin: bytes, expected: bytes, got: bytes, hidden: bool
+    ) -> Mismatch | None:
+        execution = self.review(checker, stdin, expected, got)
         if execution.run.exit_code == ACCEPT:
             return None
-        summary = "the checker rejects the answer"
-        # Its words may quote the input or the output, so a hidden case goes without them.
+        summary = msg("the checker rejects the answer")
+        # The checker's message may quote the input or output, so a hidden case does not show it.
         said = b"" if hidden else execution.run.files.get("teammessage.txt", b"")
         return Mismatch(summary, excerpt(said.strip(), 400) or summary)
 
@@ -116,9 +249,10 @@ class Toolbox:
         if expected_exit and (run.exit_code or not found):
             return execution
         if found is None or (role == "checker" and run.exit_code > 0 and not execution.error):
-            words = f"exited with {run.exit_code}; {ACCEPT} accepts and {REJECT} rejects"
-            raise JudgeError(f"{culprit} failed: {words}")
-        raise JudgeError(f"{culprit} failed: {found[1]}")
+            why: str = msg("exited with {code}; 42 accepts and 43 rejects", code=run.exit_code)
+        else:
+            why = found[1]
+        raise JudgeError(msg("{program} failed: {why}", program=culprit, why=why))
 
     def attempt(
         self,
@@ -136,24 +270,39 @@ class Toolbox:
                 stdin, limits, args=(*args, *tool.args), files=files, collect=collect
             )
         if execution.run.stop is Stop.STARVED:
-            raise JudgeError(f"{self._culprit(tool, role)} was not run: the machine is overloaded")
+            raise JudgeError(
+                msg(
+                    "{program} was not run: the machine is overloaded",
+                    program=self._culprit(tool, role),
+                )
+            )
         return execution
 
     def _culprit(self, tool: Tool, role: str) -> str:
-        return f"{self.problem.id}: the {role} {tool.main.name}"
+        return msg(
+            "{problem}: the {role} {file}",
+            problem=self.problem.id,
+            role=_ROLES.get(role, role),
+            file=tool.main.name,
+        )
 
     def _program(self, tool: Tool, role: str) -> Program:
         key = replace(tool, args=())
         if key not in self._programs:
             try:
                 program = open_program(
-                    tool.main,
+                    tool,
                     self.settings.languages.of(tool.main.name),
                     self.settings.isolation,
                     signature=self.problem.signature if role == "reference" else None,
-                    helpers=tool.helpers,
                 )
                 self._programs[key] = self._open.enter_context(program)
             except (CompileError, InputError) as error:
-                raise JudgeError(f"{self._culprit(tool, role)} does not build: {error}") from None
+                raise JudgeError(
+                    msg(
+                        "{program} does not build: {why}",
+                        program=self._culprit(tool, role),
+                        why=error,
+                    )
+                ) from None
         return self._programs[key]

@@ -1,12 +1,15 @@
-"""Building and running a source file, as a program or as a function, in any known language."""
+"""Building and running a submission. Each built-in language has a folder of its own here."""
 
 from grader.languages.builder import CompileError
+from grader.languages.dialect import spell_call, why_not_offered
 from grader.languages.guess import guess_problem
-from grader.languages.model import Language, Languages, load_languages
-from grader.languages.program import Execution, Program, open_program
+from grader.languages.loading import load_languages
+from grader.languages.model import Language, Languages
+from grader.languages.program import Program, build_program, open_program
+from grader.languages.readings import Reading, detect_style, find_readings
 from grader.languages.starters import starter, styles
-from grader.languages.style import detect_style
 from grader.languages.toolchain import toolchain_version
+from grader.tasks import Execution
 
 __all__ = [
     "CompileError",
@@ -14,11 +17,16 @@ __all__ = [
     "Language",
     "Languages",
     "Program",
+    "Reading",
+    "build_program",
     "detect_style",
+    "find_readings",
     "guess_problem",
     "load_languages",
     "open_program",
+    "spell_call",
     "starter",
     "styles",
     "toolchain_version",
+    "why_not_offered",
 ]

@@ -12,9 +12,20 @@ from grader import cache
 from grader.errors import JudgeError
 from grader.languages.model import PYTHON, Argv, Language
 from grader.languages.toolchain import find_toolchain
+from grader.locale import msg
 from grader.sandbox import BOX, Command, Isolation, Jail, Limits, Run, Stop
+from grader.sandbox.view import interpreter
 
-OVER_LIMIT = "the compiler was stopped"
+# How GCC, Clang, rustc, Go and the JVM say that a part of the compiler was killed or broke down.
+# A line that quotes the source starts with its name and a line number, or is indented.
+_BROKE_DOWN = re.compile(
+    r"^(  = note: )?[\w+./-]+: (fatal |internal compiler )?error: .*(signal terminated program"
+    r"|terminated with signal|unable to execute command|\(program \S+\)|Resource temporarily)"
+    r"|^(error: linking with .*:|[\w ./-]+:( \S+:)?) signal: (killed|terminated|9|15)\b"
+    r"|^# There is insufficient memory for the Java Runtime",
+    re.MULTILINE,
+)
+_KILLED = (128 + 9, 128 + 15)  # how a shell or the JVM exits after SIGKILL or SIGTERM
 _MAX_STACK_MIB = 1024  # the JVM takes no more
 
 
@@ -24,6 +35,10 @@ class CompileError(Exception):
 
 class CompilerFailed(CompileError):
     """As the compiler says; but the cause may yet lie with the compiler."""
+
+
+class CompilerStopped(CompilerFailed):
+    """The compiler passed one of its limits."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +79,7 @@ class Builder:
             "main": launch.main,
             "home": self.toolchain.home,
             "memory_mib": memory,
+            "output_mib": limits.output_mib,
             "heap_mib": max(memory - self.language.overhead, memory // 2, 16),
             "stack_mib": stack,
             "stack_kib": (stack - 1) * 1024,  # a runtime must notice before the kernel does
@@ -73,11 +89,14 @@ class Builder:
             return re.sub(r"\{(\w+)\}", lambda match: str(values.get(match[1], match[0])), word)
 
         first, *rest = argv
-        tool = () if first == PYTHON else (self.toolchain.tools.get(first) or fill(first),)
+        # The sandbox starts a script faster itself, but takes no options such as `-m`.
+        is_script = first == PYTHON and not "".join(rest).startswith("-")
+        path = interpreter() if first == PYTHON else self.toolchain.tools.get(first) or fill(first)
+        tool = () if is_script else (path,)
         return Command(
-            (*tool, *map(fill, rest), *launch.args),
+            (*tool, *map(fill, (*rest, *launch.args))),
             {name: fill(value) for name, value in self.language.env},
-            python=first == PYTHON,
+            python=is_script,
             reserved_mib=self.language.reserve * memory,
             imports=launch.imports,
         )
@@ -94,9 +113,9 @@ class Builder:
     def make(self, command: Command, files: Mapping[str, bytes], artifacts: Sequence[str]) -> Run:
         run = self.attempt(command, files, artifacts)
         if run.stop or run.exit_code:
-            raise CompilerFailed(self._complaint(run))
+            raise self._failure(run)
         if artifacts and not run.files:
-            raise CompilerFailed("the compiler found nothing to build in this file")
+            raise CompilerFailed(msg("the compiler found nothing to build in this file"))
         self.jail.add_files(run.files, executable=True)
         return run
 
@@ -105,7 +124,12 @@ class Builder:
     ) -> Run:
         run = self.jail.run(command, self.limits, files=files, collect=collect)
         if run.stop is Stop.STARVED:
-            raise JudgeError("the machine is too busy to build a program; try with fewer jobs")
+            raise JudgeError(msg("the machine is too busy to build a program; try with fewer jobs"))
+        if run.stop is None and run.exit_code:
+            sign = _BROKE_DOWN.search(run.stderr.decode(errors="replace"))
+            if sign or run.exit_code in _KILLED:
+                why = sign[0] if sign else run.exit_code
+                raise JudgeError(msg("the compiler was killed or broke down ({why})", why=why))
         return run
 
     @cached_property
@@ -136,13 +160,16 @@ class Builder:
         command = self.command(language.run, Launch(language.source_name), self.limits)
         return self.jail.run(command, self.limits, b"21\n").stdout.strip() == b"42"
 
-    def _complaint(self, run: Run) -> str:
-        said = (run.stdout + run.stderr).decode(errors="replace")
+    def _failure(self, run: Run) -> CompilerFailed:
+        said, limits = (run.stdout + run.stderr).decode(errors="replace"), self.limits
         swelled = re.search(r"^\S*:? ?(out of memory|virtual memory exhausted)", said, re.MULTILINE)
         if run.stop is Stop.MEMORY or swelled:
-            return f"{OVER_LIMIT}: it needed more than {self.limits.memory_mib} MiB of memory"
-        if run.stop in (Stop.CPU, Stop.IDLE):
-            return f"{OVER_LIMIT}: it did not finish within {self.limits.cpu_seconds:g} s"
-        if run.stop is Stop.SCRATCH:
-            return f"{OVER_LIMIT}: it wrote more than {self.limits.scratch_mib} MiB"
-        return said.lstrip() or f"the compiler ended with status {run.exit_code} and no message"
+            why = msg("it needed more than {mib} MiB of memory", mib=limits.memory_mib)
+        elif run.stop in (Stop.CPU, Stop.IDLE):
+            why = msg("it did not finish within {seconds:g} s", seconds=limits.cpu_seconds)
+        elif run.stop is Stop.SCRATCH:
+            why = msg("it wrote more than {mib} MiB", mib=limits.scratch_mib)
+        else:
+            silent = msg("the compiler ended with status {code} and no message", code=run.exit_code)
+            return CompilerFailed(said.lstrip() or silent)
+        return CompilerStopped(msg("the compiler was stopped: {why}", why=why))

@@ -2,30 +2,38 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from grader.languages.dialects import Dialect
+from grader.languages.dialect import Code
+from grader.locale import Message, joined, msg
+from grader.syntax import blanked
 
 MAX_CHARACTERS = 4000
 _MAX_LINE = 400
 _LONG_LINE = re.compile(r"^(.{700}).*(.{300})$", re.MULTILINE)
+_NO_MAIN = re.compile(r"(?i)reference to .main|main.* (?:not found|undeclared)")
 _LOOKALIKES = {"。": ".", "、": ",", "“": '"', "”": '"', "‘": "'", "’": "'", "【": "[", "】": "]"}
 _LOOKALIKES |= {"《": "<", "》": ">", "—": "-", "–": "-", "−": "-", "\u200b": "", "\ufeff": ""}
 
 
 @dataclass(frozen=True)
 class Messages:
-    dialect: Dialect
-    text: str  # of the source
-    own_name: str
-    jail_name: str
+    code: Code
 
     def compile_error(self, said: str) -> str:
-        lines = (line[:_MAX_LINE] for line in self._tidy(shorten_lines(said)).splitlines())
-        message = "\n".join(lines)
-        if len(message) > MAX_CHARACTERS:
-            message = message[:MAX_CHARACTERS].rpartition("\n")[0] + "\n… (more messages follow)"
-        return "\n".join(filter(None, [self._hint(), message]))
+        hint = self._hint(said)
+        if not isinstance(said, Message):  # the compiler's words, not ours
+            lines = self._tidy(shorten_lines(said)).splitlines()
+            said = "\n".join(line[:_MAX_LINE] for line in lines)
+        parts = [hint, said]
+        if len(said) > MAX_CHARACTERS:
+            parts = [
+                hint,
+                said[:MAX_CHARACTERS].rpartition("\n")[0],
+                msg("… (more messages follow)"),
+            ]
+        return joined("\n", filter(None, parts))
 
     def stderr(self, said: str) -> str:
         text = self._tidy(said)
@@ -36,43 +44,49 @@ class Messages:
 
     def exception(self, said: str) -> str | None:
         """Such as "raised IndexError at line 12". A program cannot put words of its own in it."""
-        dialect = self.dialect
+        dialect = self.code.dialect
         names = re.findall(dialect.exception, said, re.MULTILINE) if dialect.exception else []
         if not names:
             return None
         at = 0 if dialect.innermost_first else -1
-        name = names[at] if re.fullmatch(dialect.known_exceptions, names[at]) else "an exception"
+        known = re.fullmatch(dialect.known_exceptions, names[at])
+        name = names[at] if known else msg("an exception")
         numbers = re.findall(rf'{self._jail_file}(?:", line |:)(\d{{1,7}})', said)
-        known = numbers and 0 < int(numbers[at]) <= self.text.count("\n") + 1
-        place = f" at line {int(numbers[at])}" if known else ""
-        hints = dialect.exception_hints.items()
-        hint = next(
-            (f"; {hint}" for sign, hint in hints if re.search(sign, said, re.MULTILINE)), ""
-        )
-        return f"raised {name}{place}{hint}"
+        words = msg("raised {name}", name=name)
+        if numbers and 0 < (line := int(numbers[at])) <= self.code.text.count("\n") + 1:
+            words = msg("raised {name} at line {line}", name=name, line=line)
+        hint = _first_hint(dialect.exception_hints, said)
+        return msg("{event}; {hint}", event=words, hint=hint) if hint else words
 
     def blames_source(self, said: str) -> bool:
         return bool(re.search(rf'{self._jail_file}(?:", line |:)\d', said))
 
     @property
     def _jail_file(self) -> str:
-        return re.escape(self.jail_name.partition(".")[0]) + r"\.[\w+]{1,12}"
+        return re.escape(self.code.language.source_name.partition(".")[0]) + r"\.[\w+]{1,12}"
 
     def _tidy(self, said: str) -> str:
-        if self.dialect.foreign_frame:
-            said = re.sub(self.dialect.foreign_frame, "", said, flags=re.MULTILINE)
+        if self.code.dialect.foreign_frame:
+            said = re.sub(self.code.dialect.foreign_frame, "", said, flags=re.MULTILINE)
         path = rf"""(?<![^\s"'(`])(?:[^\s"'(`]{{0,300}}[/\\])?{self._jail_file}"""
-        return re.sub(path, lambda _: self.own_name, said)
+        return re.sub(path, lambda _: self.code.submission.main.name, said)
 
-    def _hint(self) -> str | None:
-        code = self.dialect.mask(self.text)
-        for match in re.finditer(r"[^\w\x00-\x7f]", code) if self.dialect.noise else ():
-            if advice := _about_character(match[0]):
-                return f"line {code.count(chr(10), 0, match.start()) + 1} has {advice}"
-        for pattern, hint in self.dialect.hints.items():
-            if re.search(pattern, code, re.MULTILINE):
-                return hint
-        return None
+    def _hint(self, said: str) -> str | None:
+        dialect, outline = self.code.dialect, self.code.outline
+        if dialect.grammar is None or not outline.readable:
+            return None
+        code = blanked(self.code.text, outline["text"])
+        for match in re.finditer(r"[^\w\x00-\x7f]", code):
+            if (plain := _plain_form(match[0])).isascii():
+                return _about_character(match[0], plain, code.count("\n", 0, match.start()) + 1)
+        hint = _first_hint(dialect.compile_hints, shorten_lines(said))
+        if not hint and dialect.needs_main and _NO_MAIN.search(said) and "main" not in code:
+            return msg("this file has no main function")
+        return hint
+
+
+def _first_hint(hints: Iterable[tuple[str, str]], said: str) -> str | None:
+    return next((hint for sign, hint in hints if re.search(sign, said, re.MULTILINE)), None)
 
 
 def shorten_lines(text: str) -> str:
@@ -80,14 +94,22 @@ def shorten_lines(text: str) -> str:
     return _LONG_LINE.sub(r"\1…\2", text)
 
 
-def _about_character(character: str) -> str | None:
-    plain = _LOOKALIKES.get(character, unicodedata.normalize("NFKC", character))
-    if not plain.isascii():
-        return None
-    if not plain.strip():
-        kind = "a full-width space" if character == "\u3000" else "an invisible character"
-        return f"{kind} (U+{ord(character):04X}), often from pasting; retype the spaces there"
-    return (
-        f"the full-width or typographic punctuation {character} where the code needs {plain} ; "
-        "switch the keyboard to English and retype it"
+def _plain_form(character: str) -> str:
+    return _LOOKALIKES.get(character, unicodedata.normalize("NFKC", character))
+
+
+def _about_character(character: str, plain: str, line: int) -> str:
+    if plain.strip():
+        return msg(
+            "line {line} has the full-width or typographic punctuation {character} where the code "
+            "needs {plain} ; switch the keyboard to English and retype it",
+            line=line,
+            character=character,
+            plain=plain,
+        )
+    return msg(
+        "line {line} has {kind} ({number}), often from pasting; retype the spaces there",
+        line=line,
+        kind=msg("a full-width space") if character == "\u3000" else msg("an invisible character"),
+        number=f"U+{ord(character):04X}",
     )

@@ -1,16 +1,16 @@
 """A language as data, and the set of them that a course accepts."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from grader import cache
 from grader.errors import InputError, suggest
-from grader.files import read_bytes
+from grader.locale import msg
 
 FILE_NAME = "languages.yaml"
 PYTHON = "{python}"  # as the first word of `run`: the grader's own interpreter
+
+BUILT_IN = ("python", "c", "cpp", "java", "javascript", "rust", "go")  # each is a folder here
 
 Argv = tuple[str, ...]
 
@@ -67,32 +67,30 @@ class Languages:
             return language
         stem, extension = os.path.splitext(file_name)
         if self.find(stem):
-            hint = f"; rename it to {stem}"
+            hint: str = msg("; rename it to {name}", name=stem)
         else:
             known = (known for language in self for known in language.extensions)
             usual = ", ".join(language.extensions[0] for language in self)
-            hint = suggest(extension, known) or f"; the known ones are {usual}"
-        what = f"the unknown extension '{extension}'" if extension else "no extension"
-        raise InputError(f"{file_name}: has {what}{hint}")
+            hint = suggest(extension, known) or msg("; the known ones are {names}", names=usual)
+        if not extension:
+            raise InputError(msg("{file}: has no extension{hint}", file=file_name, hint=hint))
+        raise InputError(
+            msg(
+                "{file}: has the unknown extension '{extension}'{hint}",
+                file=file_name,
+                extension=extension,
+                hint=hint,
+            )
+        )
 
-    def named(self, name: str) -> Language:
+    def named(self, name: str, place: str = "") -> Language:
+        """An error starts with `place`, where the name was written, or else with the name."""
         names = {ext[1:]: lang for lang in self for ext in lang.extensions}
         names |= {alias.lower(): lang for lang in self for alias in (lang.name, *lang.aliases)}
         names |= {lang.id: lang for lang in self}
         if language := names.get(name.strip().lstrip(".").lower()):
             return language
-        hint = suggest(name, names) or f"; choose from {', '.join(lang.id for lang in self)}"
-        raise InputError(f"{name}: no such language{hint}")
-
-
-def load_languages(folders: Sequence[Path] = ()) -> Languages:
-    """The built-in languages, changed by the languages.yaml of each folder that has one."""
-    own = [folder / FILE_NAME for folder in folders if (folder / FILE_NAME).exists()]
-    files = [(path, read_bytes(path, 1)) for path in (Path(__file__).with_name(FILE_NAME), *own)]
-
-    def parse() -> Languages:
-        from grader.languages.spec import parse_languages  # slow to import
-
-        return parse_languages(files)
-
-    return cache.remember("languages", cache.digest(files, cache.code_version()), parse)
+        hint = suggest(name, names) or msg(
+            "; choose from {names}", names=", ".join(lang.id for lang in self)
+        )
+        raise InputError(msg("{name}: no such language{hint}", name=place or name, hint=hint))

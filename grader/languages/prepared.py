@@ -1,14 +1,11 @@
 """Folders that make builds quicker, each made once and then shown read-only to jails."""
 
-import contextlib
-import os
-import shutil
-import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from grader import cache, notices
+from grader.cache.folders import remember_folder
 from grader.languages.builder import Builder
 from grader.languages.model import Language
 from grader.languages.toolchain import find_toolchain
@@ -29,40 +26,13 @@ def prepared_folder(
     toolchain = find_toolchain(language)
     recipe = (language.build, language.build_options, language.env, inputs)
     key = cache.digest(what, recipe, toolchain.stamp, toolchain.version)
-    folder = cache.root() / "prepared" / key[:32]
-    if not folder.is_dir():
-        with contextlib.suppress(OSError), _locked(folder.with_suffix(".lock")):
-            if not folder.is_dir():
-                notices.preparing(what)
-                with Builder(language, isolation) as builder:
-                    builder.limits = replace(
-                        builder.limits, cpu_seconds=300, memory_mib=2048, scratch_mib=1024
-                    )
-                    _write(folder, make(builder))
-    return folder if folder.is_dir() and any(folder.iterdir()) else None
 
+    def make_in_jail() -> Mapping[str, bytes]:
+        notices.preparing(what)
+        with Builder(language, isolation) as builder:
+            builder.limits = replace(
+                builder.limits, cpu_seconds=300, memory_mib=2048, scratch_mib=1024
+            )
+            return make(builder)
 
-def _write(folder: Path, files: Mapping[str, bytes]) -> None:
-    draft = folder.with_suffix(".draft")
-    shutil.rmtree(draft, ignore_errors=True)
-    try:
-        draft.mkdir()
-        for name, data in files.items():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(data)
-        for path in (draft, *draft.rglob("*")):  # a jail may run as another user
-            path.chmod(0o755 if path.is_dir() else 0o644)
-        os.rename(draft, folder)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-
-
-@contextlib.contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    path.parent.mkdir(exist_ok=True)
-    with path.open("ab") as lock:
-        if sys.platform != "win32":
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+    return remember_folder("prepared", key[:32], make_in_jail)

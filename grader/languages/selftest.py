@@ -4,20 +4,21 @@ from dataclasses import dataclass
 
 from grader.errors import JudgeError
 from grader.languages.builder import CompileError
-from grader.languages.dialects import dialect_of
+from grader.languages.dialect import dialect_of
 from grader.languages.model import Language
 from grader.languages.program import open_program
-from grader.languages.toolchain import toolchain_version
-from grader.problem.signature import parse_signature
+from grader.languages.toolchain import UnusableToolchain, install_hint, toolchain_version
+from grader.locale import msg
 from grader.result import Style
 from grader.sandbox import Isolation, Limits
-from grader.source import Source
+from grader.source import Source, Submission
+from grader.values.signature import parse_signature
 
 _SIGNATURE = parse_signature("answer", {"n": "int"}, "int")
 
 
 @dataclass(frozen=True)
-class LanguageProbe:
+class LanguageCheck:
     id: str
     name: str
     version: str | None  # None when it is not installed
@@ -27,42 +28,50 @@ class LanguageProbe:
     remedy: str = ""
 
 
-def probe_language(language: Language, isolation: Isolation) -> LanguageProbe:
+def check_language(language: Language, isolation: Isolation) -> LanguageCheck:
     """Build and run its example, which doubles a number, and its function starter."""
     version, passed = None, []
-    dialect = dialect_of(language)
-    trials = [(Style.PROGRAM, language.example, b"42")] if language.example else []
-    if dialect.has_functions:
-        trials.append((Style.FUNCTION, dialect.function_starter(_SIGNATURE), b"0"))
+    examples = [(Style.PROGRAM, language.example, b"42")] if language.example else []
+    if function := dialect_of(language).function:
+        examples.append((Style.FUNCTION, function(_SIGNATURE).starter(language), b"0"))
     try:
         version = toolchain_version(language)
-        for style, text, answer in trials:
+        for style, text, answer in examples:
             _try(language, isolation, style, text, answer)
             passed.append(style)
     except (JudgeError, CompileError) as error:
-        reason = " ".join(str(error).removesuffix(f"; {language.install}").split())
-        reason = reason.removeprefix(f"{language.name} cannot be judged here: ")
-        remedy = "try another --isolation, or mend its languages.yaml" if version else None
-        return LanguageProbe(
-            language.id,
-            language.name,
-            version,
-            tuple(passed),
-            False,
-            reason[:400],
-            remedy or language.install,
+        reason = error.cause if isinstance(error, UnusableToolchain) else str(error)
+        if len(reason) > 400 or "\n" in reason:
+            reason = " ".join(reason.split())[:400]
+        remedy: str = msg("try another --isolation, or mend its languages.yaml")
+        if not version:
+            remedy = install_hint(language)
+        return LanguageCheck(
+            language.id, language.name, version, tuple(passed), False, reason, remedy
         )
-    reason = "" if trials else "found, but not tried: its entry has no `example`"
-    return LanguageProbe(language.id, language.name, version, tuple(passed), True, reason)
+    reason = "" if examples else msg("found, but not tried: its entry has no `example`")
+    return LanguageCheck(language.id, language.name, version, tuple(passed), True, reason)
 
 
 def _try(language: Language, isolation: Isolation, style: Style, text: str, answer: bytes) -> None:
     source = Source(f"example{language.extensions[0]}", text.encode())
-    with open_program(source, language, isolation, signature=_SIGNATURE, style=style) as program:
+    with open_program(
+        Submission(source), language, isolation, signature=_SIGNATURE, style=style
+    ) as program:
         execution = program.run(b"21\n", Limits(cpu_seconds=5))
     run = execution.run
+    name = msg("program") if style is Style.PROGRAM else msg("function")
     if run.stop:
-        raise JudgeError(f"a small {style} was stopped at the {run.stop} limit")
+        raise JudgeError(
+            msg("a small {style} was stopped at the {limit} limit", style=name, limit=run.stop)
+        )
     if run.exit_code or execution.output.strip() != answer:
         said = execution.stderr or execution.output.decode(errors="replace")
-        raise JudgeError(f"a small {style} gave no right answer (status {run.exit_code}): {said}")
+        raise JudgeError(
+            msg(
+                "a small {style} gave no right answer (status {status}): {said}",
+                style=name,
+                status=run.exit_code,
+                said=" ".join(said.split())[:300],
+            )
+        )

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from grader.errors import suggest
 from grader.languages.model import Language, Languages
+from grader.locale import msg
 from grader.problem.spec import Versioned
 from grader.yamlfile import Document, Model
 
@@ -22,7 +23,14 @@ _PLACEHOLDERS = (
 def _known_placeholders(word: str) -> str:
     for name in re.findall(r"\{(\w+)\}", word):
         if name not in _PLACEHOLDERS:
-            raise ValueError(f"{{{name}}} stands for nothing{suggest(name, _PLACEHOLDERS)}")
+            placeholder = "{" + name + "}"
+            raise ValueError(
+                msg(
+                    "{placeholder} stands for nothing{hint}",
+                    placeholder=placeholder,
+                    hint=suggest(name, _PLACEHOLDERS),
+                )
+            )
     return word
 
 
@@ -30,7 +38,7 @@ def _is_pattern(pattern: str) -> str:
     try:
         re.compile(pattern)
     except re.error as error:
-        raise ValueError(f"is not a regular expression: {error}") from None
+        raise ValueError(msg("is not a regular expression: {why}", why=error)) from None
     return pattern
 
 
@@ -89,7 +97,9 @@ def parse_languages(files: Sequence[tuple[Path, bytes]]) -> Languages:
             entry = earlier | given | {"env": earlier["env"] | spec.env}
             for key in ("extensions", "run"):
                 if not entry[key]:
-                    message = f"needs `{key}`{suggest(name, entries.keys() - {name})}"
+                    message = msg(
+                        "needs `{key}`{hint}", key=key, hint=suggest(name, entries.keys() - {name})
+                    )
                     raise document.error(("languages", name), message)
             entries[name.lower()] = entry
     for entry in entries.values():

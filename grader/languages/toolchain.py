@@ -11,9 +11,11 @@ from pathlib import Path
 
 from grader import cache
 from grader.errors import JudgeError
-from grader.languages.model import Language
+from grader.languages.model import PYTHON, Language
+from grader.locale import msg
 
 _ANSWER_SECONDS = 120
+_PYTHON_VERSION = f"Python {sys.version.split()[0]}"
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,27 @@ class Toolchain:
     stamp: str  # changes when a tool does
 
 
+class UnusableToolchain(JudgeError):
+    def __init__(self, language: Language, cause: str) -> None:
+        super().__init__(language, cause)
+        self.language, self.cause = language, cause
+
+    def __str__(self) -> str:
+        return msg(
+            "{language} cannot be judged here: {cause}; {hint}",
+            language=self.language.name,
+            cause=self.cause,
+            hint=install_hint(self.language),
+        )
+
+
+def install_hint(language: Language) -> str:
+    """The entry's own words. Their usual form can be translated."""
+    if usual := re.fullmatch(r"install (.+), as with `(.+)`", language.install):
+        return msg("install {tool}, as with `{command}`", tool=usual[1], command=usual[2])
+    return language.install or msg("install it, or put it on PATH")
+
+
 def toolchain_version(language: Language) -> str:
     """Raises JudgeError, with the install hint, when the language cannot be used here."""
     return find_toolchain(language).version
@@ -34,11 +57,11 @@ def find_toolchain(language: Language) -> Toolchain:
     commands = (language.build, language.run)
     names = dict.fromkeys(argv[0] for argv in commands if argv and not argv[0].startswith("{"))
     if not names:
-        return Toolchain(f"Python {sys.version.split()[0]}", {}, "", (), sys.version)
+        return Toolchain(_PYTHON_VERSION, {}, "", (), sys.version)
     on_path = {name: shutil.which(name) or "" for name in names}
     for name, path in on_path.items():
         if not path:
-            raise _unusable(language, f"{name} was not found")
+            raise UnusableToolchain(language, msg("{tool} was not found", tool=name))
     key = cache.digest(language, _stamp(on_path.values()), cache.code_version())
     toolchain: Toolchain | None = cache.load("toolchains", key)
     if toolchain is None or toolchain.stamp != _stamp(toolchain.tools.values()):
@@ -56,7 +79,7 @@ def _inspect(language: Language, on_path: Mapping[str, str]) -> Toolchain:
             home = Path(found[found.lastindex or 0].strip()).resolve()
             for name, path in tools.items():
                 tools[name] = os.path.realpath(shutil.which(name, path=home / "bin") or path)
-    version = language.name
+    version = _PYTHON_VERSION if language.run[0] == PYTHON else language.name
     if language.version:
         first, *rest = language.version
         lines = _ask(language, [tools.get(first, first), *rest]).splitlines()
@@ -106,11 +129,13 @@ def _ask(language: Language, argv: Sequence[str]) -> str:
             cwd=cache.root(),  # a student's folder may hold a file that chooses the toolchain
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise _unusable(language, str(error)) from None
+        raise UnusableToolchain(language, str(error)) from None
     said = f"{done.stdout}\n{done.stderr}".strip()
     if done.returncode:
         first_line = said.partition("\n")[0]
-        raise _unusable(language, f"`{' '.join(argv)}` failed: {first_line}")
+        raise UnusableToolchain(
+            language, msg("`{command}` failed: {why}", command=" ".join(argv), why=first_line)
+        )
     return said
 
 
@@ -120,8 +145,3 @@ def _stamp(paths: Iterable[str]) -> str:
     except OSError:
         return ""
     return cache.digest([(path, s.st_ino, s.st_size, s.st_mtime_ns) for path, s in statuses])
-
-
-def _unusable(language: Language, cause: str) -> JudgeError:
-    hint = language.install or "install it, or put it on PATH"
-    return JudgeError(f"{language.name} cannot be judged here: {cause}; {hint}")

@@ -13,7 +13,7 @@ from grader.problem.model import (
     Package,
     Problem,
     Tool,
-    translate,
+    localized,
 )
 
 __all__ = [
@@ -29,5 +29,5 @@ __all__ = [
     "Package",
     "Problem",
     "Tool",
-    "translate",
+    "localized",
 ]

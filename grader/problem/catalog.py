@@ -6,15 +6,25 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from grader import notices
 from grader.errors import InputError, suggest
 from grader.files import bundled
+from grader.locale import msg
+from grader.problem.discovery import (
+    SPEC_NAME,
+    YAML_SUFFIXES,
+    Listing,
+    find_problems,
+    owns_folder,
+    spec_in,
+)
 from grader.problem.model import Problem
 from grader.problem.reader import Reader, case_data, remember
+from grader.text import printable
 
-SPEC_NAME = "problem.yaml"
 SEED_NAME = "secret-seed.txt"
-
-_YAML_SUFFIXES = (".yaml", ".yml")
+_FIRST_BUILT_INS = {"coloring", "combine", "exist", "gridWalk", "nRooks", "numIslands"}
+_FIRST_BUILT_INS |= {"permutations", "solveNQueens"}
 
 
 class Catalog:
@@ -23,7 +33,7 @@ class Catalog:
     def __init__(self, folders: Sequence[Path] = (), seed: str | None = None) -> None:
         for folder in folders:
             if not folder.is_dir():
-                raise InputError(f"{folder}: no such folder of problems")
+                raise InputError(msg("{path}: no such folder of problems", path=folder))
         self.folders = tuple(folders)
         if seed is None:
             seed = os.environ.get("GRADER_SEED") or _seed_in(self.folders[::-1])
@@ -31,106 +41,97 @@ class Catalog:
         self._loaded: dict[Path, Problem] = {}
 
     @cached_property
+    def _own(self) -> dict[str, Listing]:
+        """The listing that each of the course's ids comes from. A later folder wins."""
+        return {id: found for found in map(find_problems, self.folders) for id in found.paths}
+
+    @cached_property
     def own_paths(self) -> dict[str, Path]:
-        """The spec of each of the course's problems, by id."""
-        return {name: path for folder in self.folders for name, path in find(folder).items()}
+        """The YAML file of each of the course's problems, by id."""
+        return {id: found.paths[id] for id, found in self._own.items()}
 
     @cached_property
     def paths(self) -> dict[str, Path]:
-        """The spec of each problem, by id."""
+        """The YAML file of each problem, by id."""
         built_in = sorted(bundled("problems").glob(f"*/{SPEC_NAME}"))
         return {path.parent.name: path for path in built_in} | self.own_paths
 
+    @property
+    def newer(self) -> set[str]:
+        """The built-in problems that came after 1.0, and must not change what a file is for."""
+        return self.paths.keys() - self.own_paths.keys() - _FIRST_BUILT_INS
+
     def all(self) -> list[Problem]:
-        return [self._load(path) for path in self.paths.values()]
+        """Every problem that loads. The user is warned of each that does not."""
+        for error in self.broken.values():
+            notices.warn(printable(error))
+        return [self.load(id) for id in self.paths if id not in self.broken]
+
+    @cached_property
+    def broken(self) -> dict[str, str]:
+        """Why each of the course's problems that does not load fails to, by id."""
+        errors: dict[str, str] = {}
+        for id in self.own_paths:
+            try:
+                self.load(id)
+            except InputError as error:
+                errors[id] = msg("the problem '{id}' cannot be used: {error}", id=id, error=error)
+        return errors
 
     def load(self, id_or_path: str | os.PathLike[str]) -> Problem:
         return self._load(self.locate(id_or_path))
 
     def locate(self, id_or_path: str | os.PathLike[str]) -> Path:
         """An id wins over a folder of the same name, which is often a student's own work."""
-        if isinstance(id_or_path, str) and id_or_path in self.paths:
-            return self.paths[id_or_path]
         path = Path(id_or_path)
-        if spec := spec_in(path):
+        is_id = isinstance(id_or_path, str) and id_or_path in self.paths
+        # But a newer exercise must not take the place of a problem that this name has meant.
+        if (not is_id or id_or_path in self.newer) and (spec := spec_in(path)):
             return spec
+        if is_id:
+            return self._path_of(str(id_or_path))
         if path.suffix.lower() in (".zip", ".kpp"):
-            raise InputError(f"{path}: unpack this package, and give its folder")
-        if path.suffix.lower() in _YAML_SUFFIXES:
+            raise InputError(msg("{path}: unpack this package, and give its folder", path=path))
+        if path.suffix.lower() in YAML_SUFFIXES:
             return path
-        for name, spec in self.paths.items():
-            if name.casefold() == str(path).casefold():
-                return spec
+        for id in self.paths:
+            if id.casefold() == str(path).casefold():
+                return self._path_of(id)
         if os.path.isdir(path):
-            raise InputError(f"{path}: this folder has no {SPEC_NAME}")
+            raise InputError(msg("{path}: this folder has no problem.yaml", path=path))
         if os.path.isfile(path):
-            raise InputError(f"{path}: is not a problem; give an id, a .yaml file or its folder")
-        hint = suggest(str(path), self.paths) or "; `grader list` shows the ids"
-        raise InputError(f"{path}: no such problem{hint}")
+            raise InputError(
+                msg("{path}: is not a problem; give an id, a .yaml file or its folder", path=path)
+            )
+        hint = suggest(str(path), self.paths) or msg("; `grader list` shows the ids")
+        raise InputError(msg("{path}: no such problem{hint}", path=path, hint=hint))
+
+    def _path_of(self, id: str) -> Path:
+        if id in self._own and (clash := self._own[id].clashes.get(id)):
+            raise InputError(clash)
+        return self.paths[id]
 
     def _load(self, path: Path) -> Problem:
         if path not in self._loaded:
-            problem = remember("problems", path, lambda reader: _read(path, reader))
+            files = (folder.absolute() / "languages.yaml" for folder in self.folders)
+            languages = [file for file in files if file.exists()]
+            problem = remember(
+                "problems", path, lambda reader: _read(path, reader, languages), languages
+            )
             # The seed is added afterwards, so that one stored copy serves every course.
-            if problem.generator and (seed := self.seed or _seed_in(path.resolve().parents[:2])):
+            generates = problem.generator or any(case.auto is not None for case in problem.cases)
+            if generates and (seed := self.seed or _seed_in(path.resolve().parents[:2])):
                 problem = replace(problem, seed=seed)
             self._loaded[path] = problem
         return self._loaded[path]
 
 
-def spec_in(folder: Path) -> Path | None:
-    specs = (folder / f"problem{suffix}" for suffix in _YAML_SUFFIXES)
-    return next((spec for spec in specs if os.path.isfile(spec)), None)
-
-
-def find(folder: Path) -> dict[str, Path]:
-    """The problems in a folder by id: itself, or else its subfolders and its lone YAML files."""
-    return remember("catalogs", folder, lambda reader: _find(folder, reader))
-
-
-def default_id(path: Path) -> str:
-    return path.absolute().parent.resolve().name if owns_folder(path) else path.stem
-
-
-def owns_folder(path: Path) -> bool:
-    """Only a problem.yaml has a folder to itself, where its other files are found by name."""
-    return path.stem.lower() == "problem"
-
-
-def _find(folder: Path, reader: Reader) -> dict[str, Path]:
-    found: dict[str, Path] = {}
-    for entry in reader.entries(folder):
-        path = spec_in(entry) if reader.is_dir(entry) else entry
-        if path is None or path.suffix.lower() not in _YAML_SUFFIXES:
-            continue
-        name = _declared_id(path, reader)
-        if name in found:
-            raise InputError(f"{path}: has the id '{name}', and so has {found[name]}; change one")
-        if name is not None:
-            found[name] = path
-    return found
-
-
-def _declared_id(path: Path, reader: Reader) -> str | None:
-    """None for a YAML file of another kind. A broken problem is reported when it is loaded."""
-    try:
-        keys = reader.document(path).value
-    except InputError:
-        looks_like_one = owns_folder(path) or (
-            reader.is_file(path) and b"stdin" in reader.read(path, 16)
-        )
-        return default_id(path) if looks_like_one else None
-    keys = keys if isinstance(keys, dict) else {}
-    if not (owns_folder(path) or "cases" in keys or "groups" in keys):
-        return None
-    declared = keys.get("id")
-    return declared if declared and isinstance(declared, str) else default_id(path)
-
-
-def _read(path: Path, reader: Reader) -> Problem:
+def _read(path: Path, reader: Reader, language_files: Sequence[Path]) -> Problem:
     from grader.problem.icpc import is_package, load_package
     from grader.problem.native import load_native
 
+    for file in language_files:
+        reader.learn_extensions(file)
     document = reader.document(path)
     load = load_package if owns_folder(path) and is_package(path, document, reader) else load_native
     problem = load(path, document, reader)
@@ -143,6 +144,8 @@ def _seed_in(folders: Sequence[Path]) -> str:
         if os.path.lexists(path := folder / SEED_NAME):
             seed = case_data(Reader().read(path)).decode(errors="replace").strip()
             if not seed:
-                raise InputError(f"{path}: is empty; write a long random phrase in it")
+                raise InputError(
+                    msg("{path}: is empty; write a long random phrase in it", path=path)
+                )
             return seed
     return ""

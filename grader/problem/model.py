@@ -7,26 +7,30 @@ from functools import cached_property
 
 from grader.cache import digest
 from grader.problem.rule import Rule
-from grader.problem.signature import Signature
 from grader.result import Verdict, points
 from grader.sandbox import Limits
-from grader.source import Source
+from grader.source import Source, Submission
+from grader.values.signature import Signature
 
 SAMPLES = "samples"
 
 Translated = Mapping[str, str]  # by locale
 
 
-def translate(texts: Translated, locale: str = "en") -> str:
-    return texts.get(locale) or texts.get("en") or next(iter(texts.values()), "")
+def localized(texts: Translated, locale: str = "en") -> str:
+    """An author's text for the locale, or else for its language, or else in English or any."""
+
+    def distance(key: str) -> tuple[bool, ...]:
+        own, wanted = (name.lower().replace("_", "-").split("-") for name in (key, locale))
+        return not texts[key], own != wanted, own[0] != wanted[0], own[0] != "en"
+
+    return texts[min(texts, key=distance)] if texts else ""
 
 
 @dataclass(frozen=True)
-class Tool:
-    """An author's program, with the files that it may import or include."""
+class Tool(Submission):
+    """An author's program, with the arguments that it always gets."""
 
-    main: Source
-    helpers: tuple[Source, ...] = ()
     args: tuple[str, ...] = ()
 
 
@@ -35,6 +39,7 @@ class CheckerKind(StrEnum):
     EXACT = "exact"
     LINES = "lines"
     BLOCKS = "blocks"
+    ANSWERS = "answers"
     CUSTOM = "custom"
 
 
@@ -49,6 +54,9 @@ class Checker:
     noun: str = ""  # what one answer is called in a message
     form: str = r"-?\d{1,9}(\.\d{1,9})?"  # a token that may be quoted from a hidden case
     program: Tool | None = None
+    any_order: int = 0  # how many of the outermost levels of lists may come in any order
+    accepts: Tool | None = None  # has `accepts(*args, result, expected)`
+    words: tuple[str, ...] = ()  # for `answers`: the words that are answers, as numbers are
 
 
 @dataclass(frozen=True)
@@ -59,6 +67,8 @@ class Case:
     generate: tuple[str, ...] = ()
     checker: Checker | None = None  # in place of the problem's
     validator_args: tuple[tuple[str, ...], ...] = ()  # for each validator, in place of its own
+    # Stands for many cases, derived from the constraints of the function of this name (or "").
+    auto: str | None = None
 
 
 @dataclass(frozen=True)
@@ -68,6 +78,7 @@ class Group:
     cases: tuple[Case, ...]
     requires: tuple[str, ...] = ()
     rule: Rule | None = None  # None: the points are for passing every case
+    scores_each: bool = False  # in place of that, each case earns an equal share
 
     @property
     def is_sample(self) -> bool:
@@ -89,10 +100,10 @@ class Expectation:
     """What an example submission must get on some of the cases. RE covers MLE and OLE."""
 
     cases: tuple[str, ...]
-    permitted: tuple[Verdict, ...]  # on each of them
-    required: tuple[Verdict, ...]  # on at least one
-    score: tuple[float, float] | None = None  # the least and the most, of the groups they make up
-    message: str = ""  # which the checker tells the judges on at least one
+    permitted: tuple[Verdict, ...]  # every case must get one of these
+    required: tuple[Verdict, ...]  # at least one case must get one of these
+    score: tuple[float, float] | None = None  # the range for the groups that hold the cases
+    message: str = ""  # text that the checker must put in judgemessage.txt on at least one case
     sets_time_limit: bool = False
 
 
@@ -105,13 +116,13 @@ class Example:
 
 @dataclass(frozen=True, kw_only=True)
 class Package:
-    """What only an ICPC package has. Its answer files are right by definition."""
+    """The parts that only an ICPC package has. No reference checks a package's answer files."""
 
     examples: tuple[Example, ...] = ()
-    derives_time_limit: bool = False  # until `grader.judge.timing` has done so
+    derives_time_limit: bool = False  # True until `judge.preparing` has measured it
     time_multiplier: float
     time_resolution: float
-    time_margin: float  # by which a submission that is too slow should miss the limit
+    time_margin: float  # a slow example should need this many times the limit
     languages: tuple[str, ...] = ()  # none: all
     code_kib: int | None = None
 
@@ -124,7 +135,9 @@ class Problem:
     limits: Limits = field(default_factory=Limits)
     language_limits: Mapping[str, Limits] = field(default_factory=dict)
     checker: Checker = Checker()
-    signature: Signature | None = None
+    checkers: Mapping[str, Checker] = field(default_factory=dict)  # by function, where it has one
+    signature: Signature | None = None  # of the functions or the class that may be submitted
+    program_input: Signature | None = None  # of a problem that takes whole programs only
     groups: tuple[Group, ...]
     references: tuple[Source, ...] = ()  # the first gives the expected output
     generator: Tool | None = None
@@ -132,10 +145,32 @@ class Problem:
     seed: str = ""
     feedback: Tool | None = None
     mistakes: tuple[Mistake, ...] = ()
+    starters: tuple[Source, ...] = ()  # the author's own, each for the language of its extension
     package: Package | None = None
+    hidden_cases: bool = False  # it is a kit's copy, and the instructor's has further cases
     # These two are for messages to the author. They name paths, so the digest leaves them out.
     language_places: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
     unused: tuple[str, ...] = field(default=(), repr=False, compare=False)  # files, with the cause
+
+    @property
+    def declared(self) -> Signature | None:
+        """What is known of the types in a case."""
+        return self.signature or self.program_input
+
+    @property
+    def has_constraints(self) -> bool:
+        return bool(self.declared and any(each.constraints for each in self.declared.functions))
+
+    @property
+    def input_ends_freely(self) -> bool:
+        """Whether a final line break is part of a value, and so may be missing."""
+        layout = self.declared and self.declared.layout
+        return bool(layout and layout.ends_with_text)
+
+    def checker_for(self, stdin: bytes) -> Checker:
+        if self.checkers and self.signature:
+            return self.checkers.get(self.signature.called(stdin), self.checker)
+        return self.checker
 
     @property
     def max_score(self) -> float:

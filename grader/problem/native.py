@@ -1,21 +1,43 @@
 """Loading a problem written in our own format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import InputError, suggest
-from grader.problem.catalog import default_id, owns_folder
-from grader.problem.model import SAMPLES, Case, Checker, Group, Mistake, Problem, Tool
-from grader.problem.reader import MAX_CASE_MIB, Reader, case_data
-from grader.problem.signature import Signature, parse_signature
-from grader.problem.spec import CaseSpec, LanguageLimitsSpec, MistakesSpec, ProblemSpec
+from grader.locale import authored, joined, msg
+from grader.problem.calls import answer_of, calls_of
+from grader.problem.declarations import Declarations
+from grader.problem.discovery import default_id, owns_folder
+from grader.problem.model import (
+    SAMPLES,
+    Case,
+    Checker,
+    CheckerKind,
+    Group,
+    Mistake,
+    Problem,
+    Tool,
+    localized,
+)
+from grader.problem.reader import MAX_CASE_MIB, PYTHON_EXTENSIONS, Reader, case_data
+from grader.problem.spec import (
+    CaseSpec,
+    CheckerSpec,
+    GroupSpec,
+    LanguageLimitsSpec,
+    MistakesSpec,
+    ProblemSpec,
+)
 from grader.sandbox import Limits
 from grader.source import MAX_SOURCE_MIB, Source
 from grader.text import decode
+from grader.values.conform import Untyped
+from grader.values.signature import Signature
 from grader.yamlfile import Document, Where
 
+_FOR_TEXT = (CheckerKind.LINES, CheckerKind.BLOCKS, CheckerKind.ANSWERS)
 _HELPER_SUFFIXES = {".py", ".h", ".hpp"}
 _IMPORT = re.compile(r"(?m)(?:^|[;:])[ \t]*(?:import|from|#\s*include)\b(.*)")
 
@@ -27,10 +49,14 @@ def load_native(path: Path, document: Document, reader: Reader) -> Problem:
 class _Loader:
     def __init__(self, path: Path, document: Document, reader: Reader) -> None:
         self.document, self.reader = document, reader
-        self.spec = document.parse(ProblemSpec)
+        self.spec = document.parse_part(ProblemSpec, document.marked(Untyped), ())
+        declarations = Declarations(document, self.spec)
+        self.signature, self.program_input = declarations.signature, declarations.program_input
+        self.declared = self.signature or self.program_input
         self.folder = path.parent
         self.owns_folder = owns_folder(path)
         self.id = self.spec.id or default_id(path)
+        self.unused: list[str] = []
         self.reference_folder = self._reference_folder()
         self.references = self._references()
         self.case_names: set[str] = set()
@@ -41,6 +67,12 @@ class _Loader:
         languages = spec.limits.languages
         validator = self._tool(spec.validator, ("validator",))
         mistakes = self._mistakes()
+        checker = self._checker(spec.checker, ("checker",))
+        checkers = {
+            own.name: self._checker(own.checker, (*where, "checker"), spec.checker)
+            for where, own in spec.each_function()
+            if own.checker
+        }
         return Problem(
             id=self.id,
             title=spec.title or {"en": self.id},
@@ -51,15 +83,19 @@ class _Loader:
                 name.lower(): self.document.place(("limits", "languages", name))
                 for name in languages
             },
-            checker=self._checker(),
-            signature=self._signature(),
+            checker=checkers.popitem()[1] if checkers and spec.function else checker,
+            checkers=checkers,
+            signature=self.signature,
+            program_input=self.program_input,
+            starters=tuple(self._source(name, ("starters",)) for name in spec.starters),
             groups=self._groups(),
             references=self.references,
             generator=self._tool(spec.generator, ("generator",)),
             validators=(validator,) if validator else (),
             feedback=self._tool(spec.feedback, ("feedback",)),
             mistakes=mistakes,
-            unused=tuple(self._undeclared(mistakes)),
+            hidden_cases=spec.has_hidden_cases,
+            unused=(*self.unused, *self._undeclared(mistakes)),
         )
 
     def _statements(self) -> Iterator[tuple[str, str]]:
@@ -75,10 +111,31 @@ class _Loader:
         places = (self.folder / "reference", above / "reference" / self.id)
         return next((place for place in places if self.reader.is_dir(place)), None)
 
+    def _solutions(self, subfolder: str) -> tuple[Source, ...]:
+        """The programs in a part of the reference folder. Any other file is noted as unused."""
+        folder = self.reference_folder
+        named = Path(self.spec.reference or "").name
+        sources = []
+        for path in self.reader.entries(folder / subfolder) if folder else ():
+            if not self.reader.is_file(path) or path.suffix.lower() == ".md":
+                continue
+            if path.suffix.lower() in self.reader.extensions:
+                sources.append(self.reader.source(path))
+            elif path.name != named:
+                self.unused.append(
+                    msg(
+                        "{path}: is not run, because no known language has its extension",
+                        path=Path("reference", subfolder, path.name),
+                    )
+                )
+        return tuple(sources)
+
     def _references(self) -> tuple[Source, ...]:
-        found = self.reader.sources(self.reference_folder) if self.reference_folder else ()
+        found = self._solutions("")
         # Python first: it needs no toolchain.
-        ordered = sorted(found, key=lambda source: not source.name.endswith(".py"))
+        ordered = sorted(
+            found, key=lambda source: not source.name.lower().endswith(PYTHON_EXTENSIONS)
+        )
         if self.spec.reference is None:
             return tuple(ordered)
         chosen = self._source(self.spec.reference, ("reference",))
@@ -89,12 +146,11 @@ class _Loader:
         if not (self.owns_folder and self.reader.is_file(path)):
             return ()
         document = self.reader.document(path)
-        folder = self.reference_folder
         mistakes: dict[str, Mistake] = {}
         for at, spec in enumerate(document.parse(MistakesSpec).mistakes):
             if spec.id in mistakes:
-                raise document.error(("mistakes", at, "id"), "is used by an earlier mistake")
-            programs = self.reader.sources(folder / "mistakes" / spec.id) if folder else ()
+                raise document.error(("mistakes", at, "id"), msg("is used by an earlier mistake"))
+            programs = self._solutions(f"mistakes/{spec.id}")
             mistakes[spec.id] = Mistake(
                 spec.id, spec.name, spec.hint, spec.verdicts, spec.earns_points, programs
             )
@@ -106,74 +162,216 @@ class _Loader:
         for path in self.reader.entries(folder / "mistakes") if folder else ():
             if path.name not in ids:
                 hint = suggest(path.name, ids)
-                yield f"mistakes/{path.name}: is not an id in mistakes.yaml{hint}"
+                yield msg(
+                    "mistakes/{name}: is not an id in mistakes.yaml{hint}",
+                    name=path.name,
+                    hint=hint,
+                )
 
-    def _checker(self) -> Checker:
-        spec = self.spec.checker
-        program = self._tool(spec.program, ("checker", "program"))
+    def _checker(self, spec: CheckerSpec, where: Where, base: CheckerSpec | None = None) -> Checker:
+        """A function's own checker takes from `base`, the problem's, what it does not say."""
+        if base:
+            spec = base.model_copy(
+                update={key: getattr(spec, key) for key in spec.model_fields_set}
+            )
+        program = self._tool(spec.program, (*where, "program"))
+        accepts = self._tool(spec.accepts, (*where, "accepts"))
+        if accepts and not (
+            accepts.main.name.lower().endswith(PYTHON_EXTENSIONS)
+            and b"accepts" in accepts.main.data
+        ):
+            why = msg("should be a Python file that defines accepts(*args, result, expected)")
+            raise self.document.error((*where, "accepts"), why)
+        kind, levels, in_line = spec.kind, spec.any_order, spec.any_order_in_line
         absolute, relative = spec.absolute_tolerance, spec.relative_tolerance
+        if self.signature is None and levels:
+            if {spec.tolerance, absolute, relative} != {None}:
+                why = msg("with a tolerance, needs a `function` whose result has a type")
+                raise self.document.error((*where, "any_order"), why)
+            kind, levels, in_line = CheckerKind.LINES, 0, levels > 1  # a program's lines and words
+        elif self.signature and not self.signature.layout and kind in _FOR_TEXT:
+            why = msg(
+                "`kind: {kind}` compares printed text, but results here are values; "
+                "use `any_order`, or give the function an `input`",
+                kind=kind,
+            )
+            raise self.document.error(where, why)
+        noun = localized(spec.noun)
         return Checker(
-            kind=spec.kind,
+            kind=kind,
             ignore_case=spec.ignore_case,
-            any_order_in_line=spec.any_order_in_line,
+            any_order_in_line=in_line,
             space_sensitive=spec.space_sensitive,
             absolute_tolerance=spec.tolerance if absolute is None else absolute,
             relative_tolerance=spec.tolerance if relative is None else relative,
-            noun=spec.noun,
+            noun=authored(noun, spec.noun) if spec.noun.keys() - {"en"} else noun,
             form=spec.form,
             program=program and replace(program, args=spec.args),
+            any_order=levels,
+            accepts=accepts,
+            words=spec.words,
         )
 
-    def _signature(self) -> Signature | None:
-        spec = self.spec.function
-        if spec is None:
-            return None
-        try:
-            return parse_signature(spec.name, spec.args, spec.returns, spec.input, spec.output)
-        except ValueError as error:
-            raise self.document.error(("function",), str(error)) from None
+    @property
+    def _tasks(self) -> list[str]:
+        """What is scored apart: each function, or else the class or the program."""
+        declared = self.declared
+        if declared is None:
+            return []
+        return [declared.name] if declared.is_class else [f.name for f in declared.functions]
 
     def _groups(self) -> tuple[Group, ...]:
         spec = self.spec
-        if not spec.cases and not spec.groups:
-            raise self.document.error(("cases",), "is required, with at least one case")
+        if not (spec.cases or spec.groups or self.declared):
+            raise self.document.error(("cases",), msg("is required, with at least one case"))
+        asks_for_auto = not spec.groups or any(None in group.cases for group in spec.groups)
+        samples = self._cases(spec.cases or (None,) * asks_for_auto, "sample", ())
+        hidden = self._written_groups(bool(samples)) if spec.groups else self._derived(samples)
+        groups = [Group(SAMPLES, 0 if hidden else 100, samples)] if samples else []
+        if not any(group.points for group in (*groups, *hidden)):
+            raise self.document.error(("groups",), msg("are all worth 0 points"))
+        return (*groups, *hidden)
+
+    def _derived(self, samples: tuple[Case, ...]) -> list[Group]:
+        """One hidden group for each function. One with nothing to derive from has its samples."""
+        declared, tasks = self.declared, self._tasks
+        if declared is None:
+            return []
+        all_auto = any(case.auto is not None for case in samples)
+        derived = [
+            task
+            for task in tasks
+            if self.references and (all_auto or declared.function(task).constraints)
+        ]
+        if not derived:
+            return []
         groups = []
-        if spec.cases:
-            samples = self._cases(spec.cases, "sample", ())
-            groups.append(Group(SAMPLES, 0 if spec.groups else 100, samples))
-        for at, group in enumerate(spec.groups):
-            earlier = [other.name for other in groups]
+        for at, task in enumerate(tasks):
+            name = task if len(tasks) > 1 and task != SAMPLES else "hidden"
+            own = [
+                c
+                for c in samples
+                if task not in derived and declared.called(c.stdin or b"") == task
+            ]
+            cases = [replace(case, name=f"{name}-{n}") for n, case in enumerate(own, 1)]
+            share = round(
+                round(100 * (at + 1) / len(tasks), 2) - round(100 * at / len(tasks), 2), 2
+            )
+            groups.append(Group(name, share, tuple(cases or [Case(name, auto=task)])))
+        return groups
+
+    def _written_groups(self, has_samples: bool) -> list[Group]:
+        groups: list[Group] = []
+        for at, group in enumerate(self.spec.groups):
+            earlier = [SAMPLES] * has_samples + [other.name for other in groups]
             if group.name in earlier:
-                raise self.document.error(("groups", at, "name"), "is used by an earlier group")
+                raise self.document.error(
+                    ("groups", at, "name"), msg("is used by an earlier group")
+                )
             for name in group.requires:
                 if name not in earlier:
-                    message = f"'{name}' is not an earlier group{suggest(name, earlier)}"
+                    message = msg(
+                        "'{name}' is not an earlier group{hint}",
+                        name=name,
+                        hint=suggest(name, earlier),
+                    )
                     raise self.document.error(("groups", at, "requires"), message)
-            cases = self._cases(group.cases, group.name, ("groups", at))
-            groups.append(Group(group.name, group.points, cases, group.requires))
-        if not any(group.points for group in groups):
-            raise self.document.error(("groups",), "are all worth 0 points")
-        return tuple(groups)
+            cases = self._cases(group.cases, group.name, ("groups", at), self._task_of(group, at))
+            each = group.scoring == "each"
+            groups.append(Group(group.name, group.points, cases, group.requires, scores_each=each))
+        return groups
 
-    def _cases(self, specs: tuple[CaseSpec, ...], prefix: str, where: Where) -> tuple[Case, ...]:
-        return tuple(
-            self._case(spec, spec.name or f"{prefix}-{at + 1}", (*where, "cases", at))
-            for at, spec in enumerate(specs)
-        )
+    def _task_of(self, group: GroupSpec, at: int) -> str | None:
+        """The function that a group is for: the one that it names, or is named after."""
+        if group.function is None:
+            return group.name if group.name in self._tasks else None
+        if group.function not in self._tasks:
+            hint = suggest(group.function, self._tasks)
+            why = msg("'{name}' is not a function here{hint}", name=group.function, hint=hint)
+            raise self.document.error(("groups", at, "function"), why)
+        return group.function
+
+    def _cases(
+        self, specs: Sequence[CaseSpec | None], prefix: str, where: Where, task: str | None = None
+    ) -> tuple[Case, ...]:
+        cases = []
+        for at, spec in enumerate(specs):
+            if spec is None:
+                cases += self._auto(prefix, (*where, "cases"), task)
+                continue
+            inherits = task and spec.args is not None and spec.function is None
+            own = spec.model_copy(update={"function": task}) if inherits else spec
+            cases.append(self._case(own, spec.name or f"{prefix}-{at + 1}", (*where, "cases", at)))
+        return tuple(cases)
+
+    def _auto(self, prefix: str, where: Where, task: str | None) -> list[Case]:
+        if self.declared is None:
+            why = msg("can be derived only from an `input`, a `function` or a `class`")
+            raise self.document.error(where, why)
+        if not self.references:
+            why = msg("can be derived only with a `reference` solution, which gives the answers")
+            raise self.document.error(where, joined("; ", [why, *self.unused[:1]]))
+        tasks = [task] if task else self._tasks
+        names = [f"{prefix}-{each}" if len(tasks) > 1 else prefix for each in tasks]
+        return [Case(self._new(name, where), auto=t) for name, t in zip(names, tasks, strict=True)]
+
+    def _new(self, name: str, where: Where) -> str:
+        if name in self.case_names:
+            raise self.document.error(where, msg("'{name}' names an earlier case too", name=name))
+        self.case_names.add(name)
+        return name
 
     def _case(self, spec: CaseSpec, name: str, where: Where) -> Case:
-        if name in self.case_names:
-            raise self.document.error((*where, "name"), f"'{name}' names an earlier case too")
-        self.case_names.add(name)
+        self._new(name, (*where, "name"))
         stdout = self._data(spec.stdout, spec.stdout_file, (*where, "stdout_file"))
+        stdin = self._data(spec.stdin, spec.stdin_file, (*where, "stdin_file"))
+        typed = spec.given("args", "call", "calls", "returns", "function")
+        if spec.generate is not None:
+            if self.spec.generator is None:
+                raise self.document.error(
+                    (*where, "generate"), msg("needs a top-level `generator`")
+                )
+            if spec.returns is not None:
+                why = msg("cannot be given for a generated case; the reference gives it")
+                raise self.document.error((*where, "returns"), why)
+        elif self.declared and (typed or not self.declared.layout):
+            stdin, stdout = self._typed(self.declared, spec, stdin, stdout, where)
+        elif typed:
+            why = msg("needs a top-level `function`, `functions` or `class`")
+            raise self.document.error((*where, typed[0]), why)
         if stdout is None and not self.references:
-            raise self.document.error(where, "needs a stdout, as there is no reference solution")
+            why = msg("needs a stdout, as there is no reference solution")
+            if typed and self.signature:
+                why = msg("needs `returns`, as there is no reference solution")
+            raise self.document.error(where, joined("; ", [why, *self.unused[:1]]))
         if spec.generate is None:
-            stdin = self._data(spec.stdin, spec.stdin_file, (*where, "stdin_file"))
             return Case(name, stdin or b"", stdout)
-        if self.spec.generator is None:
-            raise self.document.error((*where, "generate"), "needs a top-level `generator`")
         return Case(name, None, stdout, tuple(spec.generate.split()))
+
+    def _typed(
+        self,
+        declared: Signature,
+        spec: CaseSpec,
+        stdin: bytes | None,
+        stdout: bytes | None,
+        where: Where,
+    ) -> tuple[bytes, bytes | None]:
+        """The input and the answer, in the one spelling that equal values have."""
+        keys = spec.given("args", "call", "calls", "stdin", "stdin_file")[:1]
+        try:
+            calls = calls_of(spec, declared) if stdin is None else declared.read(stdin)
+            stdin = stdin if stdin is not None and declared.layout else declared.write(calls)
+            keys = spec.given("returns", "stdout", "stdout_file")
+            if spec.returns is not None and self.signature is None:
+                raise ValueError(msg("is for a function; a program's answer is its `stdout`"))
+            if spec.returns is not None:
+                stdout = answer_of(spec.returns, calls, declared, literal=spec.call is not None)
+            elif stdout is not None and not declared.layout:
+                text = stdout.decode(errors="replace").removesuffix("\n")
+                stdout = answer_of(text, calls, declared, literal=True)
+        except ValueError as error:
+            raise self.document.error((*where, *keys), str(error)) from None
+        return stdin, stdout
 
     def _data(self, inline: str | None, file: str | None, where: Where) -> bytes | None:
         if file is not None:
@@ -201,7 +399,7 @@ class _Loader:
     def _source(self, name: str, where: Where) -> Source:
         source = Source(Path(name).name, self._read(name, where, MAX_SOURCE_MIB))
         if flaw := source.flaw():
-            raise self.document.error(where, f"{name} {flaw}")
+            raise self.document.error(where, joined(" ", [name, flaw]))
         return source
 
     def _read(self, name: str, where: Where, limit_mib: int) -> bytes:

@@ -1,8 +1,8 @@
 """The keys of `problem.yaml` and `mistakes.yaml`."""
 
 import re
-from collections.abc import Callable
-from typing import Annotated, Any, Self
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -14,16 +14,19 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError
 
+from grader.locale import joined, msg
 from grader.problem.model import SAMPLES, Checker, CheckerKind
 from grader.result import Verdict
-from grader.yamlfile import Model, OneOrMore
+from grader.yamlfile import Model, OneOrMore, Where
 
 VERSION = 1
 
 
 def check_name(name: str) -> str:
     if not re.fullmatch(r"\w[\w.-]{0,79}", name):
-        raise ValueError("should be up to 80 letters, digits, '_', '.' and '-', with no spaces")
+        raise ValueError(
+            msg("should be up to 80 letters, digits, '_', '.' and '-', with no spaces")
+        )
     return name
 
 
@@ -39,7 +42,7 @@ def _in_case(convert: Callable[[str], str]) -> BeforeValidator:
 
 def _check_file_name(name: str) -> str:
     if not name.strip() or not name.isprintable():
-        raise ValueError("should be the name of a file, not its content")
+        raise ValueError(msg("should be the name of a file, not its content"))
     return name.replace("\\", "/")
 
 
@@ -53,6 +56,38 @@ Texts = Annotated[
 Data = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
 
 
+def _with_colon(entry: object) -> object:
+    """YAML reads `- x: float` as a mapping."""
+    if isinstance(entry, dict) and all(isinstance(value, str) for value in entry.values()):
+        return " ".join(f"{key}:{value}" for key, value in entry.items())
+    return entry
+
+
+def _as_lines(input: object) -> object:
+    if isinstance(input, dict):
+        return [_with_colon({name: kind}) for name, kind in input.items()]
+    return list(map(_with_colon, input)) if isinstance(input, list) else input
+
+
+def _check_input(input: object) -> object:
+    lines = input if isinstance(input, list) else [input]
+    if not all(isinstance(line, str) for line in lines):
+        raise ValueError(msg('should be a list with one entry a line, such as [n, "x[n]:float"]'))
+    return input
+
+
+_TEXTS = {"type": ["array", "string"], "items": {"type": "string"}}
+Words = Annotated[OneOrMore[str], WithJsonSchema(_TEXTS)]
+Constraints = Annotated[
+    Words, Field(description="Python expressions over the arguments, such as 1 <= n <= 50")
+]
+Input = Annotated[
+    str | tuple[str, ...],
+    BeforeValidator(lambda input: _check_input(_as_lines(input))),
+    Field(description="the fields of stdin; as a list, one entry a line"),
+]
+
+
 class Versioned(Model):
     version: int = Field(default=VERSION, description="of this file's format")
 
@@ -61,10 +96,13 @@ class Versioned(Model):
     def _refuse_newer(cls, data: object) -> object:
         # Before any other check: a newer format's keys would only be called unknown.
         if isinstance(data, dict) and str(data.get("version", VERSION)) != str(VERSION):
+            why = msg(
+                "this grader reads format {version} only; upgrade it to read a newer one",
+                version=VERSION,
+            )
+            # This kind of error is reported on the line of the key.
             raise PydanticCustomError(
-                "unknown_key",
-                f"this grader reads format {VERSION} only; upgrade it to read a newer one",
-                {"key": "version"},
+                "unknown_key", "{error}", {"key": "version", "error": ValueError(why)}
             )
         return data
 
@@ -87,9 +125,12 @@ _KINDS_WITH_OPTION = {
     "ignore_case": ("tokens", "exact", "lines", "blocks"),
     "any_order_in_line": ("lines", "blocks"),
     "space_sensitive": ("tokens",),
-    "tolerance": ("tokens",),
-    "absolute_tolerance": ("tokens",),
-    "relative_tolerance": ("tokens",),
+    "tolerance": ("tokens", "answers"),
+    "absolute_tolerance": ("tokens", "answers"),
+    "relative_tolerance": ("tokens", "answers"),
+    "any_order": ("tokens",),
+    "accepts": ("tokens",),
+    "words": ("answers",),
     "args": ("custom",),
 }
 
@@ -102,7 +143,15 @@ class CheckerSpec(Model):
     tolerance: float | None = Field(default=None, ge=0, description="absolute or relative")
     absolute_tolerance: float | None = Field(default=None, ge=0)
     relative_tolerance: float | None = Field(default=None, ge=0)
-    noun: str = Field(default="", description="what a message calls one answer")
+    any_order: int = Field(
+        default=0, ge=0, description="how many of the outermost levels of lists may be in any order"
+    )
+    accepts: FileName | None = Field(
+        default=None, description="a Python file with accepts(*args, result, expected)"
+    )
+    strict_types: bool = Field(default=False, description="a tuple is no list, and 1 is not True")
+    words: Words = Field(default=(), description="the words that are answers, such as even and odd")
+    noun: Texts = Field(default={}, description="what a message calls one answer")
     form: str = Field(
         default=Checker.form, description="a token that may be quoted from a hidden case"
     )
@@ -117,34 +166,72 @@ class CheckerSpec(Model):
         has_program = isinstance(data, dict) and "program" in data
         return {"kind": "custom"} | data if has_program and isinstance(data, dict) else data
 
+    @field_validator("any_order", mode="before")
+    @classmethod
+    def _true_is_one_level(cls, levels: object) -> object:
+        return {"true": 1, "false": 0}.get(str(levels).lower(), levels)
+
     @field_validator("form")
     @classmethod
     def _is_pattern(cls, form: str) -> str:
         try:
             re.compile(form.encode())
         except re.error as error:
-            raise ValueError(f"is not a regular expression: {error}") from None
+            raise ValueError(msg("is not a regular expression: {error}", error=error)) from None
         return form
 
     @model_validator(mode="after")
     def _options_fit_kind(self) -> Self:
         if (self.kind is CheckerKind.CUSTOM) != (self.program is not None):
-            raise ValueError("`kind: custom` and `program` go together")
+            raise ValueError(msg("`kind: custom` and `program` go together"))
         for key, kinds in _KINDS_WITH_OPTION.items():
             if (
                 getattr(self, key) != CheckerSpec.model_fields[key].default
                 and self.kind not in kinds
             ):
-                raise ValueError(f"`{key}` needs " + " or ".join(f"`kind: {k}`" for k in kinds))
+                either = joined(msg(" or "), (f"`kind: {kind}`" for kind in kinds))
+                raise ValueError(msg("`{key}` needs {kinds}", key=key, kinds=either))
         return self
+
+
+CheckerOrKind = Annotated[
+    CheckerSpec,
+    BeforeValidator(
+        lambda kind: {"kind": kind} if isinstance(kind, str) else kind,
+        json_schema_input_type=CheckerKind | CheckerSpec,
+    ),
+]
+Args = Annotated[
+    dict[str, str],
+    BeforeValidator(lambda args: args or {}),
+    Field(description="the type of each argument, in order"),
+]
+
+
+class MethodSpec(Model):
+    args: Args = Field(default={})
+    returns: str | None = None
 
 
 class FunctionSpec(Model):
     name: str
-    args: dict[str, str]
-    returns: str
-    input: str | None = None
+    args: Args
+    returns: str | None = None
+    changes: str | None = Field(default=None, description="the argument that is the answer")
+    keeps: Words = Field(default=(), description="arguments that the call must not change")
+    constraints: Constraints = ()
+    checker: CheckerOrKind | None = None
+    input: Input | None = None
     output: tuple[str, ...] | None = None
+
+
+class ClassSpec(Model):
+    name: str
+    init: Args = Field(default={})
+    methods: dict[str, Annotated[MethodSpec, BeforeValidator(lambda own: own or {})]] = Field(
+        min_length=1
+    )
+    constraints: Constraints = ()
 
 
 class CaseSpec(Model):
@@ -157,28 +244,68 @@ class CaseSpec(Model):
     stdout: Data | None = Field(default=None, description="may be left to the reference solution")
     stdout_file: FileName | None = None
 
+    function: str | None = Field(default=None, description="which of several is called")
+    args: Any = Field(default=None, description="the arguments, as a list or by name")
+    call: str | None = Field(default=None, description="a call in Python, as in a doctest")
+    calls: list[Any] | None = Field(default=None, description="of a class: [name, arguments...]")
+    returns: Any = Field(default=None, description="may be left to the reference solution")
+
+    def given(self, *keys: str) -> list[str]:
+        return [key for key in keys if getattr(self, key) is not None]
+
     @model_validator(mode="after")
     def _has_one_input(self) -> Self:
-        if sum(given is not None for given in (self.stdin, self.stdin_file, self.generate)) > 1:
-            raise ValueError("give only one of stdin, stdin_file and generate")
-        if self.stdout is not None and self.stdout_file is not None:
-            raise ValueError("give only one of stdout and stdout_file")
+        if len(self.given("stdin", "stdin_file", "generate")) > 1:
+            raise ValueError(msg("give only one of stdin, stdin_file and generate"))
+        if len(self.given("stdout", "stdout_file")) > 1:
+            raise ValueError(msg("give only one of stdout and stdout_file"))
+        inputs = self.given("stdin", "stdin_file", "generate", "args", "call", "calls")
+        for keys in (inputs, self.given("stdout", "stdout_file", "returns")):
+            if len(keys) > 1:
+                raise ValueError(
+                    msg("give only one of {one} and {other}", one=keys[0], other=keys[1])
+                )
         return self
+
+
+def _is_auto(word: object) -> bool:
+    return isinstance(word, str) and word.lower() == "auto"
+
+
+# None stands for `auto`.
+Cases = Annotated[
+    tuple[
+        Annotated[
+            CaseSpec | None,
+            BeforeValidator(
+                lambda case: None if _is_auto(case) else case,
+                json_schema_input_type=CaseSpec | Literal["auto"],
+            ),
+        ],
+        ...,
+    ],
+    BeforeValidator(
+        lambda cases: [cases] if _is_auto(cases) else cases,
+        json_schema_input_type=list[CaseSpec | Literal["auto"]] | Literal["auto"],
+    ),
+]
 
 
 class GroupSpec(Model):
     name: Name
     points: float = Field(ge=0, le=1_000_000, description="for passing all of its cases")
-    requires: Annotated[OneOrMore[str], WithJsonSchema({"type": ["array", "string"]})] = Field(
-        default=(), description="earlier groups that must pass first"
+    requires: Words = Field(default=(), description="earlier groups that must pass first")
+    scoring: Annotated[Literal["all", "each"], _in_case(str.lower)] = Field(
+        default="all", description="with `each`, every case earns an equal share of the points"
     )
-    cases: tuple[CaseSpec, ...] = Field(min_length=1)
+    function: str | None = Field(default=None, description="the one of several that its cases call")
+    cases: Cases = Field(min_length=1)
 
     @field_validator("name")
     @classmethod
     def _is_not_reserved(cls, name: str) -> str:
         if name == SAMPLES:
-            raise ValueError("samples go under the top-level `cases`, not in a group")
+            raise ValueError(msg("samples go under the top-level `cases`, not in a group"))
         return name
 
 
@@ -189,15 +316,16 @@ class ProblemSpec(Versioned):
     title: Texts = Field(default={}, description="text, or a text for each locale")
     statement: Texts = Field(default={}, description="Markdown, in place of statement.md")
     limits: LimitsSpec = LimitsSpec()
-    checker: Annotated[
-        CheckerSpec,
-        BeforeValidator(
-            lambda kind: {"kind": kind} if isinstance(kind, str) else kind,
-            json_schema_input_type=CheckerKind | CheckerSpec,
-        ),
-    ] = CheckerSpec()
+    checker: CheckerOrKind = CheckerSpec()
     function: FunctionSpec | None = Field(
         default=None, description="lets students submit a function"
+    )
+    functions: tuple[FunctionSpec, ...] = Field(default=(), description="several, in one file")
+    class_: ClassSpec | None = Field(default=None, alias="class")
+    input: Input | None = None
+    constraints: Constraints = ()
+    starters: Annotated[OneOrMore[FileName], WithJsonSchema(_TEXTS)] = Field(
+        default=(), description="the files that students start from, one a language"
     )
     reference: FileName | None = Field(
         default=None, description="the solution that gives the answers"
@@ -205,8 +333,47 @@ class ProblemSpec(Versioned):
     generator: FileName | None = Field(default=None, description="prints an input, given a seed")
     validator: FileName | None = Field(default=None, description="exits with 0 for a valid input")
     feedback: FileName | None = Field(default=None, description="explains wrong answers")
-    cases: tuple[CaseSpec, ...] = Field(default=(), description="the samples, which students see")
+    cases: Cases = Field(default=(), description="the samples, which students see")
     groups: tuple[GroupSpec, ...] = Field(default=(), description="the hidden cases")
+    hidden_cases: bool | None = Field(
+        default=None, description="in a kit: the instructor has cases beyond these samples"
+    )
+
+    @property
+    def has_hidden_cases(self) -> bool:
+        """Kits of release 1.0 lack the key, and are known by how they were written."""
+        if self.hidden_cases is not None:
+            return self.hidden_cases
+        written = {"version", "title", "limits", "checker", "cases"}
+        return (
+            self.model_fields_set - {"function"} == written
+            and {"output", "scratch", "processes"} <= self.limits.model_fields_set
+            and any(getattr(case, "stdin_file", None) == "samples/1.in" for case in self.cases)
+        )
+
+    def each_function(self) -> Iterator[tuple[Where, FunctionSpec]]:
+        if self.function:
+            yield ("function",), self.function
+        yield from ((("functions", at), own) for at, own in enumerate(self.functions))
+
+    @property
+    def has_text_cases(self) -> bool:
+        """Whether a case or the checker deals in a program's text, or nothing deals in values."""
+        cases = [*self.cases, *(case for group in self.groups for case in group.cases)]
+        if any(
+            case and case.given("stdin", "stdin_file", "stdout", "stdout_file") for case in cases
+        ):
+            return True
+        own = self.function
+        checker = (own and own.checker) or self.checker
+        if checker.kind is not CheckerKind.TOKENS:
+            return True
+        return bool(cases) and not (
+            self.constraints
+            or (own and (own.constraints or own.changes or own.keeps))
+            or (checker.any_order or checker.accepts or checker.strict_types)
+            or any(not case or case.given("args", "call", "calls", "returns") for case in cases)
+        )
 
 
 class MistakeSpec(Model):
@@ -220,7 +387,7 @@ class MistakeSpec(Model):
     @classmethod
     def _are_failures(cls, verdicts: tuple[Verdict, ...]) -> tuple[Verdict, ...]:
         if not verdicts or {Verdict.AC, Verdict.JE} & set(verdicts):
-            raise ValueError("should list ways to fail: WA, TLE, MLE, OLE, RE or CE")
+            raise ValueError(msg("should list ways to fail: WA, TLE, MLE, OLE, RE or CE"))
         return verdicts
 
 

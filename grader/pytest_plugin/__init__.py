@@ -24,6 +24,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if any(map(config.getoption, ("grader", "grader_mutate", "grader_problem_dir"))):
-        from grader.pytest_plugin.collecting import Collecting
+        from grader.pytest_plugin.collecting import Plugin
 
-        config.pluginmanager.register(Collecting(config))
+        config.pluginmanager.register(Plugin(config))

@@ -13,8 +13,8 @@ from grader.grading import Job, grade_job
 from grader.judge import Settings
 from grader.languages import load_languages
 from grader.problem import Catalog
-from grader.problem.catalog import find, spec_in
-from grader.report.terminal import show_result
+from grader.problem.discovery import find_problems, spec_in
+from grader.report.text.terminal import show_result
 from grader.result import Verdict
 from grader.sandbox import choose_isolation, hide_paths
 from grader.source import read_source
@@ -22,7 +22,7 @@ from grader.source import read_source
 Collectors = list[pytest.Collector]
 
 
-class Collecting:
+class Plugin:
     def __init__(self, config: pytest.Config) -> None:
         self.root = config.rootpath
         self.mutate: bool = config.getoption("grader_mutate")
@@ -58,9 +58,10 @@ class Collecting:
         if path.suffix.lower() not in (".yaml", ".yml"):
             return False
         try:
-            return path in find(path.parent).values()
+            found = find_problems(path.parent)
         except InputError as error:
             raise pytest.UsageError(str(error)) from None
+        return path in found.paths.values()
 
     def _is_solution(self, path: Path) -> bool:
         if path.stem.casefold() not in self.ids or self.languages.find(path.name) is None:
@@ -69,6 +70,10 @@ class Collecting:
         return not any(spec_in(folder) or folder.name == "mistakes" for folder in inside)
 
     def _verify(self, path: Path) -> None:
+        found = find_problems(path.parent)
+        for id, clash in found.clashes.items():
+            if found.paths[id] == path:
+                raise InputError(clash)
         report = verify_problem(self.catalog.load(path), self.settings, mutate=self.mutate)
         if report.sound is None:
             pytest.skip(report.findings[0].message)

@@ -1,22 +1,22 @@
-"""All that people look at: HTML pages here, and the terminal in `grader.report.terminal`."""
+"""All that people look at: HTML pages here, and the terminal in `grader.report.text.terminal`."""
 
 import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from grader.report.pages import class_page, result_page, student_page
-    from grader.report.plain import student_text
-    from grader.report.statement import statement_html
+    from grader.report.html.pages import class_page, result_page, student_page
+    from grader.report.html.statement import statement_html
+    from grader.report.text.plain import student_text
 
 __all__ = ["class_page", "result_page", "statement_html", "student_page", "student_text"]
 
 # Imported on first use, so that a result in the terminal does not wait for Jinja2.
 _MODULES = {
-    "class_page": "pages",
-    "result_page": "pages",
-    "statement_html": "statement",
-    "student_page": "pages",
-    "student_text": "plain",
+    "class_page": "html.pages",
+    "result_page": "html.pages",
+    "statement_html": "html.statement",
+    "student_page": "html.pages",
+    "student_text": "text.plain",
 }
 
 

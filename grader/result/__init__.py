@@ -2,7 +2,15 @@
 
 from grader.result.feedback import Counterexample, Feedback
 from grader.result.storage import from_json, to_json
-from grader.result.submission import CaseResult, GroupResult, Result, Style, Transcript, points
+from grader.result.submission import (
+    CaseResult,
+    GroupResult,
+    Result,
+    Scope,
+    Style,
+    Transcript,
+    points,
+)
 from grader.result.verdict import Verdict
 from grader.result.visibility import FeedbackLevel, for_student
 
@@ -13,6 +21,7 @@ __all__ = [
     "FeedbackLevel",
     "GroupResult",
     "Result",
+    "Scope",
     "Style",
     "Transcript",
     "Verdict",

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from grader.locale import joined, msg, plural
 from grader.result.feedback import BugGroup
 from grader.result.submission import SCHEMA, Result
+from grader.result.verdict import Verdict
 from grader.result.visibility import FeedbackLevel
 
 
@@ -23,10 +25,40 @@ class Exercise:
 
 @dataclass(frozen=True)
 class ExerciseScore:
-    """What one exercise adds to a student's total, after its weight and any override."""
+    """What one exercise adds to a student's total, and why."""
 
     problem: str
-    score: float | None
+    score: float | None  # the points that count; None while they are held back
+    earned: float | None = None  # at the exercise's weight, before lateness and any override
+    verdict: Verdict | None = None  # None where nothing was judged
+    attempt: int | None = None  # which of the student's attempts counts, from 1
+    file_name: str = ""  # as the student named it, without what a course system adds
+    late_days: int = 0
+    late_percent: float = 0  # taken from `earned`, unless there is an override
+    override: str | None = None  # the instructor's reason for setting the score by hand
+
+    @property
+    def explanation(self) -> str:
+        """Why the score is not simply what the program earned; empty where it is."""
+        if self.score is None:
+            return msg("The points are held back until the instructor has looked.")
+        reasons = []
+        if self.override is not None:
+            reasons.append(msg("Set by the instructor: {reason}", reason=self.override))
+        elif self.late_percent:
+            reasons.append(
+                plural(
+                    "{percent}% off for being {n} day late.",
+                    "{percent}% off for being {n} days late.",
+                    self.late_days,
+                    percent=self.late_percent,
+                )
+            )
+        elif self.late_days:
+            return msg("Late, with nothing taken off.")
+        if reasons and self.earned is not None:
+            reasons.insert(0, msg("The program earned {points}.", points=self.earned))
+        return joined(" ", reasons)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,12 +66,28 @@ class StudentResult:
     id: str
     name: str
     status: Status
-    score: float | None  # None with a judge error or under attention
+    score: float | None  # None while something needs attention, such as a judge error
     max_score: float
+    zero_withheld: bool = False  # they sent nothing, but their 0 is not to be recorded
     results: tuple[Result, ...] = ()
     scores: tuple[ExerciseScore, ...] = ()  # one for each exercise of the class, in its order
     notes: tuple[str, ...] = ()  # for the student too: the attempt taken, lateness, packaging
     roster_id: str | None = None  # of the row in the roster or gradebook that was matched
+    override: str | None = None  # the instructor's reason for setting the total by hand
+    open_until: str | None = None  # the end of a running extension, if an exercise is missing
+
+
+@dataclass(frozen=True)
+class DisputedFile:
+    """A file that may be any of several students' work, so only the instructor sees it."""
+
+    name: str
+    sha256: str
+
+    @property
+    def copy(self) -> str:
+        """Its path in the output folder. As text, so that a browser shows it and runs nothing."""
+        return f"disputed/{self.sha256[:16]}.txt"
 
 
 @dataclass(frozen=True)
@@ -47,6 +95,7 @@ class Ungraded:
     path: str
     reason: str
     student: str | None = None  # the id, where it is known
+    files: tuple[DisputedFile, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from grader.result.feedback import Feedback
+from grader.result.feedback import Answer, Feedback
 from grader.result.verdict import Verdict
 from grader.sandbox import Isolation
 
@@ -15,12 +15,23 @@ class Style(StrEnum):
     FUNCTION = "function"
 
 
+class Scope(StrEnum):
+    """How much a verdict of AC says."""
+
+    ALL = "all"
+    SAMPLES = "samples"  # hidden cases remain
+    INPUT = "input"  # the student's own input, compared with the right answer
+    UNCHECKED = "unchecked"  # the student's own input, with no answer to compare: it only ran
+
+
 @dataclass(frozen=True)
 class Transcript:
     input: str
     expected: str
     got: str
     stderr: str  # with a function's debug prints
+    call: str | None = None  # in the submission's language
+    answer: Answer | None = None  # None for a whole program
 
 
 @dataclass(frozen=True, slots=True)  # a class of thousands holds half a million
@@ -67,6 +78,10 @@ class Result:
     sha256: str = ""
     problem_digest: str = ""
     toolchain: str = ""
+    # Failed only just over the time limit, so that a quieter machine might give more points.
+    near_time_limit: bool = False
+    style_note: str = ""  # why it was judged in this style, where the file could be read as either
+    scope: Scope = Scope.ALL
 
     @property
     def first_failure(self) -> CaseResult | None:

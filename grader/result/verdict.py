@@ -1,5 +1,7 @@
 from enum import StrEnum
 
+from grader.locale import msg
+
 
 class Verdict(StrEnum):
     AC = "AC"
@@ -17,12 +19,12 @@ class Verdict(StrEnum):
 
 
 _WORDS = {
-    Verdict.AC: "Accepted",
-    Verdict.WA: "Wrong answer",
-    Verdict.TLE: "Time limit exceeded",
-    Verdict.MLE: "Memory limit exceeded",
-    Verdict.OLE: "Output limit exceeded",
-    Verdict.RE: "Run-time error",
-    Verdict.CE: "Compile error",
-    Verdict.JE: "Judge error",
+    Verdict.AC: msg("Accepted"),
+    Verdict.WA: msg("Wrong answer"),
+    Verdict.TLE: msg("Time limit exceeded"),
+    Verdict.MLE: msg("Memory limit exceeded"),
+    Verdict.OLE: msg("Output limit exceeded"),
+    Verdict.RE: msg("Run-time error"),
+    Verdict.CE: msg("Compile error"),
+    Verdict.JE: msg("Judge error"),
 }

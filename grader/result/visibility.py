@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import StrEnum
 
+from grader.locale import msg
 from grader.result.submission import CaseResult, Result
 from grader.result.verdict import Verdict
 
@@ -33,12 +34,13 @@ def for_student(result: Result, level: FeedbackLevel) -> Result:
             feedback=None,
             time_ms=0,
             memory_kib=0,
+            near_time_limit=False,
         )
     message = result.message
     if result.verdict is Verdict.JE:
         message = result.verdict.words
     elif failure and not failure.transcript:
-        message = f"{result.verdict.words} on a hidden case"
+        message = msg("{verdict} on a hidden case", verdict=result.verdict.words)
     return replace(result, message=message, cases=tuple(_anonymous(result.cases)), feedback=None)
 
 

@@ -1,7 +1,7 @@
 """Run a command under limits. Knows nothing of problems, languages or verdicts."""
 
 from grader.sandbox.jail import Jail
-from grader.sandbox.levels import LevelProbe, choose_isolation, probe_levels, start_early
+from grader.sandbox.levels import LevelCheck, check_levels, choose_isolation, start_early
 from grader.sandbox.types import BOX, SCRATCH, Command, Isolation, Limits, Run, Stop
 from grader.sandbox.view import hidden_paths, hide_paths
 
@@ -11,13 +11,13 @@ __all__ = [
     "Command",
     "Isolation",
     "Jail",
-    "LevelProbe",
+    "LevelCheck",
     "Limits",
     "Run",
     "Stop",
+    "check_levels",
     "choose_isolation",
     "hidden_paths",
     "hide_paths",
-    "probe_levels",
     "start_early",
 ]

@@ -2,11 +2,12 @@
 
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from grader import cache
 from grader.errors import JudgeError
+from grader.locale import msg
 from grader.sandbox.types import Isolation
 
 _ALWAYS = """
@@ -64,33 +65,60 @@ class NoLibseccompError(JudgeError):
 
 def compiled(level: Isolation) -> tuple[bytes, dict[str, int]]:
     """The level's filter, and the numbers of the calls that the supervisor has to know."""
-    source = os.stat(__file__)
-    key = cache.digest(level.value, os.uname().machine, source.st_size, source.st_mtime_ns)
+    with open(__file__, "rb") as source:
+        key = cache.digest(level.value, os.uname().machine, source.read())
     return cache.remember("seccomp", key, lambda: _compile(level))
 
 
-def _compile(level: Isolation) -> tuple[bytes, dict[str, int]]:
+def signal_trap(number: int) -> bytes:
+    """A second filter, which ends a process with SIGSYS when it tries to send this signal."""
+    seccomp = _library()
+    second, third = (seccomp.Arg(index, seccomp.EQ, number) for index in (1, 2))
+    # The supervisor, which shares the filter at `namespaces`, ends a run with kill(-1).
+    one_target = seccomp.Arg(0, seccomp.LT, 0xFFFFFFFF)
+    rules = [
+        (seccomp.KILL_PROCESS, "kill", one_target, second),
+        (seccomp.KILL_PROCESS, "tkill rt_sigqueueinfo pidfd_send_signal", second),
+        (seccomp.KILL_PROCESS, "tgkill rt_tgsigqueueinfo", third),
+    ]
+    return _assemble(seccomp.ALLOW, rules)
+
+
+def _library() -> Any:
     try:
-        import pyseccomp as seccomp
+        import pyseccomp
     except (ImportError, RuntimeError, OSError) as error:
-        raise NoLibseccompError(f"libseccomp cannot be loaded ({error})") from None
-    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
-    rules.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)
+        raise NoLibseccompError(msg("libseccomp cannot be loaded ({why})", why=error)) from None
+    return pyseccomp
 
-    def number(name: str) -> int:
-        try:
-            return int(seccomp.resolve_syscall(seccomp.Arch.NATIVE, name))
-        except OSError:
-            return -1
 
-    for action, names, *conditions in _rules(seccomp, level):
-        for call in map(number, names.split()):
-            if call >= 0:  # otherwise this architecture has no such call
-                rules.add_rule(action, call, *conditions)
+def _compile(level: Isolation) -> tuple[bytes, dict[str, int]]:
+    seccomp = _library()
+    program = _assemble(seccomp.ERRNO(errno.ENOSYS), _rules(seccomp, level))
+    return program, {name: _call_number(name) for name in _NUMBERED}
+
+
+def _call_number(name: str) -> int:
+    """Negative where this architecture has no such call."""
+    seccomp = _library()
+    try:
+        return int(seccomp.resolve_syscall(seccomp.Arch.NATIVE, name))
+    except OSError:
+        return -1
+
+
+def _assemble(default: int, rules: Iterable[tuple[Any, ...]]) -> bytes:
+    seccomp = _library()
+    program = seccomp.SyscallFilter(default)
+    program.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)
+    for action, names, *conditions in rules:
+        for call in map(_call_number, names.split()):
+            if call >= 0:
+                program.add_rule(action, call, *conditions)
     with open(os.memfd_create("filter"), "w+b") as file:
-        rules.export_bpf(file)
+        program.export_bpf(file)
         file.seek(0)
-        return file.read(), {name: number(name) for name in _NUMBERED}
+        return file.read()
 
 
 def _rules(seccomp: Any, level: Isolation) -> Iterator[tuple[Any, ...]]:

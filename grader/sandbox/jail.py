@@ -2,14 +2,16 @@
 
 import dataclasses
 import os
-from collections.abc import Mapping, Sequence
+import signal
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
 from grader.errors import JudgeError
 from grader.files import MIB
+from grader.locale import msg
 from grader.sandbox import spare, transfer, view
-from grader.sandbox.inside.job import Job
+from grader.sandbox.inside.request import Request
 from grader.sandbox.runner import Runner
 from grader.sandbox.types import BOX, SCRATCH, Command, Isolation, Limits, Run
 
@@ -22,6 +24,7 @@ _ENV = {
 # A stack this much larger than the memory limit lets runaway recursion pass that limit first.
 _STACK_MARGIN_MIB = 8
 _PATIENCE = 12  # times the wall limit, before a run that waits for a core is given up
+_KILL_SIGNALS = (1, 9, 15)  # SIGHUP, SIGKILL and SIGTERM
 _COLD_START = """
 apply({stack})
 sys.path.remove(__import__("os").environ.pop("PYTHONPATH"))
@@ -42,7 +45,7 @@ class Jail:
         self._box_version = 0
         self._runner: Runner | None = None
         self._view_revision = 0
-        self._last: tuple[tuple[Command, Limits], Job] | None = None
+        self._last: tuple[tuple[Command, Limits], Request] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -55,8 +58,8 @@ class Jail:
         if runner:
             runner.close()
 
-    def _bequeath(self) -> None:
-        """Close, but leave the supervisor to the next jail. Only for one with an empty box."""
+    def release_supervisor(self) -> None:
+        """Keep the supervisor for the next jail to reuse. Requires that no files were added."""
         runner, self._runner = self._runner, None
         if runner:
             spare.keep(self.isolation, view.plan(self._toolchain), runner)
@@ -83,32 +86,64 @@ class Jail:
     ) -> Run:
         """Run with `files` in scratch, and read back from it the files that match `collect`.
 
-        Raises JudgeError when the jail itself fails; the next run then starts in a new one.
+        Raises JudgeError when the jail itself fails, or when something outside it keeps killing
+        the program. The next run then starts in a new jail.
         """
         transfer.check_names(files)
-        try:
+
+        def attempt() -> Run:
             runner = self._open()
-            job = self._job(runner, command, limits)
+            request = self._request(runner, command, limits)
             if files or collect:
-                return _run_with_files(runner, job, stdin, files, collect)
-            return runner.run(job, stdin)
+                return _run_with_files(runner, request, stdin, files, collect)
+            return runner.run(request, stdin)
+
+        try:
+            run = attempt()
+            return self._run_again(attempt) if _kill_signal(run) else run
         except BaseException as error:
             self.close()
             if isinstance(error, OSError):
-                raise JudgeError(f"the sandbox failed: {error}") from error
+                raise JudgeError(msg("the sandbox failed: {why}", why=error)) from error
             raise
+
+    def _run_again(self, attempt: Callable[[], Run]) -> Run:
+        """After a kill that may have come from outside, as when the machine runs out of memory."""
+        run = attempt()
+        number = _kill_signal(run)
+        if not number or run.exit_code > 0:  # a program may well choose such an exit code
+            return run
+        if self.isolation is not Isolation.NONE:
+            # The kernel does not say who sent a signal. So run once more, in a jail where a
+            # program that tries to send it gets SIGSYS instead.
+            self.close()
+            self._adopt(spare.start(self.isolation, view.plan(self._toolchain), number))
+            trapped = attempt()
+            self.close()
+            if trapped.exit_code == -signal.SIGSYS:
+                return run
+            if not _kill_signal(trapped):
+                return trapped
+        raise JudgeError(
+            msg(
+                "something outside the judge keeps killing the program (signal {number}); "
+                "the machine may be out of memory",
+                number=number,
+            )
+        )
 
     def _open(self) -> Runner:
         if self._runner and self._view_revision != view.revision():
             self.close()
-        if not self._runner:
-            self._view_revision = view.revision()
-            self._runner = spare.take_or_start(self.isolation, self._toolchain)
-            self._unwritten, self._last = set(self._files), None
-        return self._runner
+        return self._runner or self._adopt(spare.take_or_start(self.isolation, self._toolchain))
 
-    def _job(self, runner: Runner, command: Command, limits: Limits) -> Job:
-        """Fill the box, and spell the command out. Runs in a row mostly share all of this."""
+    def _adopt(self, runner: Runner) -> Runner:
+        self._runner, self._view_revision = runner, view.revision()
+        self._unwritten, self._last = set(self._files), None
+        return runner
+
+    def _request(self, runner: Runner, command: Command, limits: Limits) -> Request:
+        """Write the new files and fill in the command's paths. Successive runs reuse both."""
         if self._last and self._last[0] == (command, limits):
             return self._last[1]
         stack = (limits.memory_mib + _STACK_MARGIN_MIB) * MIB
@@ -128,10 +163,11 @@ class Jail:
             text = runner.relocate(text).replace(BOX, f"{runner.home}{os.sep}box")
             return text.replace(SCRATCH, f"{runner.home}{os.sep}scratch")
 
-        job = Job(
+        request = Request(
             argv=[spell(argument) for argument in argv],
             env={name: spell(value) for name, value in env.items()},
             warm=warm,
+            pipe_stdout=command.pipe_stdout,
             imports=sorted(command.imports),
             box_version=self._box_version,
             cpu_seconds=limits.cpu_seconds,
@@ -144,16 +180,23 @@ class Jail:
             stack_bytes=stack,
             processes=limits.processes,
         )
-        self._last = (command, limits), job
-        return job
+        self._last = (command, limits), request
+        return request
 
     def _add_sitecustomize(self, stack: int) -> str:
-        """Give a cold interpreter the settings of a warm one."""
+        """Give a newly started interpreter the same settings as a forked one."""
         folder = f".startup-{stack}"
         settings = (Path(__file__).parent / "inside" / "sitecustomize.py").read_bytes()
         call = _COLD_START.format(stack=stack).encode()
         self.add_files({f"{folder}/sitecustomize.py": settings + call})
         return f"{BOX}{os.sep}{folder}"
+
+
+def _kill_signal(run: Run) -> int:
+    """The signal that ended a run within its limits, if it is one that other programs send."""
+    # A shell or the JVM reports a signal as 128 plus its number.
+    number = -run.exit_code if run.exit_code < 0 else run.exit_code - 128
+    return number if run.stop is None and number in _KILL_SIGNALS else 0
 
 
 def _needs_cold_start(command: Command) -> bool:
@@ -162,12 +205,16 @@ def _needs_cold_start(command: Command) -> bool:
 
 
 def _run_with_files(
-    runner: Runner, job: Job, stdin: bytes, files: Mapping[str, bytes], collect: Sequence[str]
+    runner: Runner,
+    request: Request,
+    stdin: bytes,
+    files: Mapping[str, bytes],
+    collect: Sequence[str],
 ) -> Run:
-    scratch = runner.empty_scratch(job.scratch_bytes)
+    scratch = runner.empty_scratch(request.scratch_bytes)
     for name, data in files.items():
         transfer.write(scratch, name, data, 0o644, runner.uid)
-    run = runner.run(job, stdin)
+    run = runner.run(request, stdin)
     if not collect:
         return run
-    return dataclasses.replace(run, files=transfer.collect(scratch, collect, job.scratch_bytes))
+    return dataclasses.replace(run, files=transfer.collect(scratch, collect, request.scratch_bytes))

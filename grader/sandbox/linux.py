@@ -14,10 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import JudgeError
+from grader.locale import joined, msg
 from grader.sandbox import filters, rlimits, users, view
 from grader.sandbox.inside import channel, folders, procfs
-from grader.sandbox.inside.job import Job, Setup
-from grader.sandbox.runner import Excerpt, code_kib
+from grader.sandbox.inside.request import Request, Setup
+from grader.sandbox.runner import Excerpt, code_kib, stdout_for
 from grader.sandbox.transfer import make_home
 from grader.sandbox.types import Isolation, Run, Stop
 
@@ -45,19 +46,19 @@ _SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
 _open: "weakref.WeakSet[LinuxRunner]" = weakref.WeakSet()
 
 
-def _disown_all() -> None:
+def _close_inherited_sockets() -> None:
     """A supervisor ends when its socket closes, so a fork of the grader must not hold it open."""
     for runner in list(_open):
         runner.disown()
 
 
-os.register_at_fork(after_in_child=_disown_all)
+os.register_at_fork(after_in_child=_close_inherited_sockets)
 
 
 class LinuxRunner:
     forks_python = True
 
-    def __init__(self, level: Isolation, seen: view.View) -> None:
+    def __init__(self, level: Isolation, seen: view.View, trapped_signal: int = 0) -> None:
         self.level, self.view = level, seen
         self.uid = users.for_jail(level)
         program, calls = filters.compiled(level)
@@ -66,7 +67,7 @@ class LinuxRunner:
         self._link, far_end = channel.pair()
         self._held: dict[str, int] = {}
         self._child = self._supervisor = 0
-        self._job: Job | None = None
+        self._request: Request | None = None
         self._order = b""
         _open.add(self)
         try:
@@ -82,6 +83,7 @@ class LinuxRunner:
                 uid=self.uid,
                 landlock_abi=int(os.environ.get("GRADER_LANDLOCK_ABI") or _NEWEST_ABI),
                 filter=program,
+                trap=filters.signal_trap(trapped_signal) if trapped_signal else b"",
                 calls=calls,
             )
             channel.send(self._link, vars(setup))
@@ -133,10 +135,10 @@ class LinuxRunner:
         _, (self._held["scratch"],) = self._answer()
         return Path(f"/proc/self/fd/{self._held['scratch']}")
 
-    def run(self, job: Job, stdin: bytes) -> Run:
+    def run(self, request: Request, stdin: bytes) -> Run:
         """The streams travel as descriptors: no case's data enters the supervisor's memory."""
-        if job is not self._job:
-            self._take(job)
+        if request is not self._request:
+            self._take(request)
         streams = [os.memfd_create("stdin", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)]
         try:
             streams.append(os.memfd_create("stdout"))
@@ -144,27 +146,32 @@ class LinuxRunner:
             source, sink, complaints, stderr = streams
             _fill(source, stdin)
             fcntl.fcntl(sink, fcntl.F_SETFL, os.O_APPEND)
-            if self.uid is not None:
-                os.fchmod(stderr, 0o666)  # for /dev/stderr
-            channel.send(self._link, self._order, source, sink, stderr)
-            messages = self._drain(complaints, job.patience_seconds + _ANSWER_SECONDS)
-            (stop, code, cpu, wall, memory), _ = self._answer()
-            stdout = os.pread(sink, min(os.fstat(sink).st_size, job.output_bytes), 0)
+            with stdout_for(request, sink) as output:
+                if self.uid is not None:  # so that the program may open /dev/stdout and /dev/stderr
+                    os.fchmod(output, 0o666)
+                    os.fchmod(stderr, 0o666)
+                channel.send(self._link, self._order, source, output, stderr)
+                messages = self._drain(complaints, request.patience_seconds + _ANSWER_SECONDS)
+                (stop, code, cpu, wall, memory), _ = self._answer()
+            size = os.fstat(sink).st_size
+            stdout = os.pread(sink, min(size, request.output_bytes), 0)
         finally:
             for stream in streams:
                 os.close(stream)
+        if size > request.output_bytes and stop != Stop.MEMORY:
+            stop = Stop.OUTPUT
         if code == -signal.SIGSEGV and not stop:
-            stop, memory = rlimits.explain_crash(job, self._host_path(job.argv[0]), memory)
+            stop, memory = rlimits.explain_crash(request, self._host_path(request.argv[0]), memory)
         return Run(stop and Stop(stop), code, cpu * 1000, wall * 1000, memory, stdout, messages)
 
-    def _take(self, job: Job) -> None:
-        job.rlimits = rlimits.for_job(job, self.level, own_user=self.uid is not None)
-        job.stack_bytes = dict(job.rlimits)[resource.RLIMIT_STACK]
-        job.code_kib = code_kib(self._host_path(job.argv[0]))
-        self._job, self._order = job, marshal.dumps(vars(job))
+    def _take(self, request: Request) -> None:
+        request.rlimits = rlimits.for_request(request, self.level, own_user=self.uid is not None)
+        request.stack_bytes = dict(request.rlimits)[resource.RLIMIT_STACK]
+        request.code_kib = code_kib(self._host_path(request.argv[0]))
+        self._request, self._order = request, marshal.dumps(vars(request))
         if self.level is Isolation.NAMESPACES:
             # Runs inherit these. Neither they nor the supervisor can set limits themselves.
-            for kind, value in job.rlimits:
+            for kind, value in request.rlimits:
                 resource.prlimit(self._supervisor, kind, (value, resource.getrlimit(kind)[1]))
 
     def _host_path(self, path: str) -> Path:
@@ -194,14 +201,15 @@ class LinuxRunner:
 
     def _answer(self) -> tuple[Any, list[int]]:
         if not _readable(self._link.fileno(), _ANSWER_SECONDS):
-            raise JudgeError("the sandbox's supervisor does not answer")
+            raise JudgeError(msg("the sandbox's supervisor does not answer"))
         try:
             (kind, content), descriptors = channel.receive(self._link)
         except (EOFError, ConnectionError):
             complaints = self._held["complaints"]
             said = os.read(complaints, _PIPE_BYTES) if _readable(complaints, 0) else b""
             last_words = said.decode(errors="replace").strip().rpartition("\n")[2]
-            raise JudgeError(f"the sandbox's supervisor has died {last_words}".strip()) from None
+            died = msg("the sandbox's supervisor has died")
+            raise JudgeError(joined(" ", filter(None, (died, last_words)))) from None
         if kind == "error":
             raise JudgeError(content)
         return content, descriptors
@@ -252,7 +260,7 @@ def _readable(descriptor: int, seconds: float) -> bool:
 
 
 def _kill_session(leader: int) -> None:
-    """End what a dead supervisor left. It is not yet reaped, so its id names nobody else."""
+    """Kill what a dead supervisor left. It is not reaped yet, so its id is not reused."""
     for pid in procfs.all_pids():
         with contextlib.suppress(OSError):
             if os.getsid(pid) == leader:

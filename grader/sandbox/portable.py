@@ -8,8 +8,9 @@ import sys
 from pathlib import Path
 
 from grader.errors import JudgeError
+from grader.locale import msg
 from grader.sandbox.inside import folders
-from grader.sandbox.inside.job import Job
+from grader.sandbox.inside.request import Request
 from grader.sandbox.transfer import make_home
 from grader.sandbox.types import Run
 
@@ -64,20 +65,20 @@ class PortableRunner:
         self._emptied = True
         return scratch
 
-    def run(self, job: Job, stdin: bytes) -> Run:
+    def run(self, request: Request, stdin: bytes) -> Run:
         if not self._emptied:
-            self.empty_scratch(job.scratch_bytes)
+            self.empty_scratch(request.scratch_bytes)
         self._emptied = False
         orders, answers = self._supervisor.stdin, self._supervisor.stdout
         assert orders
         assert answers
         Path(self.home, "stdin").write_bytes(stdin)
-        pickle.dump(job, orders)
+        pickle.dump(request, orders)
         orders.flush()
         try:
             answer: Run | OSError = pickle.load(answers)
         except (EOFError, pickle.UnpicklingError):
-            raise JudgeError("the sandbox's supervisor has died") from None
+            raise JudgeError(msg("the sandbox's supervisor has died")) from None
         if isinstance(answer, OSError):
             raise answer
         return answer
@@ -85,6 +86,6 @@ class PortableRunner:
     def close(self) -> None:
         with contextlib.suppress(OSError), self._supervisor as supervisor:
             assert supervisor.stdin
-            # A fork of the grader may hold the pipe open, so its end is also said outright.
+            # A fork of the grader may hold the pipe open, so we also send an explicit stop.
             pickle.dump(None, supervisor.stdin)
         folders.remove(self.home)

@@ -15,13 +15,13 @@ from typing import IO
 import psutil
 
 from grader.sandbox.inside import folders
-from grader.sandbox.inside.job import Job
-from grader.sandbox.runner import Excerpt, code_kib
+from grader.sandbox.inside.request import Request
+from grader.sandbox.runner import Excerpt, code_kib, stdout_for
 from grader.sandbox.types import Run, Stop
 
 _SAMPLE_SECONDS = 0.02
 _IDLE_WINDOW_SECONDS = 0.25
-_BUSY_SHARE = 0.02  # of a window; a program that got more was working or waiting for a core
+_BUSY_SHARE = 0.02  # a program that used more of an interval was working or waiting for a core
 _FULL_DISK_BYTES = 1 << 20
 
 _abandoned = threading.Event()
@@ -29,12 +29,12 @@ _abandoned = threading.Event()
 
 def main(home: str) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)
-    jobs: queue.Queue[Job | None] = queue.Queue()
-    threading.Thread(target=_read_jobs, args=(jobs,), daemon=True).start()
+    requests: queue.Queue[Request | None] = queue.Queue()
+    threading.Thread(target=_read_requests, args=(requests,), daemon=True).start()
     try:
-        while job := jobs.get():
+        while request := requests.get():
             try:
-                answer: Run | OSError = _run(job, Path(home))
+                answer: Run | OSError = _run(request, Path(home))
             except OSError as error:
                 answer = error
             pickle.dump(answer, sys.stdout.buffer)
@@ -46,21 +46,25 @@ def main(home: str) -> None:
     os._exit(0)
 
 
-def _read_jobs(jobs: "queue.Queue[Job | None]") -> None:
+def _read_requests(requests: "queue.Queue[Request | None]") -> None:
     with contextlib.suppress(EOFError, pickle.UnpicklingError):
-        while job := pickle.load(sys.stdin.buffer):
-            jobs.put(job)
+        while request := pickle.load(sys.stdin.buffer):
+            requests.put(request)
     _abandoned.set()
-    jobs.put(None)
+    requests.put(None)
 
 
-def _run(job: Job, home: Path) -> Run:
-    _set_inherited_limits(job)
+def _run(request: Request, home: Path) -> Run:
+    _set_inherited_limits(request)
     (home / "stdout").unlink(missing_ok=True)
-    with (home / "stdin").open("rb") as stdin, (home / "stdout").open("ab") as stdout:
+    with (
+        (home / "stdin").open("rb") as stdin,
+        (home / "stdout").open("ab") as sink,
+        stdout_for(request, sink.fileno()) as stdout,
+    ):
         child = subprocess.Popen(
-            job.argv,
-            env=job.env,
+            request.argv,
+            env=request.env,
             cwd=home / "scratch",
             stdin=stdin,
             stdout=stdout,
@@ -68,32 +72,32 @@ def _run(job: Job, home: Path) -> Run:
             bufsize=0,
             start_new_session=True,
         )
-    stderr = Excerpt()
-    reader = threading.Thread(target=_drain, args=(child.stderr, stderr), daemon=True)
-    reader.start()
-    tree = _Tree(child, job, home)
-    try:
-        stop = tree.watch()
-    finally:
-        tree.end()
+        stderr = Excerpt()
+        reader = threading.Thread(target=_drain, args=(child.stderr, stderr), daemon=True)
+        reader.start()
+        tree = _Tree(child, request, home)
+        try:
+            stop = tree.watch()
+        finally:
+            tree.end()
     reader.join(1)
     stop = stop or tree.passed_limit()
     if not stop and psutil.disk_usage(str(home)).free < _FULL_DISK_BYTES:
         raise OSError(f"the disk that holds {home} is full")
     with (home / "stdout").open("rb") as written:
-        output = written.read(job.output_bytes)
+        output = written.read(request.output_bytes)
     cpu_ms, wall_ms = tree.cpu_seconds * 1000, tree.wall_seconds * 1000
     return Run(stop, child.returncode, cpu_ms, wall_ms, tree.memory_kib, output, bytes(stderr))
 
 
-def _set_inherited_limits(job: Job) -> None:
+def _set_inherited_limits(request: Request) -> None:
     if sys.platform == "win32":
         return
     import resource
 
     wanted = {
-        resource.RLIMIT_STACK: job.stack_bytes,
-        resource.RLIMIT_FSIZE: max(job.output_bytes, job.scratch_bytes) + 1,
+        resource.RLIMIT_STACK: request.stack_bytes,
+        resource.RLIMIT_FSIZE: max(request.output_bytes, request.scratch_bytes) + 1,
         resource.RLIMIT_CORE: 0,
     }
     for kind, value in wanted.items():
@@ -112,8 +116,8 @@ def _drain(pipe: IO[bytes], excerpt: Excerpt) -> None:
 class _Tree:
     """A run's processes, and what they have used."""
 
-    def __init__(self, child: "subprocess.Popen[bytes]", job: Job, home: Path) -> None:
-        self._child, self._job, self._home = child, job, home
+    def __init__(self, child: "subprocess.Popen[bytes]", request: Request, home: Path) -> None:
+        self._child, self._request, self._home = child, request, home
         self._started = time.monotonic()
         self._seen: dict[psutil.Process, float] = {}
         with contextlib.suppress(psutil.NoSuchProcess):
@@ -135,7 +139,7 @@ class _Tree:
             # A peak that is no higher than the supervisor's may have been inherited from it.
             if usage.ru_maxrss <= resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + 1024:
                 touched = usage.ru_minflt * resource.getpagesize() >> 10
-                peak = min(peak, touched + code_kib(Path(self._job.argv[0])))
+                peak = min(peak, touched + code_kib(Path(self._request.argv[0])))
             self._usage = (usage.ru_utime + usage.ru_stime, peak)
         else:
             self._child.wait()
@@ -151,9 +155,9 @@ class _Tree:
             if (window := elapsed - window_began) > _IDLE_WINDOW_SECONDS:
                 idle += window * (self.cpu_seconds - cpu_before < _BUSY_SHARE * window)
                 window_began, cpu_before = elapsed, self.cpu_seconds
-            if idle + self.cpu_seconds > self._job.wall_seconds:
+            if idle + self.cpu_seconds > self._request.wall_seconds:
                 return Stop.IDLE
-            if elapsed > self._job.patience_seconds:
+            if elapsed > self._request.patience_seconds:
                 return Stop.STARVED
             self._waiter.join(_SAMPLE_SECONDS)
             if not self._waiter.is_alive():
@@ -183,16 +187,16 @@ class _Tree:
         self.memory_kib = max(self.memory_kib, resident >> 10)
 
     def passed_limit(self) -> Stop | None:
-        job = self._job
-        if self.memory_kib > job.memory_kib:
+        request = self._request
+        if self.memory_kib > request.memory_kib:
             return Stop.MEMORY
-        if self._tasks > job.processes:
+        if self._tasks > request.processes:
             return Stop.PROCESSES
-        if (self._home / "stdout").stat().st_size > job.output_bytes:
+        if (self._home / "stdout").stat().st_size > request.output_bytes:
             return Stop.OUTPUT
-        if folders.exceeds(str(self._home / "scratch"), job.scratch_bytes):
+        if folders.exceeds(str(self._home / "scratch"), request.scratch_bytes):
             return Stop.SCRATCH
-        return Stop.CPU if self.cpu_seconds > job.cpu_seconds else None
+        return Stop.CPU if self.cpu_seconds > request.cpu_seconds else None
 
     def end(self) -> None:
         alive = self._alive()

@@ -6,8 +6,9 @@ import struct
 from pathlib import Path
 
 from grader.errors import JudgeError
+from grader.locale import msg
 from grader.sandbox.inside import procfs
-from grader.sandbox.inside.job import Job
+from grader.sandbox.inside.request import Request
 from grader.sandbox.types import Isolation, Stop
 
 _DESCRIPTORS = 512
@@ -25,20 +26,20 @@ def _machine_bytes() -> int:
     return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
-def for_job(job: Job, level: Isolation, *, own_user: bool) -> list[tuple[int, int]]:
+def for_request(request: Request, level: Isolation, *, own_user: bool) -> list[tuple[int, int]]:
     # Each thread maps a whole stack, and the kernel refuses a mapping larger than the machine.
-    stack = min(job.stack_bytes, _machine_bytes() // 2) >> 16 << 16
-    data = 2 * job.memory_kib * 1024 + job.reserved_bytes + job.processes * stack
+    stack = min(request.stack_bytes, _machine_bytes() // 2) >> 16 << 16
+    data = 2 * request.memory_kib * 1024 + request.reserved_bytes + request.processes * stack
     wanted = {
         resource.RLIMIT_STACK: stack,
         resource.RLIMIT_DATA: data + _SPARE_DATA_BYTES,
-        resource.RLIMIT_FSIZE: max(job.output_bytes, job.scratch_bytes) + 1,
+        resource.RLIMIT_FSIZE: max(request.output_bytes, request.scratch_bytes) + 1,
         resource.RLIMIT_NOFILE: _DESCRIPTORS,
         resource.RLIMIT_CORE: 0,
     }
     if level is not Isolation.LANDLOCK:
         # One task too many is let through, so that the supervisor sees the limit passed.
-        wanted[resource.RLIMIT_NPROC] = job.processes + 1 + _other_tasks(level, own_user)
+        wanted[resource.RLIMIT_NPROC] = request.processes + 1 + _other_tasks(level, own_user)
     return [(kind, attainable(kind, value)) for kind, value in wanted.items()]
 
 
@@ -53,17 +54,20 @@ def _other_tasks(level: Isolation, own_user: bool) -> int:
     return on_the_machine + 256
 
 
-def explain_crash(job: Job, program: Path, memory_kib: int) -> tuple[Stop | None, int]:
+def explain_crash(request: Request, program: Path, memory_kib: int) -> tuple[Stop | None, int]:
     """Tell whether a segmentation fault came from a limit; gives the memory to report too."""
-    limits = dict(job.rlimits)
+    limits = dict(request.rlimits)
     image = _image_bytes(program)
     if image > min(limits[resource.RLIMIT_DATA], _machine_bytes()):
         return Stop.MEMORY, image >> 10
     stack_kib = limits[resource.RLIMIT_STACK] >> 10
-    if stack_kib < job.memory_kib and memory_kib > 0.9 * stack_kib:
+    if stack_kib < request.memory_kib and memory_kib > 0.9 * stack_kib:
         raise JudgeError(
-            f"this machine holds a program's stack to {stack_kib >> 10} MiB, which is below the "
-            "memory limit; raise the hard limit that `ulimit -Hs` shows"
+            msg(
+                "this machine holds a program's stack to {mib} MiB, which is below the "
+                "memory limit; raise the hard limit that `ulimit -Hs` shows",
+                mib=stack_kib >> 10,
+            )
         )
     return None, memory_kib
 

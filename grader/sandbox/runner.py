@@ -1,12 +1,16 @@
 """What a jail asks of the process that runs its commands."""
 
+import contextlib
+import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from grader.sandbox.inside.job import Job
+from grader.sandbox.inside.request import Request
 from grader.sandbox.types import Run
 
 _STDERR_END_BYTES = 32 * 1024
+_COPY_SECONDS = 10  # with no sandbox, a detached process can hold a pipe open for ever
 
 
 class Runner(Protocol):
@@ -17,7 +21,7 @@ class Runner(Protocol):
     forks_python: bool
 
     def relocate(self, text: str) -> str:
-        """Respell the toolchain's paths, if a program finds them elsewhere."""
+        """Rewrite the toolchain's paths, where the jail has its copy in another place."""
 
     def base_env(self) -> dict[str, str]:
         """What programs need in their environment to start at all."""
@@ -27,7 +31,7 @@ class Runner(Protocol):
     def empty_scratch(self, size: int) -> Path:
         """The folder that the next run will start in, which is kept until the run after it."""
 
-    def run(self, job: Job, stdin: bytes) -> Run: ...
+    def run(self, request: Request, stdin: bytes) -> Run: ...
 
     def close(self) -> None: ...
 
@@ -38,6 +42,33 @@ def code_kib(program: Path) -> int:
         return program.stat().st_size >> 10
     except OSError:
         return 0
+
+
+def stdout_for(request: Request, sink: int) -> contextlib.AbstractContextManager[int]:
+    """The descriptor to give a run, so that its output ends up in the file `sink`."""
+    return (
+        _piped(sink, request.output_bytes) if request.pipe_stdout else contextlib.nullcontext(sink)
+    )
+
+
+@contextlib.contextmanager
+def _piped(sink: int, most_bytes: int) -> Iterator[int]:
+    """A pipe's writing end. What it receives is copied to `sink`, until that passes the limit."""
+    import threading
+
+    def copy() -> None:
+        with open(reader, "rb", buffering=0) as pipe:
+            while os.fstat(sink).st_size <= most_bytes and (data := pipe.read(1 << 16)):
+                os.write(sink, data)
+
+    reader, writer = os.pipe()
+    copier = threading.Thread(target=copy, daemon=True)
+    copier.start()
+    try:
+        yield writer
+    finally:
+        os.close(writer)
+        copier.join(_COPY_SECONDS)
 
 
 class Excerpt:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.errors import JudgeError
+from grader.locale import msg
 from grader.sandbox import view
 from grader.sandbox.runner import Runner
 from grader.sandbox.types import Isolation
@@ -14,12 +15,12 @@ from grader.sandbox.types import Isolation
 _kept: list[tuple[Isolation, view.View, Runner]] = []
 
 
-def start(level: Isolation, seen: view.View) -> Runner:
+def start(level: Isolation, seen: view.View, trapped_signal: int = 0) -> Runner:
     if sys.platform != "linux":
-        raise JudgeError("it needs Linux")
+        raise JudgeError(msg("it needs Linux"))
     from grader.sandbox.linux import LinuxRunner
 
-    return LinuxRunner(level, seen)
+    return LinuxRunner(level, seen, trapped_signal)
 
 
 def keep(level: Isolation, seen: view.View, runner: Runner) -> None:

@@ -43,6 +43,9 @@ class Command:
     reserved_mib: int = 0
     # Modules that a Python script will import by way of other files. A hint, for speed alone.
     imports: frozenset[str] = frozenset()
+    # Stdout is normally a file: quicker, and Node loses nothing when it exits. But opening
+    # /dev/stdout empties a file, so a program that does that needs a pipe.
+    pipe_stdout: bool = False
 
 
 class Stop(StrEnum):

@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from grader.errors import JudgeError
+from grader.locale import msg
 from grader.sandbox.inside import procfs
 from grader.sandbox.types import Isolation
 from grader.sandbox.view import View, lies_in
@@ -22,7 +23,7 @@ def for_jail(level: Isolation) -> int | None:
     if ids:
         return ids[int.from_bytes(os.urandom(8)) % len(ids)]
     if level is Isolation.SECCOMP:
-        raise JudgeError("only root can run programs as another user")
+        raise JudgeError(msg("only root can run programs as another user"))
     return None
 
 

@@ -10,6 +10,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from grader.errors import InputError
+from grader.locale import msg
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,9 @@ class Address:
                 host = parts.hostname.encode("idna").decode()
                 default = {"http": 80, "https": 443}[parts.scheme]
                 return cls(f"{parts.scheme}://{_netloc(host, parts.port or default, default)}")
-        raise InputError(f"--url {url}: should look like https://judge.example.edu, with no path")
+        raise InputError(
+            msg("--url {url}: should look like https://judge.example.edu, with no path", url=url)
+        )
 
     @classmethod
     def of(cls, listener: socket.socket) -> Self:
@@ -59,9 +62,12 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
-        hint = "; choose another with --port" if error.errno == errno.EADDRINUSE else ""
-        raise InputError(f"cannot listen on {host}, port {port}: {cause}{hint}") from None
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else msg("no such host")
+        if error.errno == errno.EADDRINUSE:
+            cause = msg("it is in use; choose another with --port")
+        raise InputError(
+            msg("cannot listen on {host}, port {port}: {cause}", host=host, port=port, cause=cause)
+        ) from None
     # Inherited by each connection. Without it, a page's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -4,6 +4,7 @@ from enum import StrEnum
 from http import HTTPStatus
 
 from grader.errors import InputError
+from grader.locale import msg
 
 
 class Code(StrEnum):
@@ -36,26 +37,24 @@ _STATUS = {
 
 
 class Refusal(Exception):
-    """The words are kept apart from their `{values}`, so that a page can translate them."""
-
-    def __init__(self, code: Code, words: str, **values: object) -> None:
-        super().__init__(words.format(**values))
+    def __init__(self, code: Code, message: str, *, wait_seconds: int = 5) -> None:
+        super().__init__(message)
         self.code = code
         self.status = _STATUS[code]
-        self.words = words
-        self.values = values
+        self.message = message
+        self._wait_seconds = wait_seconds
 
     @property
     def headers(self) -> dict[str, str]:
         if self.code is Code.SLOW_DOWN:
-            return {"Retry-After": str(self.values.get("seconds", 5))}
+            return {"Retry-After": str(self._wait_seconds)}
         return {"WWW-Authenticate": "Bearer"} if self.code is Code.UNAUTHORIZED else {}
 
 
 def not_found() -> Refusal:
     """The same for what does not exist and for what is someone else's."""
-    return Refusal(Code.NOT_FOUND, "There is nothing here.")
+    return Refusal(Code.NOT_FOUND, msg("There is nothing here."))
 
 
 def as_refusal(error: InputError | Refusal) -> Refusal:
-    return error if isinstance(error, Refusal) else Refusal(Code.INVALID, "{cause}", cause=error)
+    return error if isinstance(error, Refusal) else Refusal(Code.INVALID, str(error))

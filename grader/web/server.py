@@ -9,25 +9,26 @@ import sys
 
 import uvicorn
 
-from grader.web import accounts
+from grader.locale import msg
 from grader.web.app import create_app
+from grader.web.auth import accounts
 from grader.web.demo import load_demo
 from grader.web.site import Site
-from grader.web.tables import Purpose
+from grader.web.storage.tables import Purpose
 
 
 def greeting(site: Site, *, setup: bool, demo: bool) -> list[str]:
     """The lines to print. Their links are the only secrets that the server ever writes out."""
     url = site.address.url
-    lines = [f"The judge is at {url}"]
+    lines: list[str] = [msg("The judge is at {url}", url=url)]
     with site.database.begin() as db:
-        student = load_demo(db, site.library) if demo else None
+        student = load_demo(db, site.assignments) if demo else None
         if setup or not accounts.has_instructor(db):
-            link = f"{url}/setup/{accounts.issue(db, Purpose.SETUP, None)}"
-            lines += ["Make the instructor's account with this link. It works once:", f"  {link}"]
+            lines.append(msg("Make the instructor's account with this link. It works once:"))
+            lines.append(f"  {url}/setup/{accounts.issue(db, Purpose.SETUP, None)}")
         if student:
-            link = f"{url}/join/{accounts.issue(db, Purpose.LINK, student)}"
-            lines += [f"See it as {student.name}, an invented student:", f"  {link}"]
+            lines.append(msg("See it as {name}, an invented student:", name=student.name))
+            lines.append(f"  {url}/join/{accounts.issue(db, Purpose.LINK, student)}")
     return lines
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.web.address import Address
-from grader.web.database import Database
-from grader.web.dispatcher import Dispatcher
-from grader.web.library import Library
-from grader.web.scoreboard import Scoreboard
-from grader.web.throttle import Throttle
+from grader.web.auth.throttle import Throttle
+from grader.web.courses.assignments import AssignmentStore
+from grader.web.courses.prepared import PreparedProblems
+from grader.web.courses.scoreboard import Scoreboard
+from grader.web.queue.dispatcher import Dispatcher
+from grader.web.storage.database import Database
 from grader.workers import Workers
 
 
@@ -17,7 +18,8 @@ from grader.workers import Workers
 class Site:
     address: Address
     database: Database
-    library: Library
+    assignments: AssignmentStore
+    problems: PreparedProblems
     dispatcher: Dispatcher
     throttle: Throttle
     scoreboard: Scoreboard
@@ -25,8 +27,9 @@ class Site:
 
 @contextlib.contextmanager
 def open_site(
-    address: Address, database: Database, library: Library, workers: Workers
+    address: Address, database: Database, assignments: AssignmentStore, workers: Workers
 ) -> Iterator[Site]:
-    with Dispatcher(database, workers, library.job_for) as dispatcher:
-        scoreboard = Scoreboard(library.settings.isolation)
-        yield Site(address, database, library, dispatcher, Throttle(), scoreboard)
+    with Dispatcher(database, workers, assignments) as dispatcher:
+        scoreboard = Scoreboard()
+        problems = PreparedProblems(assignments.settings)
+        yield Site(address, database, assignments, problems, dispatcher, Throttle(), scoreboard)

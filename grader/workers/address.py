@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from grader.errors import InputError
+from grader.locale import msg
 
 TLS_FILES = ("ca.pem", "cert.pem", "key.pem")
 _DEFAULT_PORT = 8786
@@ -22,17 +23,26 @@ class Cluster:
     ) -> "Cluster | None":
         if address is None:
             if tls_folder or insecure:
-                raise InputError("--cluster-tls and --cluster-insecure need --cluster ADDRESS")
+                raise InputError(msg("--cluster-tls and --cluster-insecure need --cluster ADDRESS"))
             return None
         scheme, host, port = _split(address, "tls" if tls_folder else "tcp")
         if (scheme == "tls") != (tls_folder is not None):
-            raise InputError(f"{address}: a tls:// address and --cluster-tls DIR go together")
+            raise InputError(
+                msg(
+                    "{address}: a tls:// address and --cluster-tls DIR go together", address=address
+                )
+            )
         if tls_folder and not all((tls_folder / name).is_file() for name in TLS_FILES):
-            raise InputError(f"{tls_folder}: should hold {', '.join(TLS_FILES)}")
+            raise InputError(
+                msg("{folder}: should hold {files}", folder=tls_folder, files=", ".join(TLS_FILES))
+            )
         if scheme == "tcp" and not insecure and not _is_loopback(host):
             raise InputError(
-                f"{address}: whoever reaches a scheduler can run code on its workers; give "
-                "--cluster-tls DIR, or --cluster-insecure on a network that you trust"
+                msg(
+                    "{address}: whoever reaches a scheduler can run code on its workers; give "
+                    "--cluster-tls DIR, or --cluster-insecure on a network that you trust",
+                    address=address,
+                )
             )
         return cls(f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}", tls_folder)
 
@@ -44,7 +54,11 @@ def _split(address: str, default_scheme: str) -> tuple[str, str, int]:
             return parts.scheme, parts.hostname, parts.port or _DEFAULT_PORT
     except ValueError:
         pass
-    raise InputError(f"{address}: is not a scheduler's address, such as tcp://127.0.0.1:8786")
+    raise InputError(
+        msg(
+            "{address}: is not a scheduler's address, such as tcp://127.0.0.1:8786", address=address
+        )
+    )
 
 
 def _is_loopback(host: str) -> bool:

@@ -5,11 +5,14 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from typing import Self, cast
+from dataclasses import replace
+from typing import Self
 
 from grader import cache
 from grader.errors import InputError, JudgeError
 from grader.grading import Job, judge_error
+from grader.judge.preparing import timing_toolchains
+from grader.locale import msg
 from grader.result import Result, Verdict
 
 
@@ -39,11 +42,16 @@ class Workers(ABC):
     def _stop(self) -> None:
         """End the jobs that are running."""
 
-    def submit(self, job: Job) -> Future[Result]:
-        """The future raises only InputError. A failure of the judge is a result: JE."""
-        known = self._cached(job)
-        if known is None:
-            return self._threads.submit(self._judge_and_cache, job)
+    def submit(self, job: Job, *, fresh: bool = False) -> Future[Result]:
+        """The future raises only InputError. A failure of the judge is a result: JE.
+
+        With `fresh`, the job runs even if its result is in the cache.
+        """
+        known = None if fresh else self._cached(job)
+        if known is None or _lacks_explanation(job, known):
+            return self._threads.submit(self._judge_and_cache, job, fresh)
+        with self._counting:
+            self.reused += 1
         done: Future[Result] = Future()
         done.set_result(known)
         return done
@@ -58,10 +66,14 @@ class Workers(ABC):
         self._stop()
         self._threads.shutdown()
 
-    def _judge_and_cache(self, job: Job) -> Result:
+    def _judge_and_cache(self, job: Job, fresh: bool) -> Result:
         # An identical file may have been judged while this one waited.
-        if known := self._cached(job):
+        known = None if fresh else self._cached(job)
+        if known and not _lacks_explanation(job, known):
+            with self._counting:
+                self.reused += 1
             return known
+        job = replace(job, judged=known)
         try:
             result = self._judge(job)
         except InputError:
@@ -70,8 +82,10 @@ class Workers(ABC):
             if self._closing.is_set():
                 raise CancelledError from None
             own = isinstance(error, JudgeError)
-            result = judge_error(job, str(error) if own else f"a worker failed: {error!r}")
-        if result.verdict is not Verdict.JE:
+            cause = str(error) if own else msg("a worker failed: {why}", why=repr(error))
+            result = judge_error(job, cause)
+        # A judge error or a time near the limit may be the machine's doing, so neither is cached.
+        if result.verdict is not Verdict.JE and not result.near_time_limit:
             cache.store("results", _key(job, result.toolchain), result)
         with self._counting:
             self.judged += 1
@@ -79,21 +93,25 @@ class Workers(ABC):
 
     def _cached(self, job: Job) -> Result | None:
         for toolchain in self._toolchains(job):
-            if known := cache.load("results", _key(job, toolchain)):
-                with self._counting:
-                    self.reused += 1
-                return cast(Result, known)
+            known: Result | None = cache.load("results", _key(job, toolchain))
+            if known:
+                return known if job.settings.explain else replace(known, feedback=None)
         return None
 
 
+def _lacks_explanation(job: Job, result: Result) -> bool:
+    return job.settings.explain and result.feedback is None and result.first_failure is not None
+
+
 def _key(job: Job, toolchain: str) -> str:
-    """Covers everything that can change a result."""
+    """Covers everything that can change a verdict."""
     return cache.digest(
         job.problem.digest,
         job.source.name,
         job.source.data,
-        job.settings,
+        replace(job.settings, explain=False),
         toolchain,
+        timing_toolchains(job.problem, job.settings),
         sys.version,
         cache.code_version(),
     )

@@ -12,6 +12,7 @@ from typing import Any
 from grader import __version__
 from grader.errors import InputError, JudgeError
 from grader.grading import Job
+from grader.locale import clauses, msg
 from grader.problem import Problem
 from grader.result import Result
 from grader.workers import remote
@@ -47,10 +48,10 @@ class ClusterWorkers(Workers):
         offers = list(self._offers.items())
         return {offer for (_, asked), offer in offers if asked == need and isinstance(offer, str)}
 
-    def _judge_and_cache(self, job: Job) -> Result:
-        with contextlib.suppress(Exception):  # judging the job meets the same fault, and says so
+    def _judge_and_cache(self, job: Job, fresh: bool) -> Result:
+        with contextlib.suppress(Exception):  # judging the job will report the same failure
             self._fit_workers(job)
-        return super()._judge_and_cache(job)
+        return super()._judge_and_cache(job, fresh)
 
     def _judge(self, job: Job) -> Result:
         while not self._closing.is_set():
@@ -61,11 +62,11 @@ class ClusterWorkers(Workers):
         raise CancelledError
 
     def _run_on(self, workers: set[str], job: Job) -> Result | None:
-        """None once all of these are gone. While one lives, the scheduler retries by itself."""
+        """None if all of these workers are lost. Until then, the scheduler retries by itself."""
         future = self._client.submit(
             remote.judge,
             self._problem(job.problem),
-            pickle.dumps((job.source, job.settings)),
+            pickle.dumps((job.source, job.settings, job.judged)),
             workers=sorted(workers),
             pure=False,
         )
@@ -98,8 +99,12 @@ class ClusterWorkers(Workers):
             fit = {worker for worker, offer in offers.items() if isinstance(offer, str)}
             never_fit = offers and all(offers.values()) and not self._toolchains(job)
             if not fit and (never_fit or time.monotonic() - self._changed > _GRACE_SECONDS):
-                reasons = "; ".join(sorted(set(map(str, offers.values())))) or "none is connected"
-                raise JudgeError(f"no worker of the cluster can judge this file: {reasons}")
+                reasons = clauses(sorted(set(map(str, offers.values())))) or msg(
+                    "none is connected"
+                )
+                raise JudgeError(
+                    msg("no worker of the cluster can judge this file: {why}", why=reasons)
+                )
             return fit
 
     def _ask(self, workers: list[str], job: Job) -> None:
@@ -133,7 +138,10 @@ def _connect(cluster: Cluster) -> Any:
         import distributed
     except ImportError:
         raise InputError(
-            '--cluster needs the cluster extra: pip install ".[cluster]" in the grader\'s folder'
+            msg(
+                '--cluster needs the cluster extra: pip install ".[cluster]" '
+                "in the grader's folder"
+            )
         ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     dask: Any = distributed
@@ -148,7 +156,16 @@ def _connect(cluster: Cluster) -> Any:
             cluster.address, security=security, timeout=_CONNECT_SECONDS, set_as_default=False
         )
     except OSError as error:
-        check = "the certificates and " if cluster.tls_folder else ""
+        advice = (
+            msg("check the certificates and that it runs")
+            if cluster.tls_folder
+            else msg("check that it runs")
+        )
         raise JudgeError(
-            f"{cluster.address}: cannot reach the scheduler ({error}); check {check}that it runs"
+            msg(
+                "{address}: cannot reach the scheduler ({why}); {advice}",
+                address=cluster.address,
+                why=error,
+                advice=advice,
+            )
         ) from None

@@ -3,8 +3,10 @@
 import contextlib
 import os
 import signal
+import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from queue import LifoQueue
 from typing import TYPE_CHECKING, Any
@@ -14,6 +16,7 @@ from grader.errors import InputError, JudgeError
 from grader.grading import Job, grade_job
 from grader.judge.cores import usable_cores
 from grader.languages import toolchain_version
+from grader.locale import msg
 from grader.result import Result
 from grader.sandbox import hidden_paths, hide_paths
 from grader.workers.base import Workers
@@ -47,7 +50,11 @@ class LocalWorkers(Workers):
                 with contextlib.suppress(EOFError, OSError):
                     return worker.judge(job)
                 worker.discard()
-            raise JudgeError("the worker process died twice while judging this file")
+                # If the worker died while explaining, keep the verdict that it had sent.
+                job = replace(job, judged=worker.verdict or job.judged)
+            if job.judged and not self._closing.is_set():
+                return job.judged
+            raise JudgeError(msg("the worker process died twice while judging this file"))
         finally:
             self._idle.put(worker)
 
@@ -64,17 +71,23 @@ class _Worker:
         self._process: BaseProcess | None = None
         self._pipe: Any = None
         self._retired = False
+        self.verdict: Result | None = None  # of the current job, while it is being explained
         self._changing = threading.RLock()
 
     def judge(self, job: Job) -> Result:
+        self.verdict = None
         self._start()
         self._pipe.send((job, hidden_paths()))
-        while isinstance(reply := self._pipe.recv(), str):
-            notices.preparing(reply)
-        if isinstance(reply, InputError):
-            raise reply
-        assert isinstance(reply, Result)
-        return reply
+        while True:
+            match self._pipe.recv():
+                case "notice", what:
+                    notices.preparing(what)
+                case "verdict", result:
+                    self.verdict = result
+                case "done", Result() as result:
+                    return result
+                case "done", error:
+                    raise error
 
     def discard(self) -> None:
         with self._changing:
@@ -93,33 +106,55 @@ class _Worker:
 
         with self._changing:
             if self._retired:
-                raise JudgeError("the workers were closed")
+                raise JudgeError(msg("the workers were closed"))
             if self._process is not None:
                 return
             # Not a fork: the front ends have threads.
             context = multiprocessing.get_context("spawn")
             self._pipe, theirs = context.Pipe()
-            with theirs:
+            with theirs, _ctrl_c_held_back():
                 process = context.Process(target=_serve, args=(theirs, self._niceness), daemon=True)
                 process.start()
             self._process = process
+
+
+@contextlib.contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A new process inherits the block, so Ctrl-C during its imports prints no traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # starting it later would unblock the signal
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(pipe: Any, niceness: int) -> None:
     if niceness and hasattr(os, "nice"):
         os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    notices.listen(pipe.send)
+    notices.listen(lambda what: pipe.send(("notice", what)))
     with contextlib.suppress(EOFError, OSError):
         while True:
-            pipe.send(_answer(*pipe.recv()))
+            pipe.send(("done", _answer(pipe, *pipe.recv())))
 
 
-def _answer(job: Job, hidden: Iterable[Path]) -> Result | InputError:
+def _answer(pipe: Any, job: Job, hidden: Iterable[Path]) -> Result | InputError:
+    def send_verdict(result: Result) -> None:
+        if job.settings.explain and result.first_failure:
+            pipe.send(("verdict", result))
+
     hide_paths(hidden)
     try:
-        return grade_job(job)
+        return grade_job(job, send_verdict)
     except InputError as error:
         return error
 

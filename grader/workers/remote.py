@@ -6,6 +6,7 @@ from grader import __version__
 from grader.errors import InputError, JudgeError
 from grader.grading import Job, grade_job
 from grader.languages import Language, toolchain_version
+from grader.locale import msg
 from grader.problem import Problem
 from grader.result import Result
 from grader.sandbox import Isolation, choose_isolation
@@ -20,7 +21,7 @@ def receive(pickled: bytes) -> Problem:
 def offer(version: str, isolation: Isolation, language: Language) -> str:
     """The version of this worker's toolchain. Raises if it cannot judge such a job."""
     if version != __version__:
-        raise JudgeError(f"has grader {__version__}, not {version}")
+        raise JudgeError(msg("has grader {own}, not {wanted}", own=__version__, wanted=version))
     try:
         choose_isolation(isolation)
     except InputError as error:
@@ -29,5 +30,4 @@ def offer(version: str, isolation: Isolation, language: Language) -> str:
 
 
 def judge(problem: Problem, pickled: bytes) -> Result:
-    source, settings = pickle.loads(pickled)
-    return grade_job(Job(problem, source, settings))
+    return grade_job(Job(problem, *pickle.loads(pickled)))

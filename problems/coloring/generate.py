@@ -1,12 +1,12 @@
-"""Prints a random input: generate.py SEED SHAPE V, and for `sparse` two more numbers.
+"""Prints a random input: generate.py SEED SHAPE V, and any further numbers of that shape.
 
-The edges are shuffled, and about half of them turned round.
+About half of the edges are turned round.
 """
 
 import itertools
 import random
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 Edge = tuple[int, int]
 
@@ -15,7 +15,7 @@ Edge = tuple[int, int]
 MAX_PARTIAL_COLORINGS = 10_000
 
 
-def strip(rng: random.Random, vertices: range) -> list[Edge]:
+def strip(rng: random.Random, vertices: Sequence[int]) -> list[Edge]:
     """Triangles that share sides: the colors of the first two vertices decide all the others."""
     side = (vertices[0], vertices[1])
     edges = [side]
@@ -30,6 +30,22 @@ def sparse(rng: random.Random, v: int, loose: int, parts: int) -> list[Edge]:
     fixed = v - loose
     edges = [edge for part in range(parts) for edge in strip(rng, range(part, fixed, parts))]
     return edges + [(rng.randrange(fixed), vertex) for vertex in range(fixed, v)]
+
+
+def mirrored(rng: random.Random, v: int, loose: int, parts: int) -> list[Edge]:
+    """As `sparse`, numbered from the other end: some colorings differ only in the first vertex."""
+    return [(v - 1 - a, v - 1 - b) for a, b in sparse(rng, v, loose, parts)]
+
+
+def gaps(rng: random.Random, v: int, isolated: int) -> list[Edge]:
+    """One strip, which leaves some vertices out: 6 * 3^isolated colorings."""
+    return strip(rng, sorted(rng.sample(range(v), v - isolated)))
+
+
+def hub(_: random.Random, v: int, decisive: int) -> list[Edge]:
+    """No coloring: the last vertex is joined to all of two colors, and to one of the third."""
+    chain = [(a, b) for a, b in itertools.combinations(range(v - 1), 2) if b - a <= 2]
+    return chain + [(a, v - 1) for a in range(v - 1) if a == decisive or (a - decisive) % 3]
 
 
 def blocked(rng: random.Random, v: int) -> list[Edge]:
@@ -48,14 +64,23 @@ def dense(rng: random.Random, v: int) -> list[Edge]:
     return [(a, b) for a, b in complete(rng, v) if colors[a] != colors[b]]
 
 
+def tangled(rng: random.Random, v: int, e: int) -> list[Edge]:
+    """Some edges of a `dense` graph. It has colorings, with dead ends between them."""
+    return rng.sample(dense(rng, v), e)
+
+
 def complete(_: random.Random, v: int) -> list[Edge]:
     return list(itertools.combinations(range(v), 2))
 
 
 SHAPES: dict[str, Callable[..., list[Edge]]] = {
     "sparse": sparse,
+    "mirrored": mirrored,
+    "gaps": gaps,
+    "hub": hub,
     "blocked": blocked,
     "dense": dense,
+    "tangled": tangled,
     "complete": complete,
 }
 
@@ -88,7 +113,8 @@ if __name__ == "__main__":
     seed, shape, *sizes = sys.argv[1:]
     rng = random.Random(seed)
     edges = generate(rng, shape, *map(int, sizes))
-    rng.shuffle(edges)
+    if shape != "hub":  # whose decisive edge must stay the first or the last of its vertex
+        rng.shuffle(edges)
     print(sizes[0], len(edges))
     for edge in edges:
         print(*rng.sample(edge, 2))

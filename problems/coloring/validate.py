@@ -1,38 +1,8 @@
-"""Checks an input: v and e, then e edges of a simple graph with few enough colorings."""
+"""Checks what the constraints cannot say: that the graph has few enough colorings."""
 
-import re
 import sys
 
-MAX_VERTICES = 30
 MAX_COLORINGS = 20_000
-PAIR = re.compile(r"[ \t]*-?[0-9]{1,9}[ \t]+-?[0-9]{1,9}\s*")
-
-
-def flaw(text: str) -> str | None:
-    size, *lines = text.rstrip().split("\n")
-    if not PAIR.fullmatch(size):
-        return "line 1 should have two whole numbers, v and e"
-    v, e = map(int, size.split())
-    if not 1 <= v <= MAX_VERTICES:
-        return f"v should be from 1 to {MAX_VERTICES}, not {v}"
-    if len(lines) != e:
-        return f"e is {e}, but the number of lines after the first is {len(lines)}"
-    neighbors: list[set[int]] = [set() for _ in range(v)]
-    for number, line in enumerate(lines, 2):
-        if not PAIR.fullmatch(line):
-            return f"line {number} should have two whole numbers, the ends of an edge"
-        a, b = map(int, line.split())
-        if not (0 <= a < v and 0 <= b < v):
-            return f"line {number}: the vertices are numbered from 0 to {v - 1}"
-        if a == b:
-            return f"line {number} joins vertex {a} to itself"
-        if b in neighbors[a]:
-            return f"line {number} repeats the edge between {a} and {b}"
-        neighbors[a].add(b)
-        neighbors[b].add(a)
-    if has_too_many_colorings(neighbors):
-        return f"this graph has more than {MAX_COLORINGS:,} colorings; add edges or drop vertices"
-    return None
 
 
 def has_too_many_colorings(neighbors: list[set[int]]) -> bool:
@@ -61,4 +31,7 @@ def has_too_many_colorings(neighbors: list[set[int]]) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(flaw(sys.stdin.read()))
+    v, _, *ends = map(int, sys.stdin.read().split())
+    edges = list(zip(ends[::2], ends[1::2], strict=True))
+    if has_too_many_colorings([{a + b - at for a, b in edges if at in (a, b)} for at in range(v)]):
+        sys.exit(f"this graph has more than {MAX_COLORINGS:,} colorings")

@@ -1,6 +1,6 @@
-"""Small inputs, explanations and the symptoms of each known mistake."""
+"""Explains a wrong answer in the exercise's own terms."""
 
-from collections import deque
+from functools import partial
 from itertools import pairwise, permutations, product
 from string import ascii_uppercase
 
@@ -14,6 +14,7 @@ from feedback_kit import (
     neighbors,
     say,
     spaced,
+    translated,
     without,
 )
 
@@ -39,9 +40,7 @@ def probes():
 
 
 def ladder():
-    yield from (
-        grid_text(rows, "0 0") for rows in (["a"], ["AA"], ["Aa"], ["A", "A"], ["AB", "BA"])
-    )
+    yield from (grid_text(rows.split(), "0 0") for rows in ("a", "AA", "Aa", "A A", "AB BA"))
     for m, n in product(range(1, 5), repeat=2):
         yield from (lettered(m, n, r, c) for r, c in product(range(m), range(n)))
 
@@ -82,7 +81,13 @@ def explain(text, expected, got):
     line = order[
         : next((n for n, (a, b) in enumerate(pairwise(order), 1) if entered[b] != a), None)
     ]
-    picture = grid_picture(rows, "The order of the walk", labels, line, bad=order[at : at + 1])
+    picture = grid_picture(
+        rows,
+        translated("The order of the walk", zh="遍历的顺序"),
+        labels,
+        line,
+        bad=order[at : at + 1],
+    )
     if at == len(right):
         return say(
             f"The walk ends after {spaced([right])}, with every cell entered once, "
@@ -115,49 +120,12 @@ def next_step(entered, order, at):
     )
 
 
-def marking_early(rows, start, moves, take):
-    marked, waiting = {start}, deque([start])
-    while waiting:
-        cell = take(waiting)
-        yield cell
-        fresh = [near for near in neighbors(rows, cell, moves) if near not in marked]
-        marked.update(fresh)
-        waiting += fresh
-
-
-def unmarking(rows, start, moves, path=()):
-    yield start
-    for near in neighbors(rows, start, moves):
-        if near not in path:
-            yield from unmarking(rows, near, moves, (*path, start))
-
-
-def acts_like(runs, search, orders, **options):
-    def model(moves):
-        def letters(text):
-            rows, start = read(text)
-            return "".join(rows[r][c] for r, c in search(rows, start, moves, **options))
-
-        return letters
-
-    return any(runs.act_like(model(moves), str.strip) for moves in orders)
-
-
 @mistake("direction-order")
 def turns_another_way(runs):
-    return acts_like(runs, walk, permutations(SIDES))
+    """There are too many orders for a program of each."""
 
+    def letters(text, moves):
+        rows, start = read(text)
+        return "".join(rows[r][c] for r, c in walk(rows, start, moves))
 
-@mistake("marked-when-pushed")
-def reserves_cells(runs):
-    return acts_like(runs, marking_early, [SIDES[::-1]], take=deque.pop)
-
-
-@mistake("breadth-first")
-def spreads_out(runs):
-    return acts_like(runs, marking_early, [SIDES], take=deque.popleft)
-
-
-@mistake("visited-cleared")
-def enters_cells_again(runs):
-    return acts_like(runs, unmarking, [SIDES])
+    return any(runs.act_like(partial(letters, moves=m), str.strip) for m in permutations(SIDES))

@@ -1,8 +1,8 @@
 version: 1
 title: {en: N rooks, zh: N 车}
-checker: {kind: blocks, noun: board, form: '[.Q]{1,7}'}
+checker: {kind: blocks, noun: {en: board, zh: 棋盘}, form: '[.Q]{1,7}'}
 function: {name: nRooks, args: {n: int}, returns: "list[list[str]]", input: "n"}
-validator: validate.py
+constraints: [1 <= n <= 7]
 feedback: feedback.py
 
 cases:

@@ -1,12 +1,9 @@
-"""Small inputs, explanations and the symptoms of each known mistake."""
+"""Explains a wrong answer in the exercise's own terms."""
 
-from itertools import combinations, product
-from random import Random
 from string import ascii_letters
 
 from feedback_kit import (
     CORNERS,
-    SIDES,
     cells,
     grid_cells,
     grid_picture,
@@ -15,27 +12,18 @@ from feedback_kit import (
     mistake,
     neighbors,
     say,
-    smaller_grids,
+    translated,
     transposed,
 )
 
-SIZE_LABEL = "side of a grid that is all land"
-
-# Rows are parted by "/". Each grid is run on its side as well.
+# Rows are parted by "/". These tell bugs apart, and each is run on its side as well.
 PROBES = [
-    *("0", "1", "00", "01", "11", "101"),
-    *("01/10", "10/01"),  # each diagonal
-    *("01/11", "11/11", "101/101/111"),  # the fill must go left, and up
-    *("101/000/101", "001/100/000"),  # land on opposite edges
-    *("111/101/111", "101/010/101", "0111/0101/1101/0001", "1011/0000/1101/0100"),
+    *("0", "1", "00", "01", "11", "101", "01/10", "10/01", "01/11", "11/11", "101/101/111"),
+    *("101/000/101", "001/100/000", "111/101/111", "101/010/101", "0111/0101/1101/0001"),
+    *("001/001", "110/011", "101/111", "1001/1001", "10101/01010", "1011/0000/1101/0100"),
     "101101/101001/111011/000110/110001/011101",
-    *("001/001", "110/011", "101/111", "1001/1001", "10101/01010"),  # not square
     "/".join(["101010101010", "010101010101"] * 6),  # "1" + "11" and "11" + "1" are not one cell
 ]
-
-
-def read(text):
-    return text.split()[2:]
 
 
 def probes():
@@ -43,29 +31,7 @@ def probes():
     return [grid_text(rows) for rows in ([], *grids, *map(transposed, grids))]
 
 
-def ladder():
-    for m, n in product(range(1, 5), repeat=2):
-        for bits in product("01", repeat=m * n) if m * n <= 6 else ():
-            yield grid_text(["".join(bits[r * n : (r + 1) * n]) for r in range(m)])
-    random = Random(1)
-    for m, n in [*product(range(3, 6), repeat=2)] * 6 + [(1, 12), (12, 1), (12, 12)] * 2:
-        yield grid_text(["".join(random.choices("01101", k=n)) for _ in range(m)])
-
-
-def shrink(text):
-    rows = read(text)
-    yield from map(grid_text, smaller_grids(rows))
-    for first, last in product((0, 1), repeat=2) if len(rows) > 1 and len(rows[0]) > 1 else ():
-        # A row and a column at once, for a bug that needs a square.
-        yield grid_text([row[last : len(row) - 1 + last] for row in rows[first:][: len(rows) - 1]])
-    yield grid_text(transposed(rows))
-
-
-def growth():
-    return [(side, grid_text(["1" * side] * side)) for side in (2, 4, 8, 12, 16, 25, 50, 100, 200)]
-
-
-def islands(rows, moves=SIDES):
+def islands(rows):
     land = {(r, c) for r, c in grid_cells(rows) if rows[r][c] == "1"}
     found = []
     for start in sorted(land):
@@ -73,8 +39,8 @@ def islands(rows, moves=SIDES):
             land.remove(start)
             island = [start]
             for cell in island:
-                island += [near for near in neighbors(rows, cell, moves) if near in land]
-                land.difference_update(island[-len(moves) :])
+                island += [near for near in neighbors(rows, cell) if near in land]
+                land.difference_update(island[-4:])
             found.append(sorted(island))
     return found
 
@@ -85,7 +51,7 @@ def count(output):
 
 
 def explain(text, expected, got):
-    rows, printed = read(text), count(got)
+    rows, printed = text.split()[2:], count(got)
     found = islands(rows)
     if not isinstance(printed, int):
         return say(
@@ -99,7 +65,12 @@ def explain(text, expected, got):
     names = ascii_letters.swapcase()
     labels = {cell: names[n % len(names)] for n, island in enumerate(found) for cell in island}
     more_en, more_zh, corner = detail(rows, found, labels, too_few=printed < len(found))
-    picture = grid_picture(rows, "Each island has its own letter", labels, bad_line=corner)
+    picture = grid_picture(
+        rows,
+        translated("Each island has its own letter", zh="每个岛用一个字母表示"),
+        labels,
+        bad_line=corner,
+    )
     return say(f"{en}. {more_en}", f"{zh}。{more_zh}", picture)
 
 
@@ -127,39 +98,14 @@ def detail(rows, found, labels, too_few):
     )
 
 
-def fills(runs, moves):
-    return runs.act_like(lambda text: len(islands(read(text), moves)), count)
-
-
-@mistake("diagonals-joined")
-def joins_corners(runs):
-    some = (corners for size in (4, 3, 2, 1) for corners in combinations(CORNERS, size))
-    return any(fills(runs, SIDES + corners) for corners in some)
-
-
-@mistake("only-right-and-down")
-def never_goes_back(runs):
-    return fills(runs, ((0, 1), (1, 0)))
-
-
 @mistake("m-n-swapped")
 def needs_a_square(runs):
-    def shape(text):
-        return [int(side) for side in text.split()[:2]]
+    """It fails only on oblong grids, not just strips, and passes them once padded to a square."""
 
-    def in_a_square_of_water(text):
-        side = max(shape(text))
-        return grid_text([row.ljust(side, "0") for row in [*read(text), *[""] * side][:side]])
+    def padded(rows):
+        side = max(len(rows), len(rows[0]))
+        return grid_text([row.ljust(side, "0") for row in [*rows, *[""] * side][:side]])
 
-    # A bug that only a single row or column shows is another one.
-    failed = [run.input for run in runs.wrong if min(shape(run.input)) > 1]
-    return (
-        bool(failed)
-        and runs.fail_only(lambda text: len(set(shape(text))) == 2)
-        and all(runs.verdict(in_a_square_of_water(text)) == "AC" for text in failed[:3])
-    )
-
-
-@mistake("empty-grid")
-def needs_a_row(runs):
-    return runs.fail_only(lambda text: not read(text))
+    failed = [g for run in runs.wrong if len(g := run.input.split()[2:]) > 1 and len(g[0]) > 1]
+    oblong = runs.fail_only(lambda text: len({*text.split()[:2]}) == 2)
+    return failed and oblong and all(runs.verdict(padded(rows)) == "AC" for rows in failed[:3])

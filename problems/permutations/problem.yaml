@@ -1,8 +1,8 @@
 version: 1
 title: {en: Permutations, zh: 全排列}
-checker: {kind: lines, noun: permutation, form: '\d'}
+checker: {kind: lines, noun: {en: permutation, zh: 排列}, form: '\d'}
 function: {name: permutations, args: {n: int}, returns: "list[list[int]]", input: "n"}
-validator: validate.py
+constraints: [1 <= n <= 8]
 feedback: feedback.py
 
 cases:

@@ -1,8 +1,8 @@
 version: 1
 title: {en: N queens, zh: N 皇后}
-checker: {kind: blocks, noun: board, form: '[.Q]{1,10}'}
+checker: {kind: blocks, noun: {en: board, zh: 棋盘}, form: '[.Q]{1,10}'}
 function: {name: solveNQueens, args: {n: int}, returns: "list[list[str]]", input: "n"}
-validator: validate.py
+constraints: [1 <= n <= 10]
 feedback: feedback.py
 
 cases:

@@ -41,6 +41,7 @@ def test_a_kit_works_and_holds_no_secret(tmp_path):
     done = run_grader("run", "double.py", "--problem-dir", "kit", "--json", cwd=tmp_path)
     result = json.loads(done.stdout)
     assert (result["verdict"], len(result["cases"])) == ("AC", 1)
+    assert (result["score"], result["scope"]) == (100, "samples")
 
 
 def test_a_kit_of_the_built_in_exercises_judges_samples_as_they_do(tmp_path):

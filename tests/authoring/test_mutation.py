@@ -2,6 +2,8 @@ import pytest
 
 from grader.authoring import Status
 from grader.authoring.mutants import mutants_of
+from grader.languages.dialect import grammar_of
+from tests.support.feedback import require_language
 from tests.support.problems import PACKAGE, load, said, verify
 
 CAPPED = {
@@ -20,8 +22,8 @@ groups:
 PROGRAM = "n = int(input())\nprint(50 if n > 50 else n)\n"
 
 
-def changes(code):
-    return [mutant.change for mutant in mutants_of(code)]
+def changes(code, language="python"):
+    return [mutant.change for mutant in mutants_of(code, grammar_of(language))]
 
 
 def pasted(report, spec):
@@ -39,12 +41,44 @@ def test_the_kinds_of_mutant():
     assert "`continue` -> `break`" in changes("for x in y: continue")
 
 
+BODY = "{ if (n > 50 && !ok) { n += 7; }\nreturn n; }"
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("c", f"int f(int n) {BODY}"),
+        ("cpp", f"vector<int> f(int n) {BODY}"),
+        ("java", f"class A {{ List<Integer> f(int n) {BODY} }}"),
+        ("javascript", f"function f(n) {BODY}"),
+        ("go", f"package main\nfunc f(n int) int {BODY}"),
+        ("rust", f"fn f(n: Vec<i32>) -> i32 {BODY}"),
+    ],
+)
+def test_every_language_is_mutated(language, code):
+    found = changes(code + " // a < b", language)
+    assert {"`n > 50` -> `n >= 50`", "`n > 50` -> `n > 51`", "`n += 7` -> `n -= 7`"} <= set(found)
+    assert {"`n > 50 && !ok` -> `n > 50`", "`n > 50 && !ok` -> `n > 50 && ok`"} <= set(found)
+    assert any("0 != 0" in change for change in found)
+    assert any(change.endswith("`{}`") for change in found)
+    assert not any(word in change for change in found for word in ("a <", "<=i", "<=I"))
+
+
+def test_a_compiled_reference_is_mutated(tmp_path):
+    require_language("a.c")
+    code = '#include <stdio.h>\nint main() { int n; scanf("%d", &n); printf("%d", n % 50); }'
+    report = verify(load(tmp_path, CAPPED | {"reference/a.c": code}), mutate=True)
+    assert "`n % 50` -> `n % 51`" in "".join(said(report))
+    assert '- {stdin: "50\\n"}' in [finding.case for finding in report.findings]
+
+
 def test_what_cannot_change_an_answer_is_not_mutated():
     assert changes('"""Doc."""\nassert 1 < 2\nsys.setrecursionlimit(99)\nx: list[1]') == []
 
 
 def test_mutants_differ_and_compile():
-    codes = [mutant.code for mutant in mutants_of(PROGRAM + "while n % 2 and not n < 1: n -= 1")]
+    program = PROGRAM + "while n % 2 and not n < 1: n -= 1"
+    codes = [mutant.code for mutant in mutants_of(program, grammar_of("python"))]
     assert len(set(codes)) == len(codes) > 20
     for code in codes:
         compile(code, "mutant", "exec")

@@ -14,6 +14,11 @@ from tests.support.problems import DOUBLING, PACKAGE, SOUND, load, said, verify
 
 SPEC = SOUND["problem.yaml"]
 WRONG_ON_LARGE = "n = int(input())\nprint(2 * n if n < 100 else 0)\n"
+NEVER_NAMES = """
+from feedback_kit import mistake
+def ladder(): return ["1\\n"]
+mistake("slip")(lambda runs: False)
+"""
 FEEDBACK = {"problem.yaml": SPEC + "feedback: feedback.py\n"}
 NO_COMPILERS = {"PATH": "/nonexistent"}
 
@@ -25,6 +30,7 @@ def mistake(code, declared=""):
     }
 
 
+@pytest.mark.exhaustive(unless=lambda p: p["name"] == "permutations")
 @pytest.mark.parametrize("name", Catalog().paths)
 def test_every_built_in_exercise_is_sound(name):
     report = verify(grader.load_problem(name))
@@ -99,7 +105,7 @@ def test_the_smallest_problem_is_sound(tmp_path):
             "is invalid: n is out of range",
         ),
         (
-            FEEDBACK | {"feedback.py": "def ladder(): return ['1\\n']"} | mistake("print(0)"),
+            FEEDBACK | {"feedback.py": NEVER_NAMES} | mistake("print(0)"),
             "mistakes: slip/a.py is not named by the feedback",
         ),
     ],
@@ -148,6 +154,28 @@ def test_the_command(tmp_path):
     ]
     assert "got \\x1b[red]" in done.stderr
     assert run_grader("verify", "nothing", cwd=tmp_path).returncode == 2
+
+
+def test_a_problem_that_does_not_load_fails_and_the_others_are_still_checked(tmp_path):
+    files = {
+        "a/problem.yaml": "]",
+        "b.yaml": DOUBLE,
+        "b/problem.yaml": DOUBLE,
+        "c.yaml": DOUBLE.replace("time: 1", "languages: {cobol: {time: 2}}"),
+        "d.yaml": DOUBLE,
+    }
+    done = run_grader("verify", write_tree(tmp_path, files), "--json")
+    reports = json.loads(done.stdout)["problems"]
+    assert done.returncode == 2
+    assert {report["problem"]: report["sound"] for report in reports} == {
+        "a": False,
+        "b": False,
+        "c": False,
+        "d": True,
+    }
+    for words in ("problem.yaml:1: is not valid YAML", "has the id 'b'", "no such language"):
+        assert words in done.stderr
+        assert words in done.stdout
 
 
 def test_a_missing_toolchain_is_no_fault_of_the_problem(tmp_path):
@@ -228,3 +256,8 @@ def test_submissions_yaml_can_loosen_a_folder(tmp_path):
         "submissions/wrong_answer/a.py": "print(10 // (int(input()) - 5))",
     }
     assert verify(load(tmp_path, PACKAGE | MODERN | files)).sound
+
+
+def test_cases_that_can_all_be_pasted_back_get_a_warning(tmp_path):
+    warnings = said(verify(load(tmp_path, SOUND), mutate=True), Status.WARNING)
+    assert any("pasting 4 counterexamples back" in warning for warning in warnings)

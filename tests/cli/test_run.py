@@ -116,7 +116,6 @@ def test_a_reference_that_crashes_is_a_judge_error(work):
         ("run right.py", ["right.py", "--problem"]),
         ("run . -p exist", ["folder"]),
         ("run permutations.py --input nine.txt", ["nine.txt", "not a valid input"]),
-        ("run right.py -p double.yaml --input nine.txt", ["no reference"]),
         ("run right.py -p double.yaml --style function", ["no function"]),
         ("run right.py -p double.yaml --html mine.html", ["mine.html", "not a page"]),
         ("list --problem-dir nowhere", ["nowhere", "no such folder"]),

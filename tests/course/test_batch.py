@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from grader.course.output import file_stems
+from grader.course.export.output import file_stems
 from grader.result import from_json
 from grader.result.classroom import ClassResult
 from tests.support import DOUBLE, run_grader, write_tree
@@ -190,6 +190,47 @@ def test_an_edited_table_and_an_added_file_are_kept(course):
     assert (course.out / "students" / "note.html").read_text() == "mine"
 
 
+def test_a_second_batch_on_one_folder_is_refused_until_the_first_is_gone(course):
+    hold = (
+        "import pathlib, sys; from grader.course.export.folder import lock_folder\n"
+        "with lock_folder(pathlib.Path(sys.argv[1])): print(flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", hold, course.out], **pipes) as first:
+        first.stdout.readline()
+        assert "another batch is using it" in course.batch(ADA, code=2).stderr
+        first.kill()
+    course.batch(ADA)
+    assert course.scores() == {"ada": 100}
+
+
+def test_rejudge_runs_everything_again_but_equal_files_once(course):
+    files = ADA | {"bo/double.py": RIGHT}
+    course.batch(files)
+    assert "Judged 1 file, reused 1." in course.batch(files, "--rejudge").stderr
+    assert course.scores() == {"ada": 100, "bo": 100}
+
+
+def test_a_canvas_class_in_chinese(course):
+    lab = course.file("lab.yaml", "exercises: {double: 40}\nlate: {percent: 10}")
+    files = {"quillada_LATE_40117_991_double-1.py": WRONG, "marshbo_40118_992_double.py": RIGHT}
+    shown = course.batch(files, "--assignment", lab, "--locale", "zh").stdout
+    assert "2 名学生" in shown
+    assert "迟交 1 天，扣除 10%" in shown
+    assert "班级报告" in (course.out / "index.html").read_text()
+    page = (course.out / "students" / "40117.html").read_text()
+    assert "grader run double.py" in page
+    assert "quillada_LATE" not in page
+    assert "Marked late by the course system: 10% off." in course.results()["students"][0]["notes"]
+    assert "id,name,status" in (course.out / "grades.csv").read_text()
+
+
+def test_a_bad_assignment_is_refused_in_chinese(course):
+    lab = course.file("lab.yaml", "late: {percent: lots}")
+    done = course.batch(ADA, "--assignment", lab, "--locale", "zh", code=2)
+    assert "late.percent: 应为不带单位的数字" in done.stderr
+
+
 def test_reports_inside_the_class_are_not_a_student(course):
     for name in ("first", "second", "second"):
         course.out = course.folder / "class" / "reports" / name
@@ -224,6 +265,7 @@ def test_no_zero_is_uploaded_while_some_work_may_be_that_students(course, doubtf
     options = ("--gradebook", export, "--column", "Lab")
     assert "no zero is uploaded" in course.batch(work, *options).stdout
     assert "40118" not in (course.out / "upload.csv").read_text()
+    assert "Bo Marsh,not_submitted,,,100" in (course.out / "grades.csv").read_text()
     course.batch(work, *options, "--assignment", course.file("lab.yaml", remedy))
     assert "Bo Marsh,40118,b,,0" in (course.out / "upload.csv").read_text()
 

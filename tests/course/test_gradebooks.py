@@ -7,8 +7,8 @@ import io
 import openpyxl
 import pytest
 
-from grader.course.gradebook import parse_gradebook
-from grader.course.roster import parse_roster
+from grader.course.roster.gradebook import parse_gradebook
+from grader.course.roster.students import parse_roster
 from grader.errors import InputError
 from grader.result.classroom import ClassResult, Status, StudentResult
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.course.roster import parse_roster
+from grader.course.roster.students import parse_roster
 from grader.errors import InputError
 from tests.support.course import RIGHT, WRONG
 

@@ -1,14 +1,18 @@
 """The assignment file, and the grades that follow from it."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
 
-from grader.course.policy import grade_class
-from grader.course.work import Attempt, Issue, Student
+from grader.course.export.formats import grades_csv
+from grader.course.policy.grades import grade_class
+from grader.course.policy.work import Attempt, Issue, Outcome, Student
 from grader.errors import InputError
+from grader.locale import translate
 from grader.result import Result, Style, Verdict
 from grader.sandbox import Isolation
+from tests.support import DOUBLE
 
 LAB = """
 exercises: {double: 40, triple: 10}
@@ -32,7 +36,9 @@ def attempt(time=None, *, late=None, issues=(), **scores):
         for problem, score in scores.items()
     )
     when = time and datetime.fromisoformat(time)
-    return Attempt(results=results, time=when, flagged_late=late, issues=issues)
+    return Attempt(
+        outcomes=tuple(map(Outcome.of, results)), time=when, flagged_late=late, issues=issues
+    )
 
 
 @pytest.fixture
@@ -69,6 +75,57 @@ def test_an_extension_by_any_of_the_students_ids(grade):
     text = LATE + "extensions: [{student: AQuill, deadline: 2031-03-06, reason: ill}]"
     assert grade(text, attempt("2031-03-06 23:30", double=100)).students[0].score == 40
     assert grade(text, attempt(late=True, double=100)).students[0].score == 40
+
+
+@pytest.mark.parametrize("deadline", ["deadline: 2031-03-04 23:59", ""])
+def test_an_extension_never_shortens_the_time(course, grade, deadline):
+    text = (
+        f"exercises: {{double: 40}}\n{deadline}\ntimezone: UTC\nlate: {{percent: 100}}\n"
+        "extensions: [{student: 40117, deadline: 2031-03-01}]"
+    )
+    graded = grade(text, attempt("2031-03-04 12:00", double=100))
+    assert graded.students[0].score == 40
+    assert graded.warnings[0].startswith("lab.yaml:5: extensions[1]: ")
+    assert course.assignment(text).accepts(datetime(2031, 3, 4, 12, tzinfo=UTC), "40117")
+
+
+def test_the_latest_extension_under_any_id_applies(grade):
+    text = LATE + (
+        "extensions: [{student: 40117, deadline: 2031-03-05}, "
+        "{student: aquill, deadline: 2031-03-09}]"
+    )
+    assert grade(text, attempt("2031-03-09 12:00", double=100)).students[0].score == 40
+
+
+@pytest.mark.parametrize("zone", [" America/New_York", "\ntimezone: America/New_York"])
+@pytest.mark.parametrize(
+    ("deadline", "time", "days"),
+    [
+        ("2031-11-01 23:59", "2031-11-02 23:30", 1),  # clocks go back: a day of 25 hours
+        ("2031-11-01 23:59", "2031-11-03 04:59:59+00:00", 1),
+        ("2031-11-01 23:59", "2031-11-03 00:00", 2),
+        ("2031-03-08 23:59", "2031-03-09 23:59", 1),  # clocks go forward: a day of 23 hours
+        ("2031-03-08 23:59", "2031-03-10 00:30", 2),
+        ("2031-11-02 01:30", "2031-11-02 01:15-05:00", 1),  # in the hour that is repeated
+    ],
+)
+def test_late_days_follow_the_clock(grade, zone, deadline, time, days):
+    text = f"exercises: double\nlate: {{percent_per_day: 10}}\ndeadline: {deadline}{zone}"
+    (score,) = grade(text, attempt(time, double=100)).students[0].scores
+    assert (score.late_days, score.score) == (days, 100 - 10 * days)
+
+
+def test_each_score_says_why_it_counts_as_it_does(grade):
+    text = LATE + "overrides: [{student: 40117, exercise: triple, score: 7, reason: Seen}]"
+    attempts = (attempt("2031-03-01", double=0), attempt("2031-03-06 10:00", double=50, triple=0))
+    double, triple = grade(text, *attempts).students[0].scores
+    assert (double.earned, double.late_percent, double.score, double.attempt) == (20, 20, 16, 2)
+    assert (triple.earned, triple.override, triple.score, triple.verdict) == (0, "Seen", 7, "WA")
+
+
+def test_the_total_is_the_sum_of_the_scores_as_shown(grade):
+    ada = grade("exercises: {double: 1, triple: 1}", attempt(double=33.4, triple=33.4)).students[0]
+    assert ([each.score for each in ada.scores], ada.score) == ([0.33, 0.33], 0.66)
 
 
 def test_a_late_flag_costs_one_day_until_the_time_is_given(grade):
@@ -182,6 +239,73 @@ def test_deadlines_as_people_type_them(course, text):
 def test_a_bad_assignment_names_its_line_and_cause(course, text, message):
     with pytest.raises(InputError, match=message):
         course.assignment(text)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("reason", "read", "lost"),
+    [
+        ("Case #3 was unfair", "Case", "#3 was unfair"),
+        ("测试点😀 # 3 不公平", "测试点😀", "# 3 不公平"),
+        ("Seen, and\n      case #3 was unfair", "Seen, and case", "#3 was unfair"),
+        ('"Case #3 was unfair" #checked', "Case #3 was unfair", None),
+        (">-\n      Case #3 was unfair", "Case #3 was unfair", None),
+        ("Ill  # a private note", "Ill", None),
+        ("Wrote C#", "Wrote C#", None),
+    ],
+)
+def test_text_that_a_comment_cuts_short_is_warned_of(grade, reason, read, lost, end):
+    text = f"{LAB}overrides:\n  - student: 40117\n    score: 5 # of 50\n    reason: {reason}"
+    graded = grade(text.replace("\n", end), attempt(double=0))
+    assert graded.students[0].override == read
+    assert [each.partition(" is left out")[0] for each in graded.warnings] == (
+        [f"lab.yaml:8: overrides[1].reason: '{lost}'"] if lost else []
+    )
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "{student: 1, score: 5, reason: Case #3 was unfair}\n",
+        "student: 1\n    score: 5\n    reason: #3 was unfair\n",
+        "student: 1\n    score: 5\n    reason: Case #3\n      was unfair\n",
+    ],
+)
+def test_an_error_that_a_comment_causes_names_it(course, entry):
+    with pytest.raises(InputError, match="# starts a comment"):
+        course.assignment(f"overrides:\n  - {entry}")
+
+
+def test_a_problems_text_that_a_comment_cuts_short_is_warned_of(course, capsys):
+    course.catalog.load(course.file("a.yaml", DOUBLE.replace("Double", "Lab #3")))
+    assert "title: '#3 it' is left out" in capsys.readouterr().err
+
+
+def test_a_missing_file_is_no_zero_while_the_student_is_on_hold(grade):
+    graded = grade(LAB, attempt(issues=(Issue("a.py", "is empty", "double"),)))
+    assert grades_csv(graded).decode().splitlines()[1] == "40117,Ada Quill,attention,,,,50"
+
+
+@pytest.mark.parametrize(
+    ("rule", "cells"),
+    [
+        ("", "0,0,0"),
+        ("not_submitted: skip", ",,"),
+        ("extensions: [{student: 40117, deadline: 2999-01-01}]", ",,"),
+        ("extensions: [{student: 40117, deadline: 2021-03-09}]", "0,0,0"),
+    ],
+)
+def test_a_zero_that_is_not_uploaded_is_not_in_the_grades_either(grade, rule, cells):
+    row = grades_csv(grade(LAB.replace("2031", "2021") + rule)).decode().splitlines()[1]
+    assert row == f"40117,Ada Quill,not_submitted,{cells},50"
+
+
+def test_a_late_penalty_is_explained_wholly_in_chinese(grade):
+    attempts = (attempt("2031-03-01", double=0), attempt("2031-03-06 10:00", double=50))
+    ada = grade(LATE, *attempts, each_exercise=True).students[0]
+    chinese = "".join(translate(text, "zh") for text in (*ada.notes, ada.scores[0].explanation))
+    assert "扣除 20%" in chinese
+    assert set(re.findall("[A-Za-z]+", chinese)) == {"double", "CST"}
 
 
 @pytest.mark.parametrize(("zone", "hour"), [("UTC", 23), ("+08:00", 15), ("UTC+8", 15)])

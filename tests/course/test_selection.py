@@ -8,8 +8,8 @@ import zipfile
 
 import pytest
 
-from grader.course import unpack
-from grader.course.intake import sort_folder
+from grader.course.intake import unpack
+from grader.course.intake.collect import sort_folder
 from grader.errors import InputError
 from grader.files import MIB
 from grader.languages import load_languages

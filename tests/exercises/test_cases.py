@@ -2,9 +2,9 @@ import itertools
 
 import pytest
 
-from tests.support.exercises import IDS, load, trials, validator
+from tests.support.exercises import IDS, load, toolbox, trials
 
-SEEDS = ("", "autumn", "spring")
+SEEDS = ("", "autumn", pytest.param("spring", marks=pytest.mark.exhaustive))
 STEPS = ((0, 1), (-1, 0), (0, -1), (1, 0))
 
 
@@ -12,31 +12,35 @@ def all_trials(exercise, seed=""):
     return {trial.name: trial for group in trials(exercise, seed).values() for trial in group}
 
 
-def test_there_are_eight_exercises_in_two_languages_worth_100_each():
-    assert len(IDS) == 8
+def test_there_are_sixteen_exercises_in_two_languages_worth_100_each():
+    assert len(IDS) == 16
     for problem in map(load, IDS):
         assert problem.max_score == 100
         assert [group.points for group in problem.samples] == [0]
         assert set(problem.title) == set(problem.statement) == {"en", "zh"}
 
 
+@pytest.mark.exhaustive(unless=lambda p: not p["seed"] or p["exercise"] == "exist")
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("exercise", IDS)
 def test_cases_are_valid_and_every_group_mixes_its_answers(exercise, seed):
     for name, group in trials(exercise, seed).items():
         assert len({trial.expected for trial in group}) > 1, name
-        for trial in group:
-            assert validator(exercise)(trial.stdin.decode()) is None, trial.name
+        with toolbox(exercise, seed) as tools:
+            assert not any(tools.why_each_invalid([trial.stdin for trial in group])), name
+            assert not any(tools.why_rejected(trial.stdin) for trial in group), name
 
 
+@pytest.mark.exhaustive(unless=lambda p: p["exercise"] == "exist")
 @pytest.mark.parametrize("exercise", ["coloring", "exist", "gridWalk", "numIslands"])
 def test_a_seed_changes_the_generated_cases_and_no_others(exercise):
     public, secret = all_trials(exercise), all_trials(exercise, "autumn")
     changed = {name for name in public if public[name].stdin != secret[name].stdin}
     generated = {case.name for case in load(exercise).cases if case.generate}
-    assert changed == generated - {"full"}  # there is only one map that is all land
+    assert changed == generated - {"full", "all-water"}  # there is only one of each
 
 
+@pytest.mark.exhaustive(unless=lambda p: not p["seed"])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_generated_cases_have_the_answer_they_were_made_for(seed):
     words, graphs = all_trials("exist", seed), all_trials("coloring", seed)
@@ -46,10 +50,50 @@ def test_generated_cases_have_the_answer_they_were_made_for(seed):
     for case in (case for case in load("coloring").cases if case.generate):
         count = graphs[case.name].expected.count(b"\n")
         match case.generate:
-            case ("sparse", _, loose, parts):
+            case ("tangled", _, _):
+                assert count >= 6
+            case ("hub", _, _):
+                assert count == 0
+            case ("gaps", _, isolated):
+                assert count == 6 * 3 ** int(isolated)
+            case ("sparse" | "mirrored", _, loose, parts):
                 assert count == 6 ** int(parts) * 2 ** int(loose)
             case (shape, _):
                 assert count == {"dense": 6, "blocked": 0, "complete": 0}[shape]
+
+
+def hidden_inputs(exercise):
+    groups = trials(exercise)
+    return [
+        case.stdin.decode().split() for name in groups.keys() - {"samples"} for case in groups[name]
+    ]
+
+
+def first_numbers(exercise, count):
+    return {tuple(map(int, words[:count])) for words in hidden_inputs(exercise)}
+
+
+@pytest.mark.parametrize(
+    ("exercise", "most"),
+    [("permutations", 8), ("nRooks", 7), ("solveNQueens", 10), ("combine", 40), ("coloring", 30)],
+)
+def test_every_size_is_graded(exercise, most):
+    assert first_numbers(exercise, 1) == {(n,) for n in range(1, most + 1)}
+
+
+def test_every_small_pair_of_combine_is_graded():
+    assert first_numbers("combine", 2) >= {(n, k) for n in range(1, 12) for k in range(1, n + 2)}
+
+
+def test_every_shape_of_board_has_a_word_that_is_there_and_one_that_is_not():
+    cases = all_trials("exist").values()
+    assert len({(*case.stdin.split()[:2], case.expected) for case in cases}) == 6 * 6 * 2
+
+
+def test_every_start_of_a_tiny_walk_is_graded():
+    starts = {tuple(map(int, (*words[:2], *words[-2:]))) for words in hidden_inputs("gridWalk")}
+    shapes = itertools.product((1, 2, 3), repeat=2)
+    assert starts >= {(m, n, r, c) for m, n in shapes for r in range(m) for c in range(n)}
 
 
 def flawed_search(rows, word, steps, flaw):

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.exercises import solutions
 
+pytestmark = pytest.mark.quick
+
 ROUNDS = 300
 
 

@@ -1,22 +1,21 @@
 """What right, lazy and slow programs earn from the real judge."""
 
-import shutil
-
 import pytest
 
 from grader.result import Verdict
-from grader.source import Source, read_source
-from tests.support import CORPUS, ROOT, require
-from tests.support.exercises import IDS, judge, load
+from grader.source import Source
+from tests.support import CORPUS, ROOT
+from tests.support.exercises import IDS, WITH_PROGRAMS, judge, load
+from tests.support.grading import graded
 
 REFERENCES = sorted([*ROOT.glob("reference/*/*.py"), *ROOT.glob("reference/*/*.cpp")])
 
 
 def judge_file(path):
-    require(path.suffix != ".cpp" or shutil.which("g++"), "install g++")
-    return judge(path.parent.name, read_source(path))
+    return graded(path.parent.name, path)
 
 
+@pytest.mark.exhaustive(unless=lambda p: p["path"].parent.name in ("exist", "pathSum", "subsets"))
 @pytest.mark.parametrize("path", REFERENCES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_every_reference_scores_100(path):
     result = judge_file(path)
@@ -27,7 +26,10 @@ def test_every_reference_scores_100(path):
 def test_constant_and_empty_outputs_score_0(exercise):
     answers = {case.stdout.decode() for case in load(exercise).samples[0].cases}
     for output in sorted({"", *answers}):
-        result = judge(exercise, Source("constant.py", f"print({output!r})".encode()))
+        code = f"print({output!r})"
+        if exercise not in WITH_PROGRAMS:
+            code = f"def {exercise}(*args): return {output or []}"
+        result = judge(exercise, Source("constant.py", code.encode()))
         assert (result.verdict, result.score) == (Verdict.WA, 0), output
 
 
@@ -35,6 +37,7 @@ def test_copying_the_boards_of_the_samples_scores_0():
     assert judge_file(CORPUS / "solveNQueens/s06.py").score == 0
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("file", "score"), [("combine/s09.py", 70), ("coloring/s09.cpp", 60)])
 def test_an_unpruned_search_scores_part(file, score):
     result = judge_file(CORPUS / file)

@@ -2,9 +2,8 @@
 
 import pytest
 
-from grader import grade
 from tests.support import CORPUS, corpus_rows
-from tests.support.feedback import require_language
+from tests.support.grading import graded, is_everyday
 
 # The counterexample and the mistake. ANY is whichever case a right but slow program fails.
 ANY = object()
@@ -24,9 +23,9 @@ EXPECTED = {
     "exist/s01.py": ("1 3\naab\nab\n", "first-start-only"),
     "exist/s02.cpp": ("1 1\na\na\n", "one-cell-board"),
     "exist/s05.cpp": ("1 2\naa\naaa\n", "cell-used-twice"),
-    "exist/s06.java": ("2 2\nab\ncd\nad\n", "diagonal-moves"),
+    "exist/s06.java": ("2 2\nab\nba\naa\n", "diagonal-moves"),
     "exist/s07.py": ("1 3\naba\naa\n", "index-wraps"),
-    "exist/s09.py": ("2 3\nabc\nbbx\nabbbc\n", "visited-not-restored"),
+    "exist/s09.py": ("2 3\naab\naac\naaaab\n", "visited-not-restored"),
     "numIslands/s01.py": ("1 1\n1\n", None),
     "numIslands/s02.py": ("1 2\n00\n", "m-n-swapped"),
     "numIslands/s06.py": ("0 0\n", "empty-grid"),
@@ -46,11 +45,11 @@ EXPECTED = {
 WRONG = [row for row in corpus_rows() if row["verdict"] not in ("AC", "CE")]
 
 
+@pytest.mark.exhaustive(unless=lambda p: is_everyday(p["row"]))
 @pytest.mark.parametrize("row", WRONG, ids=lambda row: row["file"])
 def test_a_wrong_file(row):
-    require_language(row["file"])
     smallest, mistake = EXPECTED[row["file"]]
-    feedback = grade(row["problem"], CORPUS / row["file"]).feedback
+    feedback = graded(row["problem"], CORPUS / row["file"]).feedback
 
     assert feedback.mistake_id == mistake
     assert (mistake is not None) == row["mistake"].startswith("listed:")

@@ -1,5 +1,6 @@
 import pytest
 
+from grader.locale import translate
 from grader.result.feedback import Mark, Stroke
 from tests.support import write_tree
 from tests.support.feedback import judged
@@ -79,6 +80,15 @@ def test_a_bad_edge_is_drawn():
 def test_a_missing_subset_and_a_repeated_one_are_named():
     feedback = explained("combine", "3 2\n", "1 2\n2 1\n1 3")
     assert feedback.explanation == "The subset 2 3 is missing. The subset 1 2 comes more than once."
+    assert feedback.zh.explanation == "缺少子集 2 3。子集 1 2 出现了不止一次。"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "stdin", "output", "caption"),
+    [("nRooks", "2\n", "Q.\n.Q", "缺少的棋盘"), ("exist", "1 1\na\na\n", "false", "a 的路径")],
+)
+def test_a_caption_is_translated(exercise, stdin, output, caption):
+    assert translate(explained(exercise, stdin, output).picture.caption, "zh") == caption
 
 
 def test_the_first_wrong_step_of_a_walk_is_marked():

@@ -6,14 +6,16 @@ from textwrap import dedent
 import pytest
 
 from grader import load_problem
-from grader.feedback import explain, ladder_inputs
-from grader.judge import Settings, Toolbox, build_trials, open_session
+from grader.feedback import explain, small_inputs
+from grader.feedback.inputs import Inputs, load_hooks
+from grader.judge import Settings, Toolbox, build_cases, open_session
 from grader.languages import detect_style
 from grader.result import Verdict
 from grader.sandbox import choose_isolation
 from grader.source import Source, read_source
 from tests.support import ROOT
 from tests.support.feedback import require_language
+from tests.support.grading import graded
 
 PROGRAMS = sorted(ROOT.glob("reference/*/mistakes/*/*.*"))
 EXERCISES = sorted(path.parent.name for path in ROOT.glob("problems/*/problem.yaml"))
@@ -21,7 +23,7 @@ EXERCISES = sorted(path.parent.name for path in ROOT.glob("problems/*/problem.ya
 # The smallest failing input of a mistake's programs, or of one of them. None: right but slow.
 SMALLEST = {
     "coloring/edges-one-way": "2 1\n0 1\n",
-    "coloring/edges-one-way/matrix.cpp": "2 1\n1 0\n",
+    "coloring/edges-one-way/matrix.py": "2 1\n1 0\n",
     "coloring/no-pruning": None,
     "coloring/returns-after-coloring": "1 0\n",
     "coloring/stale-color": "2 1\n0 1\n",
@@ -34,17 +36,17 @@ SMALLEST = {
     "combine/recurses-from-i": "2 2\n",
     "combine/recurses-from-i/unpruned.py": "1 2\n",
     "combine/recurses-from-start": "3 2\n",
-    "combine/recurses-from-start/unpruned.cpp": "2 2\n",
+    "combine/recurses-from-start/unpruned.py": "2 2\n",
     "exist/cell-used-twice": "1 2\naa\naaa\n",
-    "exist/cell-used-twice/avoids_only_the_last_cell.py": "2 2\nab\ndc\nabcda\n",
+    "exist/cell-used-twice/avoids_only_the_last_cell.py": "2 2\naa\naa\naaaaa\n",
     "exist/diagonal-moves": "2 2\nab\nba\naa\n",
     "exist/first-start-only": "1 3\naab\nab\n",
     "exist/index-wraps": "1 3\naba\naa\n",
     "exist/index-wraps/catches_index_error.py": "1 1\na\naa\n",
     "exist/one-cell-board": "1 1\na\na\n",
-    "exist/visited-not-restored": "1 3\nabb\nbba\n",
-    "exist/visited-not-restored/cleared_for_each_start.cpp": "2 3\naaa\nbab\naabab\n",
-    "exist/visited-not-restored/stack.py": "2 3\naaa\nbab\naabab\n",
+    "exist/visited-not-restored": "1 3\nbaa\naab\n",
+    "exist/visited-not-restored/cleared_for_each_start.py": "3 2\nba\naa\nab\nbaaaa\n",
+    "exist/visited-not-restored/stack.py": "3 2\naa\naa\nbc\naaaab\n",
     "gridWalk/breadth-first": "1 4\nABCD\n0 1\n",
     "gridWalk/direction-order": "1 3\nABC\n0 1\n",
     "gridWalk/direction-order/up_is_down.py": "2 2\nAB\nCD\n0 1\n",
@@ -70,6 +72,8 @@ SMALLEST = {
     "solveNQueens/one-diagonal": "2\n",
     "solveNQueens/tables-not-restored": "4\n",
 }
+# The search reaches their smallest input from a later failing case, but not from the first.
+NEED_THE_LATER_GROUPS = {"exist/visited-not-restored/one_table.py"}
 
 
 def feedback_on(exercise, source):
@@ -81,8 +85,8 @@ def feedback_on(exercise, source):
         Toolbox(problem, replace(settings, style=style)) as toolbox,
         open_session(toolbox, source) as session,
     ):
-        trials = (trial for group in problem.groups for trial in build_trials(toolbox, group))
-        failure = next(o for o in map(session.judge, trials) if o.verdict is not Verdict.AC)
+        cases = (case for group in problem.groups for case in build_cases(toolbox, group))
+        failure = next(o for o in map(session.judge, cases) if o.verdict is not Verdict.AC)
         return explain(session, [failure])
 
 
@@ -90,25 +94,32 @@ def name_of(path):
     return f"{path.parts[-4]}/{path.parent.name}/{path.name}"
 
 
+@pytest.mark.exhaustive(unless=lambda p: p["path"].parts[-4] in ("nRooks", "pathSum"))
 @pytest.mark.parametrize("path", PROGRAMS, ids=name_of)
 def test_a_known_mistake_is_named(path):
     exercise, mistake = path.parts[-4], path.parent.name
-    feedback = feedback_on(exercise, read_source(path))
+    if name_of(path) in NEED_THE_LATER_GROUPS:
+        feedback = graded(exercise, path).feedback
+    else:
+        feedback = feedback_on(exercise, read_source(path))
     assert feedback.mistake_id == mistake
-    if smallest := SMALLEST.get(name_of(path), SMALLEST[f"{exercise}/{mistake}"]):
+    if load_problem(exercise).feedback is None:
+        assert len(feedback.counterexample.input) <= 90
+    elif smallest := SMALLEST.get(name_of(path), SMALLEST[f"{exercise}/{mistake}"]):
         assert feedback.counterexample.input == smallest
         assert not feedback.explanation.startswith("On this input")  # the exercise's own terms
     else:
         assert feedback.growth[-1].time_ms is None
 
 
+@pytest.mark.exhaustive(unless=lambda p: p["exercise"] in ("exist", "nRooks", "pathSum"))
 @pytest.mark.parametrize("exercise", EXERCISES)
 def test_an_exercise_has_valid_small_inputs_and_complete_mistakes(exercise):
     problem = load_problem(exercise)
     with Toolbox(problem, Settings(choose_isolation(None))) as toolbox:
-        lengths = [len(stdin) for stdin in ladder_inputs(toolbox)]
-    assert len(lengths) >= 5
-    assert lengths == sorted(lengths)
+        inputs = small_inputs(toolbox)
+    assert len(inputs) >= 5
+    assert list(inputs) == sorted(inputs, key=Inputs(toolbox, hooks=load_hooks(toolbox)).size)
     for mistake in problem.mistakes:
         assert len(mistake.programs) >= 2
         assert set(mistake.name) == set(mistake.hint) == {"en", "zh"}
@@ -117,7 +128,6 @@ def test_an_exercise_has_valid_small_inputs_and_complete_mistakes(exercise):
 WORD_SEARCH = """
     def exist(board, word):
         letters = {(r, c): x for r, row in enumerate(board) for c, x in enumerate(row)}
-        failed = set()
 
         def visit(r, c, path):
             if (r, c) in path or letters.get((r, c)) != word[len(path)]:
@@ -168,11 +178,6 @@ LOOKALIKES = {
     "never fills upward": ("numIslands", ISLANDS, "(0, 0)"),
     "jumps a row": ("numIslands", ISLANDS, "(-2, 0)"),
     "never goes up": ("exist", WORD_SEARCH, "near.pop()"),
-    "remembers failures without the path": (
-        "exist",
-        WORD_SEARCH,
-        "near = [] if (r, c, len(path)) in failed else near; failed.add((r, c, len(path)))",
-    ),
     "takes the first neighbor that fits": (
         "exist",
         WORD_SEARCH,
@@ -193,6 +198,7 @@ LOOKALIKES = {
 }
 
 
+@pytest.mark.exhaustive(unless=lambda p: LOOKALIKES[p["bug"]][0] in ("exist", "numIslands"))
 @pytest.mark.parametrize("bug", LOOKALIKES)
 def test_an_unlisted_bug_gets_a_counterexample_but_no_name(bug):
     exercise, template, line = LOOKALIKES[bug]

@@ -5,12 +5,15 @@ from dataclasses import replace
 import pytest
 
 from grader import JudgeError, load_problem
-from grader.feedback import ladder_inputs
+from grader.feedback import small_inputs
 from grader.judge import Settings, Toolbox
-from grader.result import FeedbackLevel, Verdict, for_student, to_json
+from grader.locale import translate
+from grader.result import FeedbackLevel, Result, Verdict, for_student, from_json, to_json
 from grader.sandbox import choose_isolation
 from tests.support import write_tree
 from tests.support.feedback import judged
+
+pytestmark = pytest.mark.quick
 
 SECRET = "987654321"
 LARGE = " ".join([SECRET] * 60 + ["13"] + [SECRET] * 60)
@@ -66,12 +69,30 @@ def problem(tmp_path):
     return make
 
 
-def test_the_smallest_rung_is_explained_and_the_mistake_named(problem):
+def test_the_smallest_input_is_explained_and_the_mistake_named(problem):
     feedback = judged(problem(), FIRST_ONLY).feedback
     example = feedback.counterexample
     assert (example.input, example.expected, example.got) == ("1 1\n", "2\n", "1\n")
     assert (feedback.explanation, feedback.zh.explanation) == ("The sum is 2.", "和是 2。")
     assert (feedback.mistake_id, feedback.hint) == ("first-only", "Go on.")
+
+
+def test_an_authors_translations_are_kept_for_any_locale(problem):
+    explain = """
+from feedback_kit import translated
+def explain(text, expected, got):
+    picture = grid_picture(["a"], translated("A cell", zh="格子", de="Ein Feld"))
+    return say(translated("No.", de="Nein."), "不对。", picture)
+"""
+    result = judged(problem(FEEDBACK + explain), FIRST_ONLY)
+    feedback = from_json(Result, to_json(result, translatable=True)).feedback
+    for locale, *words in (
+        ("en", "No.", "A cell"),
+        ("zh", "不对。", "格子"),
+        ("de", "Nein.", "Ein Feld"),
+    ):
+        texts = (feedback.explanation, feedback.picture.caption)
+        assert [translate(text, locale) for text in texts] == words
 
 
 def test_a_large_case_is_shrunk_to_a_valid_input(problem):
@@ -93,7 +114,7 @@ def test_an_accepted_submission_gets_none(problem):
     assert judged(problem(), READ + "print(sum(xs))").feedback is None
 
 
-@pytest.mark.parametrize("feedback", [FEEDBACK, None], ids=["ladder", "no ladder"])
+@pytest.mark.parametrize("feedback", [FEEDBACK, None], ids=["feedback program", "none"])
 @pytest.mark.parametrize(
     "leak", ["print(*xs)", "print(*xs, file=sys.stderr)", "raise ValueError(xs)"]
 )
@@ -121,6 +142,7 @@ def test_a_program_that_hangs_on_a_tiny_input_is_told_so(problem, loop, verdict,
     assert words in result.feedback.explanation
 
 
+@pytest.mark.standard
 def test_a_program_that_is_slow_to_start_is_not_taken_to_hang(problem):
     wait = "import time\nwhile time.process_time() < 0.3: pass\n"
     assert judged(problem(), wait + FIRST_ONLY).feedback.counterexample.input == "1 1\n"
@@ -172,10 +194,10 @@ def test_two_symptoms_at_once_name_nothing(problem):
     assert result.feedback.mistake_id is None
 
 
-def test_the_ladder_is_checked_for_its_author(problem):
+def test_the_small_inputs_are_checked_for_their_author(problem):
     def inputs(loaded):
         with Toolbox(loaded, Settings(choose_isolation(None))) as toolbox:
-            return list(ladder_inputs(toolbox))
+            return list(small_inputs(toolbox))
 
     loaded = load_problem(problem())
     assert inputs(loaded) == [b"0\n", b"1\n", b"2\n", b"1 1\n", b"2 2\n"]

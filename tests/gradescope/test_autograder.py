@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -52,28 +53,28 @@ def autograde(root, tmp_path):
 def test_scores_and_feedback(autograde, root):
     results = autograde(
         {
-            "lab/exist.py": (CORPUS / "exist/s09.py").read_bytes(),
+            "lab/solveNQueens.py": (CORPUS / "solveNQueens/s08.py").read_bytes(),
             "lab/Islands.py": (CORPUS / "numIslands/s03.py").read_bytes(),
             "lab/combine.py": "",
         },
-        *("--problem", "exist", "--problem", "numIslands", "--problem", "combine"),
+        *("--problem", "solveNQueens", "--problem", "numIslands", "--problem", "combine"),
     )
-    exist, islands, combine = results["tests"]
+    queens, islands, combine = results["tests"]
     assert (islands["score"], islands["max_score"], islands["status"]) == (100, 100, "passed")
-    assert (exist["status"], combine["score"]) == ("failed", 0)
-    assert results["score"] == 100 + exist["score"]
-    assert "Smallest failing input" in exist["output"]
+    assert (queens["status"], combine["score"]) == ("failed", 0)
+    assert results["score"] == 100 + queens["score"]
+    assert "Smallest failing input" in queens["output"]
     assert "lab/combine.py was not graded: it is empty" in results["output"]
     assert (results["output_format"], results["stdout_visibility"]) == ("text", "hidden")
     if LEVEL:
-        assert results["extra_data"]["exist"]["isolation"] == "seccomp"
+        assert results["extra_data"]["solveNQueens"]["isolation"] == "seccomp"
     assert subprocess.run(["bash", "-n", root / "source/setup.sh"]).returncode == 0
 
 
 def test_a_submission_reaches_neither_the_hidden_cases_nor_the_results(autograde, root):
     pry = f"""
 import sys
-for path, mode in [("source/plan.pickle", "rb"), ("results/results.json", "a")]:
+for path, mode in [("source/config.pickle", "rb"), ("results/results.json", "a")]:
     try:
         open({str(root)!r} + "/" + path, mode)
         print("OPENED", path)
@@ -104,6 +105,23 @@ extensions: [{student: "0042", deadline: 2031-03-09 23:59, reason: ill}]
         metadata={"created_at": "2031-03-04T17:30:00.000000-08:00", "users": [{"sid": sid}]},
     )
     assert results["score"] == score
+    output = results["tests"][0]["output"]
+    assert (f"{score} / 4" in output, "/ 10" in output) == (True, False)
+    assert ("25% off" in results["output"]) == (score == 3)
+
+
+def test_everything_follows_the_locale(autograde):
+    assignment = (
+        "exercises: [exist, combine]\ndeadline: 2031-03-04\ntimezone: UTC\nlate: {percent: 5}"
+    )
+    results = autograde(
+        {"combine.py": ""},
+        *("--assignment", "lab.yaml", "--locale", "zh"),
+        files={"lab.yaml": assignment},
+        metadata={"created_at": "2031-03-06T00:00:00+00:00"},
+    )
+    shown = [results["output"], *(test["name"] + test["output"] for test in results["tests"])]
+    assert set(re.findall(r"[A-Za-z]+", " ".join(shown))) == {"exist", "combine", "py", "UTC"}
 
 
 def test_a_judge_error_gives_no_score(autograde):

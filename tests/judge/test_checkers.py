@@ -112,3 +112,12 @@ def test_lines_are_compared_as_a_multiset(data):
     ending = data.draw(st.sampled_from(["\n", " \n", "\r\n", "\n\n"]))
     same = message(LINES, "\n".join(expected), ending.join(got)) is None
     assert same == (sorted(expected) == sorted(got))
+
+
+@pytest.mark.parametrize("between", ["", "\n"])
+@pytest.mark.parametrize("end", ["\n", " \r\n"])
+def test_boards_are_counted_where_none_is_expected(between, end):
+    got = between.join(["Q..\n..Q\n.Q.\n", ".Q.\nQ..\n..Q\n", "..Q\nQ..\n.Q.\n"]).replace("\n", end)
+    words = "3 boards should not be there; this one is wrong: Q.. / ..Q / .Q."
+    assert message(BOARDS, "", got) == words
+    assert message(BOARDS, "", between) is None

@@ -1,6 +1,14 @@
 import threading
 
+import pytest
+
 from grader.judge.cores import hold_cores
+
+
+@pytest.fixture(autouse=True)
+def own_locks(tmp_path, monkeypatch):
+    """The locks lie in the cache, where tests in other processes would take them too."""
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path))
 
 
 def start_holding(entered, *, alone):

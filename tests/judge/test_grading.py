@@ -73,6 +73,7 @@ def test_the_verdict_is_that_of_the_first_failure(judge):
     assert (result.verdict, result.score) == ("RE", 0)
 
 
+@pytest.mark.standard(unless=lambda p: "time" not in p["code"])
 @pytest.mark.parametrize(
     ("code", "verdict", "words"),
     [
@@ -100,6 +101,7 @@ def test_python_verdicts(judge, code, verdict, words):
     assert words in result.message
 
 
+@pytest.mark.standard
 @pytest.mark.parametrize(
     ("declarations", "body", "verdict", "words"),
     [

@@ -11,9 +11,9 @@ from grader.errors import InputError
 from grader.grading import Job, grade_job
 from grader.judge import Settings
 from grader.languages import load_languages, open_program
-from grader.languages.dialects.cpp_precompiled import headers_to_precompile
+from grader.languages.cpp.headers import headers_to_precompile
 from grader.sandbox import Limits, choose_isolation
-from grader.source import Source
+from grader.source import Source, Submission
 from tests.support import run_grader, write_tree
 from tests.support.programs import judge
 
@@ -165,7 +165,7 @@ def test_a_damaged_precompiled_header_is_not_the_students_fault(
     folder = write_tree(tmp_path / "damaged", {"grader_library.h": "#error damaged\n"})
     folder.chmod(0o755)
     (folder / "grader_library.h").chmod(0o644)
-    monkeypatch.setattr("grader.languages.dialects.cpp.precompiled", lambda *_: folder)
+    monkeypatch.setattr("grader.languages.cpp.precompiled", lambda *_: folder)
     assert judge(double, "a.cpp", code).verdict == "AC"
 
 
@@ -195,6 +195,20 @@ def test_a_course_adds_and_overrides_languages(double, tmp_path):
     assert languages.named("py") == replace(load_languages().named("py"), time_factor=3)
 
 
+@pytest.mark.parametrize("code", [PYTHON, "def doubleIt(n): return 2 * n\n"])
+@pytest.mark.parametrize(
+    "build",
+    ["grep -q Author: {source}", "{python} -c \"assert 'Author:' in open('{source}').read()\""],
+)
+def test_python_runs_a_courses_build_command(double, tmp_path, build, code):
+    entry = {"build": build, "example": f"# Author: us\n{PYTHON}"}
+    languages = course(tmp_path, json.dumps({"languages": {"python": entry}}))
+    assert judge(double, "a.py", code, languages=languages).verdict == "CE"
+    signed = judge(double, "a.py", f"{code}# Author: me", languages=languages)
+    assert signed.verdict == "AC", signed.message
+    assert signed.toolchain.startswith("Python 3.")
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -216,9 +230,9 @@ def test_an_unknown_extension_gets_a_suggestion():
 
 def test_an_authors_program_imports_its_helpers():
     main = Source("main.py", b"import sys, other\nprint(other.X, __name__, sys.argv[1:])")
-    helpers = [Source("other.py", b"X = 7")]
+    helpers = (Source("other.py", b"X = 7"),)
     python = load_languages().named("python")
-    with open_program(main, python, choose_isolation(), helpers=helpers) as program:
+    with open_program(Submission(main, helpers), python, choose_isolation()) as program:
         assert program.run(b"", Limits(), args=["{main}"]).output == b"7 __main__ ['{main}']\n"
 
 

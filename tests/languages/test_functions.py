@@ -1,5 +1,7 @@
 """What students paste from LeetCode and their IDEs."""
 
+import re
+
 import pytest
 
 from tests.support.programs import judge
@@ -137,7 +139,7 @@ def test_each_ending_is_explained_and_prints_are_kept(double, ext, ending, verdi
         ("a.cpp", "struct Solution { int dubleIt(int n) { return n; } };", "misspelled"),
         ("a.java", "class Solution { int doubleIt(int n) { return m; } }", "\nclass Solution {"),
         ("a.js", "function doubleIt(n: number): number { return n; }", "TypeScript"),
-        ("a.c", "int doubleIt(int n) { return 2 * n; }", "has no main"),
+        ("a.c", "int triple(int n) { return 3 * n; }", "has no main"),
     ],
 )
 def test_what_cannot_be_called_is_ce_without_a_word_of_the_driver(double, name, code, words):
@@ -145,6 +147,26 @@ def test_what_cannot_be_called_is_ce_without_a_word_of_the_driver(double, name, 
     assert result.verdict == "CE", result.message
     assert words in result.message
     assert "grader" not in result.message.lower()
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.cpp", "struct Solution {\n  int doubleIt(int n) {\n    return n;\n  }\n}"),
+        ("a.c", "int doubleIt(int n) {\n  n *= 2;\n  return n;"),
+        (
+            "a.cpp",
+            "int doubleIt(int n) {\n  int f[n][n];\n  auto go = [&](this auto&& go) -> int {\n"
+            "    return f[0][0];\n  };\n  return go();\n}",
+        ),
+    ],
+)
+def test_a_compile_error_quotes_the_line_that_it_names(double, name, code):
+    result = judge(double, name, code)
+    quoted = re.findall(r"^ *(\d+) \| (.*)", result.message, re.MULTILINE)
+    assert quoted, result.message
+    assert all(code.splitlines()[int(number) - 1] == line for number, line in quoted)
+    assert "this" not in result.message
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,11 @@ def test_an_array_too_large_for_the_linker_is_mle(double):
     [
         ("a.c", "void main() { x; }", "void main() { x; }"),
         ("a.py", "class Solution:\n    def doubleIt(n): return n", "needs `self`"),
-        ("a.java", "int doubleIt(String n) { return 1; }", "not of the types wanted"),
+        (
+            "a.java",
+            "int doubleIt(String n) { return 1; }",
+            "should be `public int doubleIt(int n)`",
+        ),
     ],
 )
 def test_a_slip_is_explained(double, name, code, words):

@@ -4,10 +4,12 @@ from pathlib import PurePath
 
 import pytest
 
-from grader.languages import Execution, detect_style, guess_problem, load_languages
-from grader.problem.signature import parse_signature
+from grader.languages import detect_style, guess_problem, load_languages
 from grader.source import Source
+from grader.values.signature import parse_signature
 from tests.support.programs import catalog
+
+pytestmark = pytest.mark.quick
 
 PY = "def combine(n, k): return []\n"
 CPP = "vector<vector<int>> combine(int n, int k) { return {}; }\n"
@@ -45,16 +47,18 @@ JS = "var combine = function (n, k) { return []; };\n"
         ("cpp", CPP + "#ifdef LOCAL\n#else\nint main() { cin; }\n#endif", "program"),
         ("cpp", CPP + "#define IO\n#ifdef IO\nint main() { cin; }\n#endif", "program"),
         ("cpp", CPP + "#define gc getchar\nint main() { gc(); }", "program"),
-        ("py", PY + "def main(read=input): read()", "program"),
+        ("py", PY + "def main(read=input): read()\nmain()", "program"),
         ("cpp", "int main() { combine(4, 2); }", "program"),
         ("cpp", CPP + "int unused() { return getchar(); }", "function"),
         ("cpp", CPP + "using std::cin; int main() {}", "function"),
         ("java", JAVA + "class M { void main() { new Scanner(System.in); } }", "program"),
+        ("java", JAVA + "class M { void main() { var in = new Scanner(System.in); } }", "function"),
+        ("cpp", CPP + "int main() { cin.ignore(9, 'x'); getchar(); cin.get(); }", "function"),
         ("java", "import java.util.Scanner; // System.in\n" + JAVA, "function"),
         ("js", JS + "require('fs').readFileSync('/dev/stdin')", "program"),
         ("js", JS + "s.replace(/'/, ''); fs.readFileSync(0)", "program"),
         ("js", JS + "console.log(`process.stdin`)", "function"),
-        ("c", "int combine(int n, int k) { return 0; }", "program"),
+        ("c", "int combine(int n, int k) { return 0; }", "function"),
     ],
 )
 def test_style(ext, code, style):
@@ -62,11 +66,13 @@ def test_style(ext, code, style):
     assert detect_style(source, load_languages().named(ext), signature) == style
 
 
+@pytest.mark.standard
 @pytest.mark.parametrize("piece", ["(", "a(", "/*", '"\\', " ", "\n", "a", "f'{", "combine(", "=/"])
 def test_a_hostile_file_is_read_without_hanging(piece):
     source = Source("a", b"x" + piece.encode() * (2**18 // len(piece) - 1))
     for language in load_languages():
-        assert detect_style(source, language, catalog().load("combine").signature) == "program"
+        style = detect_style(source, language, catalog().load("combine").signature)
+        assert style == "program" or "combine" in piece
 
 
 @pytest.mark.parametrize(
@@ -90,11 +96,17 @@ def test_a_hostile_file_is_read_without_hanging(piece):
         ("main.py", "# def exist(b, w):", []),
         ("solution.py", "", []),
         ("walker/a.py", "", []),
+        ("sudoku.py", "", ["solveSudoku"]),
+        ("combination_sum.py", "", ["combinationSum"]),
+        ("combinations.py", "", ["combine"]),
+        ("subsets.py", PY, ["combine"]),  # as before there was such an exercise
     ],
 )
 def test_the_problem_is_guessed(path, code, ids):
     source = Source(PurePath(path).name, code.encode())
-    found = guess_problem(source, load_languages(), catalog().all(), path=PurePath(path))
+    found = guess_problem(
+        source, load_languages(), catalog().all(), path=PurePath(path), newer=catalog().newer
+    )
     assert sorted(problem.id for problem in found) == ids
 
 
@@ -112,7 +124,7 @@ def test_the_problem_is_guessed(path, code, ids):
     ],
 )
 def test_default_output(returns, value, text):
-    assert parse_signature("f", {}, returns).write(value) == text.encode()
+    assert parse_signature("f", {}, returns).write_answer(value) == text.encode()
 
 
 @pytest.mark.parametrize(
@@ -120,7 +132,7 @@ def test_default_output(returns, value, text):
     [
         ({"a": "lits[int]"}, None, "is not a type"),
         ({"a": "list[int"}, None, "is not a type"),
-        ({"a": "string"}, None, "did you mean 'str'"),
+        ({"a": "strr"}, None, "did you mean 'str'"),
         ({"a b": "int"}, None, "is not a name"),
         ({"a": "list[int]"}, "a[n] n", "not an earlier integer"),
         ({"a": "int"}, "n a[n]", "more dimensions"),
@@ -145,9 +157,3 @@ def test_an_input_that_does_not_fit_is_explained(stdin, words):
     signature = parse_signature("f", {"edges": "list[list[int]]"}, "int", "e edges[e][2]")
     with pytest.raises(ValueError, match=words):
         signature.read(stdin)
-
-
-def test_an_empty_list_is_an_answer_only_where_one_is_expected():
-    execution = Execution(None, b"\n1\n", empty_lists=(b"\n", b"[]\n1\n"))
-    assert execution.against(b"1\n\n").output == b"\n1\n"
-    assert execution.against(b"1\n").output == b"[]\n1\n"

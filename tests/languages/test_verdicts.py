@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from grader.languages import load_languages, open_program
-from grader.sandbox import Limits, probe_levels
-from grader.source import Source
+from grader.sandbox import Limits, check_levels
+from grader.source import Source, Submission
 from tests.support import require
 from tests.support.programs import installed, judge
 
@@ -218,13 +218,14 @@ def test_garbage_is_collected_before_the_limit(double, ext):
 
 
 def working(level):
-    probe = next(probe for probe in probe_levels() if probe.level == level)
+    probe = next(probe for probe in check_levels() if probe.level == level)
     if level == "seccomp" and os.geteuid():
         pytest.skip("this level is for root alone")
     require(probe.works, f"{level}: {probe.reason}")
     return probe.level
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("level", ["landlock", "seccomp"])
 @pytest.mark.parametrize("ext", CHURNS)
 def test_a_full_heap_is_mle_at_the_weaker_levels(double, ext, level):
@@ -234,12 +235,13 @@ def test_a_full_heap_is_mle_at_the_weaker_levels(double, ext, level):
     assert (result.verdict, result.isolation) == ("MLE", level), result.cases
 
 
+@pytest.mark.exhaustive(unless=lambda p: p["level"] == "namespaces")
 @pytest.mark.parametrize("level", ["namespaces", "landlock", "seccomp", "none"])
 @pytest.mark.parametrize("ext", FLOOD_FILLS)
 def test_a_flood_fill_recurses_90000_deep_at_each_level(ext, level):
     language = installed(load_languages().named(ext))
     source = Source(f"fill.{ext}", FLOOD_FILLS[ext].encode())
-    with open_program(source, language, working(level)) as program:
+    with open_program(Submission(source), language, working(level)) as program:
         execution = program.run(b"", Limits())
     assert (execution.run.stop, execution.output.strip()) == (None, b"90000"), execution.stderr
 

@@ -7,9 +7,10 @@ import time
 import pytest
 
 from grader import InputError
-from grader.problem import Catalog
-from grader.problem.reader import remember
-from tests.support import DOUBLE, write_tree
+from grader.languages import load_languages
+from grader.problem import Catalog, localized
+from grader.problem.reader import EXTENSIONS, remember
+from tests.support import DOUBLE, run_grader, write_tree
 from tests.support.problems import PACKAGE, SOUND
 
 
@@ -45,6 +46,77 @@ def test_a_broken_problem_leaves_the_others_usable(tmp_path):
     assert catalog.load("a").id == "a"
     with pytest.raises(InputError, match=r"b\.yaml:6: is not valid YAML"):
         catalog.load("b")
+
+
+BROKEN = {
+    "bad YAML": {"b/problem.yaml": "]"},
+    "bad key": {"b.yaml": DOUBLE + "limts: 1"},
+    "missing file": {"b/problem.yaml": DOUBLE + "generator: gone.py"},
+    "one id twice": {"b/problem.yaml": DOUBLE, "c.yaml": "id: b\n" + DOUBLE},
+    "too large": {"b.yaml": b"#" * (17 * 2**20)},
+    "unsupported package": {"b/problem.yaml": "validation: custom interactive"},
+}
+
+
+@pytest.mark.parametrize("kind", BROKEN)
+def test_a_broken_problem_is_named_and_the_others_are_listed(tmp_path, capsys, kind):
+    catalog = Catalog([write_tree(tmp_path, {"a.yaml": DOUBLE} | BROKEN[kind])])
+    assert {problem.id for problem in catalog.all()} == {"a", *Catalog().paths}
+    assert list(catalog.broken) == ["b"]
+    assert f"the problem 'b' cannot be used: {tmp_path}" in capsys.readouterr().err
+    with pytest.raises(InputError):
+        catalog.load("b")
+
+
+def test_a_broken_problem_is_not_replaced_by_the_built_in_one(tmp_path):
+    catalog = Catalog([write_tree(tmp_path, {"exist/problem.yaml": "]"})])
+    assert "exist" not in {problem.id for problem in catalog.all()}
+
+
+def test_the_loader_knows_every_built_in_extension():
+    assert set(EXTENSIONS) == {
+        each for language in load_languages() for each in language.extensions
+    }
+
+
+@pytest.mark.parametrize("name", ["a.mjs", "a.cjs", "a.py3", "A.PY"])
+def test_a_reference_may_have_any_extension_of_its_language(tmp_path, name):
+    write_tree(tmp_path, {"problem.yaml": "cases: [{stdin: a}]", f"reference/{name}": "0"})
+    assert [source.name for source in Catalog().load(tmp_path).references] == [name]
+
+
+@pytest.mark.parametrize("extensions", ["[.rb]", "RB", "'*.ruby, *.rb'"])
+def test_a_reference_in_a_language_that_the_course_adds(tmp_path, extensions):
+    files = {"problem.yaml": DOUBLE, "reference/a.rb": "0", "reference/README.md": "Notes"}
+    settle(write_tree(tmp_path / "double", files))
+    before = Catalog([tmp_path]).load("double")
+    assert before.references == ()
+    assert before.unused == (
+        "reference/a.rb: is not run, because no known language has its extension",
+    )
+    write_tree(tmp_path, {"languages.yaml": f"languages: {{ruby: {{extensions: {extensions}}}}}"})
+    after = Catalog([tmp_path]).load("double")
+    assert ([source.name for source in after.references], after.unused) == (["a.rb"], ())
+
+
+def test_a_reference_of_an_unknown_language_is_named_when_it_is_needed(tmp_path):
+    write_tree(tmp_path, {"problem.yaml": "cases: [{stdin: a}]", "reference/a.rb": "0"})
+    with pytest.raises(InputError, match=r"no reference solution; reference/a\.rb: is not run"):
+        Catalog().load(tmp_path)
+
+
+def test_an_author_may_write_in_any_locale(tmp_path):
+    files = {
+        "problem.yaml": "title: {fr: Doubler, en: Double, zh_CN: 加倍}\ncases: [{stdout: a}]",
+        "statement.pt-PT.md": "Duplique",
+        "statement.pt-BR.md": "Dobre",
+        "mistakes.yaml": "mistakes: [{id: a, name: {de: Fehler}}]",
+    }
+    problem = Catalog().load(write_tree(tmp_path, files))
+    titles = [localized(problem.title, locale) for locale in ("fr", "zh", "ko")]
+    assert titles == ["Doubler", "加倍", "Double"]
+    assert localized(problem.statement, "pt_PT") == "Duplique"
+    assert localized(problem.mistakes[0].name) == "Fehler"
 
 
 def test_a_course_replaces_a_built_in_problem(tmp_path):
@@ -135,3 +207,15 @@ def test_the_seed_comes_from_the_course_or_the_environment(tmp_path, monkeypatch
 def test_an_empty_seed_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"secret-seed\.txt: is empty"):
         Catalog([write_tree(tmp_path, {"secret-seed.txt": "\n"})])
+
+
+def test_a_batch_grades_the_other_problems_and_names_the_broken_one(tmp_path):
+    work = {"double.py": "print(2 * int(input()))", "bad.py": "print(1)"}
+    for student in ("ann", "bo"):
+        write_tree(tmp_path / "class" / student, work)
+    write_tree(tmp_path / "course", {"double.yaml": DOUBLE, "bad/problem.yaml": "]"})
+    done = run_grader("batch", "class", "--problem-dir", "course", "--out", "out", cwd=tmp_path)
+    assert "the problem 'bad' cannot be used" in done.stdout + done.stderr
+    heading, *rows = (tmp_path / "out/grades.csv").read_text(encoding="utf-8-sig").splitlines()
+    at = heading.split(",").index("double")
+    assert [row.split(",")[at] for row in rows] == ["100", "100"]

@@ -248,6 +248,7 @@ def test_a_legacy_validator_gives_scores(tmp_path):
 BUSY = "import time\nwhile time.process_time() < 0.25: pass\n" + DOUBLING
 
 
+@pytest.mark.standard
 @pytest.mark.parametrize(
     ("files", "limit_ms"),
     [

@@ -4,7 +4,7 @@ import pytest
 
 from grader import InputError
 from grader.judge import Settings, Toolbox
-from grader.judge.preparing import all_trials
+from grader.judge.preparing import all_cases
 from grader.result import to_json
 from grader.sandbox import choose_isolation
 from tests.support import DOUBLE
@@ -27,7 +27,7 @@ sys.exit(43 if n % divisor else 42)
 
 def inputs(problem):
     with Toolbox(problem, Settings(choose_isolation(None))) as toolbox:
-        return {name: trial.stdin for name, trial in all_trials(toolbox).items()}
+        return {name: trial.stdin for name, trial in all_cases(toolbox).items()}
 
 
 def test_a_group_scores_only_when_all_of_its_cases_pass(tmp_path):

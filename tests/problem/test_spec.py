@@ -80,7 +80,10 @@ def test_anchors_and_merge_keys(tmp_path):
         (CASE + "checker: {form: '('}\n", ":2: checker.form: is not a regular expression"),
         (CASE + "generator: gone.py\n", "gone.py: no such file"),
         (CASE + "reference: |\n  a\n  b\n", ":2: reference: should be the name of a file"),
-        (CASE + "function: {name: f, args: {n: itn}, returns: int}\n", ":2: function: 'itn' is"),
+        (
+            CASE + "function: {name: f, args: {n: itn}, returns: int}\n",
+            ":2: function.args.n: 'itn' is",
+        ),
         ("cases:\n- stdin: a\n", ":2: cases[1]: needs a stdout"),
         ("cases:\n- stdout: a\n- input: a\n", ":3: cases[2].input: unknown key"),
         ("cases:\n- stdin: [1, 2]\n", ":2: cases[1].stdin: should be text; put it in quotes"),

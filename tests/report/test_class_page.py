@@ -6,7 +6,8 @@ from grader import report
 from grader.result import Verdict
 from grader.result.classroom import ClassResult, ExerciseScore
 from grader.sandbox import Isolation
-from tests.support.results import SOURCES, large_class, result, small_class, student
+from tests.support.browser import PHONE, sideways_overflow
+from tests.support.results import SOURCES, adjusted_class, large_class, result, small_class, student
 
 
 def class_page(the_class):
@@ -72,6 +73,75 @@ def test_filtering_by_name_id_state_and_exercise(page):
     exercise.select_option(label="first")
     assert first_names(page) == ["Zoë"]
     assert page.locator("output").inner_text() == "1 of 6"
+
+
+def test_lateness_overrides_and_held_scores_are_marked(show):
+    page = show(class_page(adjusted_class()))
+    assert cells(page, "Late") == [
+        "32",
+        "AC 32 late, 20% off",
+        "TLE 0 override near the time limit",
+    ]
+    assert cells(page, "Søren") == ["45 override", "AC 40", "no file"]
+    assert cells(page, "Held") == ["On hold", "AC held back", "Attention"]
+    for value, found in (("late", 1), ("override", 2), ("near-limit", 1), ("attention", 1)):
+        page.locator("[data-filter=state]").select_option(value)
+        assert len(first_names(page)) == found
+
+
+def test_a_students_page_and_text_show_only_the_points_that_count(show):
+    the_class = adjusted_class()
+    late, _, held = the_class.students
+    for member, points, why in (
+        (late, "32 / 40", "The program earned 40. 20% off for being 2 days late."),
+        (held, "Not graded yet", "The points are held back"),
+    ):
+        page = show(report.student_page(the_class, member, SOURCES)).locator("body").inner_text()
+        for text in (page, report.student_text(the_class, member)):
+            assert points in text
+            assert why in text
+            assert "100" not in text
+            assert "60" not in text
+
+
+def test_search_ignores_diacritics(show):
+    page = show(class_page(adjusted_class()))
+    for typed, found in (("lukasz", "Łukasz"), ("soren WEISS", "Søren"), ("dang", "Đặng")):
+        page.get_by_label("Find").fill(typed)
+        assert first_names(page) == [found]
+
+
+def test_counts_agree_with_their_lists(page):
+    assert page.locator("#attention h2 span").inner_text() == "2"
+    assert page.locator("#attention li").count() == 2
+    for label, found in (
+        ("Not submitted", ["Ed"]),
+        ("Needs attention", ["Di", "李未解"]),
+        ("Failed, in any way", ["Bo", "Cy"]),
+    ):
+        page.locator("[data-filter=state]").select_option(label=label)
+        assert first_names(page) == found
+    assert page.locator(".figures dd").all_inner_texts()[1:3] == ["1", "2"]
+
+
+def test_back_keeps_the_order_the_filter_and_the_search(page, tmp_path):
+    (tmp_path / "students").mkdir()
+    (tmp_path / "students" / "40102 #1.html").write_text("Bo")
+    page.get_by_role("button", name="Total").click()
+    page.locator("[data-filter=state]").select_option(label="Failed, in any way")
+    page.get_by_label("Find").fill("o")
+    page.locator(".jumps a", has_text="Students").click()
+    page.locator(".class-grid").get_by_role("link", name="Bo Wrong").click()
+    page.go_back()
+    assert first_names(page) == ["Cy", "Bo"]
+    assert page.get_by_label("Find").input_value() == "o"
+
+
+def test_a_phone_shows_the_id(page):
+    page.set_viewport_size(PHONE)
+    box = page.locator(".class-grid td.id").first.bounding_box()
+    assert 0 < box["x"] + box["width"] <= PHONE["width"]
+    assert sideways_overflow(page) == 0
 
 
 def test_the_keyboard_alone_sorts_and_opens(page):

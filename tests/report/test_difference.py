@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.report.difference import Fault, Line, as_lines, mark_differences, shorten
+from grader.report.view.difference import Fault, Line, as_lines, mark_differences, shorten
 from grader.text import excerpt
 
 
@@ -48,8 +48,8 @@ def test_an_answer_in_the_part_that_was_cut_off_is_not_called_missing():
 
 
 def test_the_lines_left_out_of_a_cut_text_are_not_given_an_exact_count():
-    assert shorten(as_lines("1\n" * 50), 10)[-1].count == "40"
-    assert shorten(as_lines(excerpt(b"1\n" * 50, 41)), 10)[-1].count == "11+"
+    assert shorten(as_lines("1\n" * 50), 10)[-1].omission == "(40 more lines)"
+    assert shorten(as_lines(excerpt(b"1\n" * 50, 41)), 10)[-1].omission == "(11+ more lines)"
 
 
 def test_a_long_line_is_marked_from_where_it_goes_wrong():

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 
 import pytest
+from filelock import FileLock
 
 from grader.result import FeedbackLevel, Verdict
 from tests.support import CORPUS, ROOT, run_grader, write_tree
@@ -32,14 +33,19 @@ ECHOES = {
 
 
 @pytest.fixture(scope="module")
-def example_report(tmp_path_factory):
-    out = tmp_path_factory.mktemp("example") / "report"
+def example_report(tmp_path_factory, worker_id):
+    """Graded once, whichever of xdist's workers ask for it."""
+    base = tmp_path_factory.getbasetemp()
+    out = (base if worker_id == "master" else base.parent) / "example-report"
     files = ("--assignment", EXAMPLES / "assignment.yaml", "--roster", EXAMPLES / "roster.csv")
-    done = run_grader("batch", EXAMPLES / "class", "--out", out, *files)
-    assert done.returncode == 0, done.stderr
+    with FileLock(out.with_suffix(".lock")):
+        if not (out / "index.html").exists():
+            done = run_grader("batch", EXAMPLES / "class", "--out", out, *files)
+            assert done.returncode == 0, done.stderr
     return out
 
 
+@pytest.mark.exhaustive
 def test_the_example_class_has_every_verdict_shared_bugs_and_one_copy(example_report):
     graded = json.loads((example_report / "results.json").read_text())
     results = [result for student in graded["students"] for result in student["results"]]
@@ -53,6 +59,7 @@ def test_the_example_class_has_every_verdict_shared_bugs_and_one_copy(example_re
     assert {closest["first"]["student"], closest["second"]["student"]} == {"40101", "40111"}
 
 
+@pytest.mark.exhaustive
 def test_an_instructor_goes_from_the_grid_to_a_counterexample(example_report, tab):
     tab.goto((example_report / "index.html").as_uri())
     tab.locator(".class-grid tr", has_text="Bruno Tarn").locator("a[href$=solveNQueens]").click()
@@ -61,6 +68,7 @@ def test_an_instructor_goes_from_the_grid_to_a_counterexample(example_report, ta
     assert card.locator("svg .trace.bad").count() == 1
 
 
+@pytest.mark.exhaustive
 def test_every_example_page_fits_a_phone_and_names_one_student(example_report, tab):
     tab.set_viewport_size(PHONE)
     people = [line.split(",") for line in (EXAMPLES / "roster.csv").read_text("utf-8").splitlines()]

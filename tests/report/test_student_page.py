@@ -1,4 +1,3 @@
-import ast
 import re
 from dataclasses import replace
 from html import unescape
@@ -6,13 +5,11 @@ from html import unescape
 import pytest
 
 from grader import load_problem, report
-from grader.report.chinese import CHINESE
-from grader.report.difference import Fault
-from grader.report.highlight import highlight
-from grader.result import FeedbackLevel, Style, Verdict
+from grader.report.html.highlight import highlight
+from grader.result import FeedbackLevel, Verdict
 from grader.result.classroom import ExerciseScore
 from grader.source import Source
-from tests.support import CORPUS, ROOT
+from tests.support import CORPUS
 from tests.support.results import FEEDBACK, SOURCE, SOURCES, result, small_class, student
 
 
@@ -85,8 +82,10 @@ def test_the_line_of_a_crash_is_marked_and_a_passed_limit_is_said(show):
 
 
 def test_a_weight_or_an_override_is_spelled_out():
-    member = student(1, "A", result(Verdict.WA), scores=(ExerciseScore("first", 70),))
-    assert "Counts as 70 of 100" in page_of(0, students=(member,))
+    score = ExerciseScore("first", 70, earned=40, override="Seen")
+    page = page_of(0, students=(student(1, "A", result(Verdict.WA), scores=(score,)),))
+    assert "<b>70</b> / 100" in page
+    assert "The program earned 40. Set by the instructor: Seen" in page
 
 
 @pytest.mark.parametrize("level", FeedbackLevel)
@@ -126,14 +125,3 @@ def test_a_statement_cannot_bring_html_images_or_styles():
     assert not re.search("<script|<img|href=.javascript|style=", html)
     assert "<code>n</code>" in html
     assert '<td class="right">1</td>' in html
-
-
-def test_each_phrase_has_its_chinese_and_no_chinese_is_unused():
-    used = {verdict.words for verdict in Verdict} | set(Style) | set(Fault)
-    for pattern in ("*.py", "templates/*.html"):
-        for path in (ROOT / "grader" / "report").glob(pattern):
-            calls = re.findall(r"""\b(?:_|self)\(\s*(".*?"|'.*?')""", path.read_text("utf-8"))
-            used.update(map(ast.literal_eval, calls))
-    assert used == set(CHINESE)
-    for english, chinese in CHINESE.items():
-        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", chinese))

@@ -7,11 +7,10 @@ from dataclasses import replace
 import pytest
 
 from grader.report import student_text
-from grader.report.replay import replay_command, save_command
-from grader.report.terminal import show_result
-from grader.report.text_layout import cells_wide, unpainted
-from grader.report.text_picture import draw
-from grader.report.words import Words
+from grader.report.text.layout import cells_wide, unpainted
+from grader.report.text.picture import draw
+from grader.report.text.terminal import show_result
+from grader.report.view.replay import replay_command, save_command
 from grader.result import CaseResult, Counterexample, FeedbackLevel, Transcript, Verdict
 from tests.support import CORPUS, run_grader
 from tests.support.results import (
@@ -132,7 +131,7 @@ def test_a_result_is_shown_without_the_slow_libraries():
     done = run_grader("run", CORPUS / "permutations/s03.py", env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "Smallest failing input" in done.stdout
-    assert "grader.report.plain" in imported
+    assert "grader.report.text.result" in imported
     assert not imported & {"jinja2", "pygments", "markdown_it", "rich"}
 
 
@@ -145,20 +144,20 @@ def test_a_file_name_is_not_taken_for_an_option():
     assert shlex.split(replay_command("-x.py"))[2] == "./-x.py"
 
 
-def test_the_save_command_writes_the_input_exactly(tmp_path):
-    stdin = "-1 2\n%s \\n 'a' $HOME\n\n*\n"
+@pytest.mark.parametrize("stdin", ["-1 2\n%s \\n 'a' $HOME\n\n*\n", "a", "a\n\nb ", "\n", ""])
+def test_the_save_command_writes_the_input_exactly(tmp_path, stdin):
     subprocess.run(["sh", "-c", save_command(stdin)], cwd=tmp_path, check=True)
     assert (tmp_path / "case.txt").read_text() == stdin
 
 
 def test_pictures_need_no_color():
-    assert draw(BOARD, 80, Words())[2:5] == [
+    assert draw(BOARD, 80)[2:5] == [
         "1  .   .   .  [Q]",
         "2  Q   .   /   .",
         "3  .  [Q]  .   .",
     ]
-    assert draw(PATH, 80, Words())[2] == "1 a:3 A:2 b:1"
-    assert draw(GRAPH, 80, Words())[0] == "[3(0) === 18(0)]"
+    assert draw(PATH, 80)[2] == "1 a:3 A:2 b:1"
+    assert draw(GRAPH, 80)[0] == "[3(0) === 18(0)]"
 
 
 @pytest.mark.parametrize("level", FeedbackLevel)

@@ -7,10 +7,10 @@ import pytest
 
 from grader.sandbox import BOX, Command, Jail, spare, view
 from tests.support import require
-from tests.support.jails import ALL, ROOMY, level_for
+from tests.support.jails import ALL, ROOMY, level_for, tiered
 
 
-@pytest.fixture(params=ALL)
+@pytest.fixture(params=tiered(ALL))
 def level(request, monkeypatch):
     spare.discard()
     monkeypatch.setattr(view, "_hidden", set())

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from grader.errors import JudgeError
-from grader.sandbox import BOX, SCRATCH, Command, Jail, probe_levels
+from grader.sandbox import BOX, SCRATCH, Command, Jail, check_levels
 from tests.support import require
 from tests.support.jails import CONFINED, ROOMY, at, eventually, living, printed, run_python
 
@@ -153,7 +153,7 @@ def test_a_full_disk_is_the_judges_failure(level):
             except JudgeError as error:
                 print("failure", os.listdir(os.environ["TMPDIR"]))
     """
-    require(probe_levels()[0].works, "allow user namespaces")
+    require(check_levels()[0].works, "allow user namespaces")
     mount = 'mount -t tmpfs -o size=2m small "$TMPDIR" && exec "$@"'
     with tempfile.TemporaryDirectory() as disk:
         command = ["unshare", "-Urm", "sh", "-c", mount, "sh", sys.executable, "-c"]
@@ -163,6 +163,7 @@ def test_a_full_disk_is_the_judges_failure(level):
     assert output == "failure []\n" * 2
 
 
+@pytest.mark.standard
 def test_many_runs_leak_nothing(level, homes):
     me = psutil.Process()
     gc.collect()

@@ -11,9 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from grader.sandbox import probe_levels
+from grader.sandbox import check_levels
 from tests.support import ROOT, require
 from tests.support.jails import at
+
+pytestmark = pytest.mark.standard
 
 NOBODY = 65534
 CHOOSE = """
@@ -123,7 +125,7 @@ def test_a_low_hard_limit_on_the_stack_is_the_judges_failure(native_program):
 
 
 def test_every_level_that_fails_says_why_and_what_to_do():
-    probes = probe_levels()
+    probes = check_levels()
     assert [probe.level for probe in probes] == ["namespaces", "landlock", "seccomp", "none"]
     assert all(probe.works != bool(probe.reason and probe.remedy) for probe in probes)
 
@@ -135,7 +137,7 @@ def test_none_needs_no_call_that_only_linux_has(tmp_path):
         from grader.sandbox import *
         from grader.sandbox import portable
         portable._BOOT = portable._BOOT.replace("from grader", "import not_linux\\nfrom grader")
-        print(*(probe.reason for probe in probe_levels()), choose_isolation())
+        print(*(probe.reason for probe in check_levels()), choose_isolation())
         with Jail(choose_isolation()) as jail:
             for text in b"print(input())", b"while 1: pass", b"x = b'x' * 10**8\\nwhile 1: pass":
                 jail.add_files({"a.py": text})
@@ -153,7 +155,9 @@ def test_none_needs_no_call_that_only_linux_has(tmp_path):
 
 
 @pytest.mark.skipif(os.geteuid(), reason="the tests are already running as an ordinary user")
-def test_all_of_this_as_an_ordinary_user(public):
+@pytest.mark.exhaustive(unless=lambda p: p["file"] == "test_levels.py")
+@pytest.mark.parametrize("file", sorted(path.name for path in ROOT.glob("tests/sandbox/test_*.py")))
+def test_all_of_this_as_an_ordinary_user(public, file):
     """Root's interpreter and packages may be closed to others, so the tests are copied out."""
     python = "/usr/bin/python3"
     recent = "import sys; sys.exit(sys.version_info < (3, 11))"
@@ -176,7 +180,7 @@ def test_all_of_this_as_an_ordinary_user(public):
         name: os.environ[name] for name in ("CI", "GRADER_TEST_LEAK_RUNS") if name in os.environ
     }
     done = subprocess.run(
-        [python, "-m", "pytest", "-q", f"--basetemp={public}/temp", "tests/sandbox"],
+        [python, "-m", "pytest", "-q", f"--basetemp={public}/temp", f"tests/sandbox/{file}"],
         cwd=tree,
         env=env,
         user=NOBODY,

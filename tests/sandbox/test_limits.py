@@ -12,6 +12,8 @@ import pytest
 from grader.sandbox import BOX, Command, Stop
 from tests.support.jails import CONFINED, ROOMY, at, printed, run_python
 
+pytestmark = pytest.mark.standard
+
 SMALL = replace(ROOMY, memory_mib=64)
 BRIEF = replace(ROOMY, cpu_seconds=0.2)
 BUILD = replace(ROOMY, memory_mib=256, scratch_mib=64)
@@ -148,8 +150,10 @@ def test_exit_codes_and_signals(jail, native):
     assert native("abort").exit_code == -signal.SIGABRT
     crash = native("crash")
     assert (crash.stop, crash.exit_code) == (None, -signal.SIGSEGV)
-    suicide = run_python(jail, "import os; os.kill(os.getpid(), 9)")
-    assert (suicide.stop, suicide.exit_code) == (None, -signal.SIGKILL)
+    # With no sandbox, a program's own SIGKILL cannot be told from the OOM killer's.
+    blow = signal.SIGUSR1 if jail.isolation == "none" else signal.SIGKILL
+    suicide = run_python(jail, f"import os; os.kill(os.getpid(), {blow:d})")
+    assert (suicide.stop, suicide.exit_code) == (None, -blow)
 
 
 def test_output_is_judged_at_the_limit(jail, native):

@@ -68,6 +68,14 @@ def test_every_disguised_copy_ranks_above_every_independent_pair(monkeypatch):
             assert [students for students, _ in found] == [{student, "copy"}], (exercise, student)
 
 
+def test_identical_files_are_wholly_alike_and_a_longer_copy_is_not():
+    source = dict(corpus("exist"))["s08"]
+    longer = Source("c.py", source.data + b"\nwhile a < 3 and b > 4: print(a, b, 7)\n")
+    first, *others = ranked("exist", [("a", source), ("b", source), ("c", longer)])
+    assert first == ({"a", "b"}, 1)
+    assert [similarity < 0.99 for _, similarity in others] == [True, True]
+
+
 def test_the_matching_lines_are_given():
     source = dict(corpus("exist"))["s08"]
     padded = Source("copy.py", b"# one\n# two\n" + source.data)

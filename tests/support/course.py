@@ -3,19 +3,25 @@
 import contextlib
 import io
 import json
+import struct
 import tarfile
 import zipfile
+import zlib
+from dataclasses import replace
 
 import py7zr
 
-from grader.course.assignment import parse_assignment
-from grader.course.intake import take_in
-from grader.course.plan import make_plan
-from grader.course.roster import parse_roster
-from grader.course.selection import Guesser
-from grader.course.spool import Spool
+from grader.course.intake.collect import take_in
+from grader.course.intake.plan import make_plan
+from grader.course.intake.selection import Guesser
+from grader.course.intake.spool import Spool
+from grader.course.policy.assignment import parse_assignment
+from grader.course.policy.work import Outcome
+from grader.course.roster.gradebook import parse_gradebook
+from grader.course.roster.students import parse_roster
 from grader.languages import load_languages
 from grader.problem import Catalog
+from grader.result import Verdict
 from tests.support import DOUBLE, run_grader, write_tree
 
 TRIPLE = DOUBLE.replace("Double", "Triple").replace('"4\\n"', '"6\\n"').replace('"42', '"63')
@@ -68,6 +74,31 @@ def seven_zipped(files, password=None):
     return buffer.getvalue()
 
 
+def rarred(files, mode=0o100644):
+    """A RAR 5 archive with its members stored, written from the format's description."""
+
+    def numbers(*values):  # seven bits in each byte, the lowest first
+        data = bytearray()
+        for value in values:
+            while value > 127:
+                data.append(value & 127 | 128)
+                value >>= 7
+            data.append(value)
+        return bytes(data)
+
+    def header(fields):
+        sized = numbers(len(fields)) + fields
+        return struct.pack("<I", zlib.crc32(sized)) + sized
+
+    archive = b"Rar!\x1a\x07\x01\0" + header(numbers(1, 0, 0))
+    for name, content in files.items():
+        data, stored = as_bytes(content), name.encode()
+        # A file with a data area and a checksum; then method 0, made on Unix.
+        fields = numbers(2, 2, len(data), 4, len(data), mode) + struct.pack("<I", zlib.crc32(data))
+        archive += header(fields + numbers(0, 1, len(stored)) + stored) + data
+    return archive + header(numbers(5, 0, 0))
+
+
 class Course:
     """A scratch folder with the problems in it. A class is a dict of files, or an archive."""
 
@@ -97,6 +128,16 @@ class Course:
             plan = make_plan(take_in(self.work(work, name), guesser, roster, spool), roster)
         return Seen(plan)
 
+    def upload(self, work, export, assignment="exercises: double", column="Lab"):
+        """The upload's rows and warnings, with 100 for each exercise that was handed in."""
+        gradebook = parse_gradebook("export.csv", as_bytes(export), column)
+        guesser = Guesser(self.assignment(assignment), self.catalog, load_languages())
+        with contextlib.closing(Spool()) as spool:
+            intake = take_in(self.work(work), guesser, gradebook.roster, spool)
+        graded = intake.grade([_with_full_marks(student) for student in intake.students])
+        upload = gradebook.fill(graded, zero_missing=intake.assignment.zero_missing)
+        return upload.data.decode().splitlines()[1:], [*graded.warnings, *upload.warnings]
+
     def arguments(self, work, *options):
         return [
             "batch",
@@ -118,6 +159,18 @@ class Course:
 
     def scores(self):
         return {student["id"]: student["score"] for student in self.results()["students"]}
+
+
+def _with_full_marks(student):
+    def judged(attempt):
+        marks = {"verdict": Verdict.AC, "score": 100, "max_score": 100}
+        outcomes = (
+            Outcome(problem=file.problem, path=file.path, file_name=file.name, **marks)
+            for file in attempt.files
+        )
+        return replace(attempt, outcomes=tuple(outcomes))
+
+    return replace(student, attempts=tuple(map(judged, student.attempts)))
 
 
 class Seen:

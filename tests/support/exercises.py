@@ -4,12 +4,17 @@ import runpy
 from functools import cache
 
 from grader.grading import Job, grade_job
-from grader.judge import Settings, Toolbox, build_trials
+from grader.judge import Settings, Toolbox, build_cases
 from grader.problem import Catalog
 from grader.sandbox import choose_isolation
 from tests.support import ROOT
 
 IDS = sorted(path.parent.name for path in ROOT.glob("problems/*/problem.yaml"))
+
+WITH_PROGRAMS = [
+    *("coloring", "combine", "exist", "gridWalk"),
+    *("nRooks", "numIslands", "permutations", "solveNQueens", "solveSudoku"),
+]
 
 
 @cache
@@ -25,9 +30,9 @@ def solutions(exercise):
     return [runpy.run_path(str(path))[exercise] for path in paths]
 
 
-@cache
-def validator(exercise):
-    return runpy.run_path(str(ROOT / "problems" / exercise / "validate.py"))["flaw"]
+def why_invalid(exercise, text):
+    with toolbox(exercise) as tools:
+        return tools.why_invalid(text.encode())
 
 
 def toolbox(exercise, seed=""):
@@ -37,7 +42,7 @@ def toolbox(exercise, seed=""):
 def trials(exercise, seed=""):
     """The cases with their inputs and answers, by the name of their group."""
     with toolbox(exercise, seed) as tools:
-        return {group.name: build_trials(tools, group) for group in tools.problem.groups}
+        return {group.name: build_cases(tools, group) for group in tools.problem.groups}
 
 
 def judge(exercise, source):

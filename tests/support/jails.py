@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from grader.sandbox import BOX, Command, Isolation, Limits, probe_levels
+from grader.sandbox import BOX, Command, Isolation, Limits, check_levels
 from tests.support import require
 
 # "landlock-4" is Landlock held to ABI 4, as on Ubuntu 24.04.
@@ -18,13 +18,19 @@ ALL = (*CONFINED, "none")
 ROOMY = Limits(cpu_seconds=10, memory_mib=128, output_mib=8, scratch_mib=8, processes=16)
 
 
+def tiered(settings):
+    """`make test` tries the first level and Ubuntu's, and `make test-all` the others too."""
+    tiers = {"landlock-4": pytest.mark.standard, settings[0]: ()}
+    return [pytest.param(each, marks=tiers.get(each, pytest.mark.exhaustive)) for each in settings]
+
+
 def at(*settings):
-    return pytest.mark.parametrize("level", settings, indirect=True)
+    return pytest.mark.parametrize("level", tiered(settings), indirect=True)
 
 
 @functools.cache
 def _probes():
-    return {probe.level: probe for probe in probe_levels()}
+    return {probe.level: probe for probe in check_levels()}
 
 
 def level_for(setting, monkeypatch):

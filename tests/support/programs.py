@@ -22,10 +22,10 @@ def installed(language):
     return language
 
 
-def judge(problem, name, code, *, isolation=None, **settings):
-    """The result for a file's text or bytes, without feedback."""
+def judge(problem, name, code, *, isolation=None, explain=False, **settings):
+    """The result for a file's text or bytes, by default without feedback."""
     installed(settings.get("languages", load_languages()).of(name))
     problem = catalog().load(problem) if isinstance(problem, str) else problem
     source = Source(name, code.encode() if isinstance(code, str) else code)
-    chosen = Settings(choose_isolation(isolation), explain=False, **settings)
+    chosen = Settings(choose_isolation(isolation), explain=explain, **settings)
     return grade_job(Job(problem, source, chosen))

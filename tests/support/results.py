@@ -167,6 +167,25 @@ def small_class(**changes):
     return replace(made, **changes)
 
 
+def adjusted_class():
+    """Weights, a late penalty, both kinds of override, and a score that is held back."""
+    late = ExerciseScore("first", 32, 40, Verdict.AC, 1, "mine.py", late_days=2, late_percent=20)
+    copied = ExerciseScore("second", 0, 4, Verdict.TLE, override="Copied")
+    slow = result(Verdict.TLE, problem="second", near_time_limit=True)
+    full, absent = ExerciseScore("first", 40, 40, Verdict.AC), ExerciseScore("second", 0)
+    held = (replace(full, score=None), replace(absent, score=None))
+    students = (
+        student(1, "Łukasz Late", result(), slow, scores=(late, copied), score=32),
+        student(2, "Søren Weiß", result(), scores=(full, absent), score=45, override="Oral exam"),
+        student(3, "Đặng Held", result(), scores=held, score=None, status=Status.ATTENTION),
+    )
+    return ClassResult(
+        title="Week 8",
+        exercises=(Exercise("first", "The first one", 40), Exercise("second", "The second", 10)),
+        students=tuple(replace(each, max_score=50) for each in students),
+    )
+
+
 def large_class(size):
     verdicts = [Verdict.AC, Verdict.WA, Verdict.AC, Verdict.TLE, Verdict.CE]
     results = {(e.id, v): result(v, problem=e.id) for e in EXERCISES for v in verdicts}

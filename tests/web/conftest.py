@@ -8,18 +8,19 @@ from starlette.testclient import TestClient
 from grader.grading import judge_error
 from grader.judge import Settings
 from grader.sandbox import choose_isolation
-from grader.web import accounts, dispatcher
 from grader.web.address import Address
 from grader.web.app import create_app
-from grader.web.database import database_url, open_database
-from grader.web.library import Library
+from grader.web.auth import accounts
+from grader.web.courses.assignments import AssignmentStore
+from grader.web.queue import dispatcher
 from grader.web.server import greeting
 from grader.web.site import open_site
+from grader.web.storage.database import database_url, open_database
 from grader.workers import open_workers
 from tests.support import write_tree
 from tests.support.browser import browser, tab  # noqa: F401
 from tests.web.harness import PROBLEMS, Course, Person, Server
-from tests.web.postgres import running_postgres
+from tests.web.postgres import DATABASES, running_postgres
 
 
 @pytest.fixture(scope="session")
@@ -28,9 +29,9 @@ def postgres():
         yield server
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=DATABASES)
 def database_option(request):
-    """For `--database`, and empty. Every test that stands on it runs on both kinds."""
+    """For `--database`, and empty. `make test-all` runs a test that uses it on both kinds."""
     if request.param == "sqlite":
         return ""
     return request.getfixturevalue("postgres").empty_database()
@@ -70,16 +71,16 @@ class SteeredWorkers:
         self.failures = 0
         self.jobs = []
 
-    def submit(self, job):
+    def submit(self, job, *, fresh=False):
         self.jobs.append(job)
-        return self._threads.submit(self._judge, job)
+        return self._threads.submit(self._judge, job, fresh)
 
-    def _judge(self, job):
+    def _judge(self, job, fresh):
         self.gate.wait()
         if self.failures:
             self.failures -= 1
             return judge_error(job, "the disk under /secret/cases is full")
-        return self._workers.submit(job).result()
+        return self._workers.submit(job, fresh=fresh).result()
 
 
 @pytest.fixture
@@ -101,8 +102,8 @@ def site(address, database, problems, workers, monkeypatch):
     monkeypatch.setattr(dispatcher, "SWEEP_SECONDS", 0.1)
     cheap = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
     monkeypatch.setattr(accounts, "_hasher", cheap)
-    library = Library([problems], Settings(choose_isolation(None)), local=False)
-    with open_site(address, database, library, workers) as opened:
+    assignments = AssignmentStore([problems], Settings(choose_isolation(None)), local=False)
+    with open_site(address, database, assignments, workers) as opened:
         yield opened
 
 
@@ -114,7 +115,9 @@ def apps():
 
 @pytest.fixture
 def app(site, apps):
-    app = apps.setdefault(site.address, create_app(site))
+    if site.address not in apps:
+        apps[site.address] = create_app(site)
+    app = apps[site.address]
     app.state.site = site
     return app
 

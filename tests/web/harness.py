@@ -1,6 +1,7 @@
 """A small course, and the people who use its web judge."""
 
 import contextlib
+import html
 import re
 import signal
 import subprocess
@@ -114,6 +115,11 @@ class Person:
 
     def history(self):
         return self.api("submissions").json()["submissions"]
+
+
+def text_of(page):
+    assert page.status_code == 200, page.text
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page.text)).split())
 
 
 def links_in(page):

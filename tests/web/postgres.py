@@ -9,8 +9,17 @@ import tempfile
 from pathlib import Path
 
 import psycopg
+import pytest
 
 from tests.support import require
+
+DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.exhaustive)]
+# For a test of what the two do differently, such as locking: `make test` runs it on both.
+on_both_databases = pytest.mark.parametrize(
+    "database_option",
+    ["sqlite", pytest.param("postgresql", marks=pytest.mark.standard)],
+    indirect=True,
+)
 
 
 class Postgres:

@@ -18,6 +18,9 @@ from tests.web.harness import (
     ROSTER,
     links_in,
 )
+from tests.web.postgres import on_both_databases
+
+pytestmark = pytest.mark.quick
 
 ADAS_MARK = "only-in-adas-work"
 ANYONE, MEMBER, OWNER, INSTRUCTOR = "anyone", "member", "owner", "instructor"
@@ -28,7 +31,7 @@ YAML = {"file": ("week1.yaml", ASSIGNMENT)}
 ROUTES = {
     "GET /static/web": (ANYONE, "/site.js"),
     "GET /static/report": (ANYONE, "/report.css"),
-    "GET /static/ace": (ANYONE, "/ace.js"),
+    "GET /static/ace": (ANYONE, "/src/ace.js"),
     "GET /sign-in": (ANYONE, {}),
     "GET /join/{secret}": (ANYONE, {}),
     "GET /setup/{secret}": (ANYONE, {}),
@@ -58,6 +61,7 @@ ROUTES = {
         {"file": ("book.csv", "id,name,Week 1\n0401,Ada Quill,\n"), "column": "Week 1"},
     ),
     "POST /teach/assignments/{assignment}/regrade": (INSTRUCTOR, {}),
+    "POST /teach/assignments/{assignment}/regrade/dismiss": (INSTRUCTOR, {}),
     "GET /teach/people": (INSTRUCTOR, {}),
     "POST /teach/people": (INSTRUCTOR, {"login": "0404", "name": "Dara Finch"}),
     "POST /teach/people/roster": (INSTRUCTOR, {"file": ("roster.csv", ROSTER)}),
@@ -123,6 +127,7 @@ EXPECTED = {
 }
 
 
+@on_both_databases
 @pytest.mark.parametrize("who", EXPECTED)
 def test_each_route_admits_whom_it_should_and_leaks_nothing(course, new_person, path_of, who):
     person = new_person() if who == "stranger" else getattr(course, who)

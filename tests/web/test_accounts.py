@@ -5,11 +5,12 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select, update
 
-from grader.web import throttle
 from grader.web.address import Address
+from grader.web.auth import throttle
 from grader.web.server import greeting
-from grader.web.tables import Purpose, Table, Token, now
+from grader.web.storage.tables import Purpose, Table, Token, now
 from tests.web.harness import PASSWORD, RIGHT, links_in
+from tests.web.postgres import on_both_databases
 
 ADA = 2  # her row
 
@@ -57,6 +58,7 @@ def test_opening_a_link_does_not_spend_it_but_using_it_does(course, new_person):
     assert scanner.get(link).status_code == 404
 
 
+@on_both_databases
 def test_of_two_who_race_for_a_link_one_gets_in(course, new_person):
     link, racers = new_link(course), [new_person() for _ in range(4)]
     start = threading.Barrier(len(racers))

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from grader.files import bundled
 from tests.support import write_tree
 from tests.support.browser import DESKTOP, PHONE, sideways_overflow
-from tests.web.harness import PASSWORD, PROBLEMS, RIGHT, ROSTER, WRONG, Course, Server
+from tests.web.harness import PASSWORD, PROBLEMS, RIGHT, ROSTER, WRONG, Course, Server, text_of
 
 JUDGING_MS = 180_000
 NEVER_UNMARKS = """\
@@ -94,7 +94,7 @@ def test_from_the_first_start_to_the_grade(tab, tmp_path):
         tab.get_by_text("An input of your own").click()
         press(tab, "Use the failing input")
         press(tab, "Try this input")
-        expect(verdict).to_contain_text("Trial on your input")
+        expect(verdict).to_contain_text("Practice run on your input")
         expect(verdict).to_contain_text("Wrong answer", timeout=JUDGING_MS)
         write(tab, min((bundled("reference") / "exist").glob("*.py")).read_text())
         press(tab, "Submit")
@@ -200,3 +200,30 @@ def test_a_phone_shows_the_whole_state_of_the_draft(tab, running):
     state = tab.get_by_text("Draft saved")
     expect(state).to_be_visible()
     assert state.evaluate("it => it.scrollWidth <= it.clientWidth")
+
+
+def test_a_typed_exercise_shows_calls_constraints_and_a_tree(tab, tmp_path):
+    wrong = bundled("reference") / "pathSum/mistakes/ends-above-a-leaf/any_node.py"
+    with Server(tmp_path, "--problem-dir", write_tree(tmp_path / "problems", PROBLEMS)) as server:
+        course = Course.set_up(server.new_person, server.link("setup"))
+        week = ("week.yaml", b"title: Trees\nexercises: [pathSum]\n")
+        added = course.teacher.post("/teach/assignments", week, open="on")
+        assert added.status_code == 303, text_of(added)
+        tab.goto(f"{server.url}/assignments/2/pathSum")
+        tab.get_by_label("user name").fill("0401")
+        tab.get_by_label("Password").fill(PASSWORD)
+        press(tab, "Sign in")
+        expect(tab.get_by_text("0 <= len(root) <= 500")).to_be_visible()
+        expect(tab.locator(".ace_content")).to_contain_text("def pathSum")
+        write(tab, wrong.read_text())
+        press(tab, "Submit")
+        verdict = tab.locator(".verdict")
+        expect(verdict).to_contain_text("Smallest failing input", timeout=JUDGING_MS)
+        expect(verdict).to_contain_text(re.compile(r"pathSum\(\[\d, \d\], \d\)"))
+        expect(verdict.locator("svg.picture")).to_be_visible()
+        tab.get_by_text("An input of your own").click()
+        press(tab, "Use the failing input")
+        press(tab, "Try this input")
+        expect(verdict).to_contain_text("Practice run on your input")
+        expect(verdict).to_contain_text("Wrong answer", timeout=JUDGING_MS)
+        assert fits_a_phone(tab)

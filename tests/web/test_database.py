@@ -9,17 +9,20 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import select, text
 
 from grader.errors import InputError
-from grader.web import accounts
-from grader.web.database import VERSION_TABLE, database_url, open_database
-from grader.web.tables import Purpose, Role, Table, Token, User
+from grader.web.auth import accounts
+from grader.web.storage.database import VERSION_TABLE, database_url, open_database
+from grader.web.storage.tables import Purpose, Role, Table, Token, User
+from tests.web.postgres import on_both_databases
 
 
+@on_both_databases
 def test_the_migrations_build_exactly_the_models(database):
     with database() as db:
         context = MigrationContext.configure(db.connection(), opts={"version_table": VERSION_TABLE})
         assert compare_metadata(context, Table.metadata) == []
 
 
+@on_both_databases
 def test_opening_again_keeps_what_was_stored(url):
     with open_database(url) as database, database.begin() as db:
         accounts.add_user(db, "007", "王芳", Role.STUDENT)
@@ -27,6 +30,7 @@ def test_opening_again_keeps_what_was_stored(url):
         assert db.execute(select(User.login, User.name)).all() == [("007", "王芳")]
 
 
+@on_both_databases
 def test_a_newer_database_is_refused(url):
     with open_database(url) as database, database.begin() as db:
         db.execute(text(f"UPDATE {VERSION_TABLE} SET version_num = '999'"))
@@ -34,6 +38,7 @@ def test_a_newer_database_is_refused(url):
         pass
 
 
+@on_both_databases
 def test_a_time_comes_back_as_the_same_instant(database):
     moment = datetime(2030, 3, 1, 7, 59, 59, 250, timezone(timedelta(hours=8)))
     with database.begin() as db:

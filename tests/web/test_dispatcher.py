@@ -2,13 +2,17 @@
 
 import re
 import shutil
+from dataclasses import replace
 
+import pytest
 from sqlalchemy import select
 
-from grader.web.dispatcher import Dispatcher
-from grader.web.tables import Submission
+from grader.result import Verdict
+from grader.web.queue.dispatcher import Dispatcher
+from grader.web.storage.tables import SubmissionRow
 from tests.support import eventually
-from tests.web.harness import PARTLY_RIGHT, RIGHT, WRONG
+from tests.web.harness import PARTLY_RIGHT, RIGHT, WRONG, text_of
+from tests.web.postgres import on_both_databases
 
 REGRADE = "/teach/assignments/1/regrade"
 
@@ -41,7 +45,7 @@ def test_a_lasting_judge_error_is_no_zero_and_uses_no_attempt(course, workers):
     workers.failures = 3
     done = course.ada.judged(RIGHT)
     assert (done["verdict"], done["score"], done["result"]["score"]) == ("JE", None, None)
-    assert course.grades()["0401"] == "attention,,0,,200"
+    assert course.grades()["0401"] == "attention,,,,200"
     for path in ("/", "/runs/1", "/assignments/1/double"):
         assert "/secret/cases" not in course.ada.get(path).text
     assert "/secret/cases" not in str(done)
@@ -63,20 +67,21 @@ def test_the_instructor_has_judge_errors_alone_judged_again(course, workers):
 def test_a_start_judges_earlier_judge_errors_again(course, workers, site):
     workers.failures = 3
     course.ada.judged(RIGHT)
-    with Dispatcher(site.database, workers, site.library.job_for):
+    with Dispatcher(site.database, workers, site.assignments):
         assert course.ada.wait_for(1)["verdict"] == "AC"
 
 
+@on_both_databases
 def test_work_that_two_servers_both_judge_is_stored_once(course, workers, site):
     workers.gate.clear()
     course.ada.send(RIGHT)
-    with Dispatcher(site.database, workers, site.library.job_for):
+    with Dispatcher(site.database, workers, site.assignments):
         eventually(lambda: len(workers.jobs) == 2)
         workers.gate.set()
         course.ada.wait_for(1)
         course.ada.judged(WRONG)
     with site.database() as db:
-        assert db.scalar(select(Submission.version).where(Submission.id == 1)) == 1
+        assert db.scalar(select(SubmissionRow.version).where(SubmissionRow.id == 1)) == 1
 
 
 def test_a_regrade_reads_the_problem_again_and_holds_the_grade_meanwhile(course, workers, problems):
@@ -85,7 +90,7 @@ def test_a_regrade_reads_the_problem_again_and_holds_the_grade_meanwhile(course,
     workers.gate.clear()
     course.teacher.post(REGRADE, problem="double")
     assert course.ada.history()[0]["score"] == 40
-    assert course.grades()["0401"] == "attention,,0,,200"
+    assert course.grades()["0401"] == "attention,,,,200"
     workers.gate.set()
     assert course.ada.wait_for(1)["score"] == 100
     assert course.grades()["0401"] == "graded,100,0,100,200"
@@ -94,7 +99,7 @@ def test_a_regrade_reads_the_problem_again_and_holds_the_grade_meanwhile(course,
 def test_results_from_an_earlier_version_of_a_problem_are_pointed_out(course, problems, site):
     course.ada.judged(PARTLY_RIGHT)
     mend_the_problem(problems)
-    site.library.reload()
+    site.assignments.reload()
     assert "earlier version of double" in course.teacher.get("/teach/assignments/1").text
     course.teacher.post(REGRADE)
     course.ada.wait_for(1)
@@ -139,3 +144,79 @@ def test_a_page_far_back_in_the_queue_asks_less_often(course, workers):
     course.fang.send(RIGHT)
     assert rest_ms(course.ada, 2) < rest_ms(course.fang, 3)
     workers.gate.set()
+
+
+@on_both_databases
+def test_a_regrade_tells_which_grades_it_moved_until_that_is_dismissed(course, problems):
+    course.ada.judged(PARTLY_RIGHT)
+    course.fang.judged(RIGHT)
+    mend_the_problem(problems)
+    for _ in range(2):  # a double click
+        course.teacher.post(REGRADE)
+        assert [course.teacher.wait_for(id)["score"] for id in (1, 2)] == [100, 100]
+    course.fang.judged(WRONG)  # moves a grade, but not by regrading
+    assert "moved 1 grade Ada Quill 40 → 100 double 40 → 100 Dismiss" in class_page(course)
+    course.teacher.post(f"{REGRADE}/dismiss")
+    assert "moved" not in class_page(course)
+    course.teacher.post(REGRADE)
+    for id in (1, 2, 3):
+        course.teacher.wait_for(id)
+    assert "Regrading moved no grade" in class_page(course)
+
+
+def class_page(course):
+    return text_of(course.teacher.get("/teach/assignments/1"))
+
+
+@pytest.fixture
+def fresh_flags(real_workers, monkeypatch):
+    """Whether each job that reached the real workers was to ignore the cache."""
+    flags, submit = [], real_workers.submit
+
+    def note(job, *, fresh):
+        flags.append(fresh)
+        return submit(job, fresh=fresh)
+
+    monkeypatch.setattr(real_workers, "submit", note)
+    return flags
+
+
+def test_only_a_fresh_regrade_runs_unchanged_work_again(course, real_workers):
+    course.ada.judged(RIGHT)
+    for fields, runs in (({}, 0), ({"fresh": "on"}, 1), ({}, 0)):
+        before = real_workers.judged
+        course.teacher.post(REGRADE, **fields)
+        course.ada.wait_for(1)
+        assert real_workers.judged - before == runs
+
+
+def test_a_fresh_regrade_outlasts_a_restart_and_a_plain_regrade(course, site, workers, fresh_flags):
+    course.ada.judged(RIGHT)
+    site.dispatcher.__exit__()
+    course.teacher.post(REGRADE, fresh="on")
+    course.teacher.post(REGRADE)
+    with Dispatcher(site.database, workers, site.assignments):
+        course.ada.wait_for(1)
+    assert fresh_flags == [False, True]
+
+
+@pytest.mark.parametrize(("rule", "listed"), [("last", False), ("best", True)])
+def test_results_near_the_time_limit_are_listed_and_can_be_run_again(
+    course, workers, fresh_flags, monkeypatch, rule, listed
+):
+    def near_the_limit(*job):
+        return replace(judge(*job), verdict=Verdict.TLE, score=0, near_time_limit=True)
+
+    judge = workers._judge
+    course.amend(f"attempt: {rule}\n")
+    with monkeypatch.context() as busy_machine:
+        busy_machine.setattr(workers, "_judge", near_the_limit)
+        course.ada.judged(RIGHT)
+        course.fang.judged(RIGHT)
+    course.fang.judged(PARTLY_RIGHT)
+    notice = class_page(course).partition("over the time limit")[2].partition("Run these")[0]
+    assert ("Ada Quill double" in notice, "王芳" in notice) == (True, listed)
+    course.teacher.post(REGRADE, near_time_limit="yes")
+    assert [course.teacher.wait_for(id)["verdict"] for id in (1, 2)] == ["AC", "AC"]
+    assert fresh_flags[3:] == [True, True]
+    assert "over the time limit" not in class_page(course)

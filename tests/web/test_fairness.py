@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.web.fairness import FairQueue, Ticket
+from grader.web.queue.fairness import FairQueue, Ticket
 
 
 def queue_of(*tickets):

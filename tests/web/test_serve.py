@@ -1,5 +1,6 @@
 """`grader serve` and `grader submit`, each in a process of its own."""
 
+import hashlib
 import json
 import os
 import pty
@@ -177,7 +178,26 @@ def test_submit_exits_as_run_does(submit):
     assert "Stored as submission" in wrong.stderr
 
 
-def test_submit_runs_trials_without_an_attempt(submit, running):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+def test_submit_sends_the_files_own_bytes(submit, tmp_path, encoding):
+    saved = f"# 读入一个整数，然后输出它的两倍。\n{RIGHT}".replace("\n", "\r\n").encode(encoding)
+    (tmp_path / "double.py").write_bytes(saved)
+    result = json.loads(submit("double.py", "--json").stdout)
+    assert (result["verdict"], result["sha256"]) == ("AC", hashlib.sha256(saved).hexdigest())
+    assert "message_ids" not in result
+
+
+def test_submit_shows_the_points_that_count_in_the_chosen_language(submit, running):
+    running.course.amend("overrides: [{student: '0401', exercise: twice, score: 7, reason: oral}]")
+    done = submit("twice.py", "--locale", "zh")
+    running.course.amend("")
+    assert "7 / 100" in done.stdout
+    assert "分数由老师手动给出：oral" in done.stdout
+    assert "已保存为提交" in done.stderr
+    assert "答案错误" in done.stdout
+
+
+def test_submit_practices_without_an_attempt(submit, running):
     before = running.course.ada.history()
     assert submit("double.py", "--samples").returncode == 0
     assert "16" in submit("twice.py", "--input", "in.txt").stdout
@@ -262,11 +282,11 @@ def proxy(running):
 def test_submit_repeats_a_request_whose_answer_was_lost_and_it_counts_once(submit, running, proxy):
     before = len(running.course.ada.history())
     assert submit("double.py", "--server", proxy.url).returncode == 0
-    assert proxy.requests[:2] == ["/api/v1/submissions"] * 2
+    assert proxy.requests[:2] == ["/api/v1/submissions?translatable=1"] * 2
     assert len(running.course.ada.history()) == before + 1
 
 
 def test_submit_takes_its_token_along_no_redirect(submit, proxy):
     proxy.redirect = True
     assert submit("double.py", "--server", proxy.url).returncode == 2
-    assert proxy.requests == ["/api/v1/submissions"]
+    assert proxy.requests == ["/api/v1/submissions?translatable=1"]

@@ -1,5 +1,6 @@
 """The rules of what may be sent, by the form and by the API alike."""
 
+import hashlib
 import html
 import re
 import threading
@@ -10,9 +11,13 @@ import pytest
 from sqlalchemy import func, select
 
 from grader.files import MIB
-from grader.web import intake, throttle
-from grader.web.tables import Submission, now
+from grader.web.auth import throttle
+from grader.web.storage.tables import SubmissionRow, now
+from grader.web.submissions import intake
 from tests.web.harness import ASSIGNMENT, PARTLY_RIGHT, RIGHT, WRONG
+from tests.web.postgres import on_both_databases
+
+pytestmark = pytest.mark.quick
 
 EDITOR = "/assignments/1/double"
 
@@ -51,6 +56,7 @@ def test_a_submission_is_judged_and_listed(course):
     assert course.ada.history() == [summary]
 
 
+@on_both_databases
 def test_a_repeated_request_is_one_submission(course):
     assert course.ada.token
     answers = at_once(6, lambda _: course.ada.send(RIGHT, key="same"))
@@ -74,6 +80,7 @@ def test_a_double_click_is_one_attempt_but_other_code_is_another(course):
     assert places == ["/runs/1", "/runs/1", "/runs/2"]
 
 
+@on_both_databases
 def test_the_last_attempt_cannot_be_taken_twice(course):
     course.amend("max_attempts: 2\n")
     course.ada.judged(WRONG)
@@ -84,7 +91,7 @@ def test_the_last_attempt_cannot_be_taken_twice(course):
     assert [each["attempts_left"] for each in exercises] == [0, 2]
 
 
-def test_trials_use_no_attempt_and_change_no_grade(course):
+def test_practice_runs_use_no_attempt_and_change_no_grade(course):
     course.amend("max_attempts: 1\n")
     assert course.ada.judged(RIGHT, mode="samples")["verdict"] == "AC"
     tried = course.ada.judged(WRONG, mode="input", input="8\r\n")["result"]["cases"][0][
@@ -102,12 +109,15 @@ def test_an_invalid_input_is_explained(course):
     assert "not a number" in course.ada.get(EDITOR).text
 
 
-def test_old_trials_are_forgotten_and_submissions_never(course, database, monkeypatch):
-    monkeypatch.setattr(intake, "KEPT_TRIALS", 2)
+def test_old_practice_runs_are_forgotten_and_submissions_never(course, database, monkeypatch):
+    monkeypatch.setattr(intake, "KEPT_PRACTICE_RUNS", 2)
     course.ada.judged(RIGHT)
     ids = [course.ada.judged(RIGHT, mode="samples")["id"] for _ in range(4)]
     with database() as db:
-        assert db.scalars(select(Submission.id).order_by(Submission.id)).all() == [1, *ids[2:]]
+        assert db.scalars(select(SubmissionRow.id).order_by(SubmissionRow.id)).all() == [
+            1,
+            *ids[2:],
+        ]
 
 
 def test_the_deadline_closes_every_way_in_but_an_extension_holds(course):
@@ -169,9 +179,11 @@ def test_the_feedback_level_holds_on_every_route(course, level, cases, sample_sh
 
 def test_a_student_can_have_only_so_much_waiting(course, workers):
     workers.gate.clear()
-    trials = [course.ada.send(RIGHT, mode="samples") for _ in range(intake.MOST_WAITING_TRIALS + 1)]
+    practice = [
+        course.ada.send(RIGHT, mode="samples") for _ in range(intake.MOST_WAITING_PRACTICE_RUNS + 1)
+    ]
     sent = [course.ada.send(RIGHT) for _ in range(intake.MOST_WAITING_SUBMISSIONS + 1)]
-    for *taken, refused in (trials, sent):
+    for *taken, refused in (practice, sent):
         assert {answer.status_code for answer in taken} == {201}
         assert (refused.status_code, refused.headers["retry-after"]) == (429, "5")
     assert course.fang.send(RIGHT).status_code == 201
@@ -192,6 +204,9 @@ def test_a_bad_request_is_named_and_stores_nothing(course, database):
         ({"source": "a\0b"}, 400, "not source code"),
         ({"source": "#" * 300_000}, 413, "larger than 256 KiB"),
         ({"source": 5}, 400, "source: "),
+        ({"source": None}, 400, "give either"),
+        ({"source_base64": "eA=="}, 400, "give either"),
+        ({"source": None, "source_base64": "e"}, 400, "source_base64: "),
         ({"file": "double.docx"}, 400, "Python (.py)"),
         ({"file": "a.py"}, 400, "one of double, twice"),
         ({"problem": "doubel"}, 404, "did you mean 'double'"),
@@ -213,7 +228,7 @@ def test_a_bad_request_is_named_and_stores_nothing(course, database):
     broken = {"Content-Type": "multipart/form-data; boundary=x"}
     assert course.ada.http.post(EDITOR, content=b"nonsense", headers=broken).status_code == 400
     with database() as db:
-        assert db.scalar(select(func.count(Submission.id))) == 0
+        assert db.scalar(select(func.count(SubmissionRow.id))) == 0
 
 
 def test_a_body_past_the_limit_is_refused_with_or_without_a_length(course):
@@ -260,3 +275,14 @@ def test_an_upload_is_kept_byte_for_byte_and_opens_in_the_editor(course, encodin
     assert download.content == saved
     assert download.headers["content-disposition"].startswith("attachment")
     assert editor_text(course.ada.get(EDITOR)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_an_upload_keeps_its_hash_until_it_is_edited(course, encoding):
+    saved = f"# 读入一个整数，然后输出它的两倍。\n{RIGHT}".replace("\n", "\r\n").encode(encoding)
+    course.ada.post(EDITOR, ("mine.py", saved), do="upload", code="")
+    code = editor_text(course.ada.get(EDITOR)).replace("\n", "\r\n")  # as a browser sends it
+    course.ada.post(EDITOR, do="submit", code=code)
+    assert course.ada.wait_for(1)["result"]["sha256"] == hashlib.sha256(saved).hexdigest()
+    course.ada.post(EDITOR, do="submit", code=f"{code}# edited")
+    assert course.ada.get("/runs/2/source").content.endswith(b"# edited")

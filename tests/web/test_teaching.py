@@ -45,6 +45,7 @@ def test_the_downloads_equal_those_of_a_batch(course, problems, tmp_path):
     reports = zipfile.ZipFile(io.BytesIO(course.teacher.get(f"{HERE}/reports.zip").content))
     assert reports.read("grades.csv") == grades
     written = {path.relative_to(tmp_path / "out") for path in (tmp_path / "out").rglob("*.*")}
+    written = {path for path in written if path.suffix != ".lock"}
     assert {name for name in reports.namelist() if name[-1] != "/"} == set(map(str, written))
 
     def verdicts(text):
@@ -93,6 +94,14 @@ def test_the_gradebook_is_scaled_and_leaves_out_who_is_still_waiting(course, wor
     assert offered_file(page).decode().splitlines()[2:] == ['"Quill, Ada",9001,0401,ada,A,5']
     assert "(0402) is left out, not zeroed" in page.text
     assert "1 submission waiting" in course.teacher.get(HERE).text
+
+
+def test_the_gradebook_leaves_out_and_names_who_still_has_an_extension(course):
+    extension = "{student: '0402', deadline: 2999-01-01}"
+    course.amend(f"deadline: 2020-01-01\ntimezone: UTC\nextensions: [{extension}]\n")
+    page = course.teacher.post(f"{HERE}/gradebook", ("canvas.csv", CANVAS), column="Week 1")
+    assert offered_file(page).decode().splitlines()[2:] == ['"Quill, Ada",9001,0401,ada,A,0']
+    assert "王芳" in page.text.partition("Before you upload it")[2]
 
 
 def test_a_wrong_column_is_named(course):

@@ -32,8 +32,9 @@ def grades(folder):
     }
 
 
+@pytest.mark.exhaustive
 def test_a_worker_killed_midway_changes_no_grade(cluster, tmp_path):
-    files = [*CORPUS.glob("exist/*.py"), *CORPUS.glob("permutations/*.py")]
+    files = [*CORPUS.glob("solveNQueens/*.py"), *CORPUS.glob("permutations/*.py")]
     students = write_tree(
         tmp_path / "class",
         {

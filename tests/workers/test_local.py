@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from grader.errors import InputError
+from grader.result import Style
 from grader.workers import open_workers
 from tests.support import DOUBLE, eventually
 
@@ -53,8 +54,8 @@ def test_a_worker_that_keeps_dying_is_a_judge_error_that_is_not_cached(make_job)
 
 def test_a_bad_job_raises_and_the_worker_goes_on(make_job):
     with open_workers(1) as workers:
-        with pytest.raises(InputError, match="no reference"):
-            workers.submit(make_job(own_input=b"5\n")).result()
+        with pytest.raises(InputError, match="no function"):
+            workers.submit(make_job(style=Style.FUNCTION)).result()
         assert workers.submit(make_job()).result().verdict == "AC"
 
 

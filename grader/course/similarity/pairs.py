@@ -1,4 +1,4 @@
-"""Ranking pairs by the runs of tokens that they share and few others do."""
+"""Ranking pairs by the shingles (short sequences of tokens) that only they share."""
 
 import heapq
 import math
@@ -15,18 +15,18 @@ from grader.source import Source
 
 MIN_SIMILARITY = 0.5
 MOST_PAIRS = 50  # of one exercise
-# A run is the textbook's when a quarter of the class has it. The lower bound keeps a ring of
-# copies visible in a small class; the upper one keeps the work linear in a large class.
-_TEXTBOOK_SHARE, _TEXTBOOK_FEWEST, _TEXTBOOK_MOST = 0.25, 5, 30
+# A shingle is ignored as common knowledge when a quarter of the class has it. The lower bound keeps
+# a group of copies visible in a small class; the upper one keeps the work linear in a large class.
+_COMMON_SHARE, _COMMON_FEWEST, _COMMON_MOST = 0.25, 5, 30
 # Added to each file's weight, so that a few lines in common are never proof.
-_DOUBT = 8.0
+_MARGIN = 8.0
 
 
 @dataclass(frozen=True)
 class _File:
     student: str
     source: Source
-    runs: Sequence[int]  # the hashes alone: a whole class's lines would not fit in memory
+    shingles: Sequence[int]  # the hashes alone: a whole class's lines would not fit in memory
 
 
 def find_similar(
@@ -36,37 +36,41 @@ def find_similar(
     by_language: dict[Language, list[_File]] = defaultdict(list)
     for student, source in submissions:
         if language := languages.find(source.name):
-            runs = array("L", shingles(source, language.id))
-            by_language[language].append(_File(student, source, runs))
+            hashes = array("L", sorted(shingles(source, language.id)))
+            by_language[language].append(_File(student, source, hashes))
     pairs = [pair for group in by_language.items() for pair in _compare(problem, *group)]
     return sorted(pairs, key=lambda pair: -pair.similarity)[:MOST_PAIRS]
 
 
 def _compare(problem: Problem, language: Language, files: list[_File]) -> Iterator[SimilarPair]:
-    holders = _telling_runs(problem, language, files)
+    holders = _rare_shingles(problem, language, files)
 
     def copy(file: _File, common: set[int]) -> Copy:
         lines_of = shingles(file.source, language.id)
-        lines = sorted({line for run in common for line in lines_of[run]})
+        lines = sorted({line for shingle in common for line in lines_of[shingle]})
         return Copy(file.student, file.source.name, file.source.sha256, tuple(lines))
 
-    for similarity, *pair in heapq.nlargest(MOST_PAIRS, _suspects(files, holders)):
+    for similarity, *pair in heapq.nlargest(MOST_PAIRS, _similar_pairs(files, holders)):
         first, second = (files[at] for at in pair)
-        common = {run for run in set(first.runs).intersection(second.runs) if run in holders}
+        common = {
+            shingle
+            for shingle in set(first.shingles).intersection(second.shingles)
+            if shingle in holders
+        }
         yield SimilarPair(
             problem.id, round(similarity, 3), copy(first, common), copy(second, common)
         )
 
 
-def _suspects(
+def _similar_pairs(
     files: list[_File], holders: dict[int, list[int]]
 ) -> Iterator[tuple[float, int, int]]:
     """The similarity of each pair that has enough, and the places of its two files."""
     weights = []
     for second, file in enumerate(files):
-        weights.append(_DOUBT)
+        weights.append(_MARGIN)
         shared: dict[int, float] = defaultdict(float)
-        for others in filter(None, map(holders.get, file.runs)):
+        for others in filter(None, map(holders.get, file.shingles)):
             weight = 1 / math.log2(max(len(others), 2))
             weights[second] += weight
             for first in others[: others.index(second)]:
@@ -75,16 +79,23 @@ def _suspects(
             # Mostly against the shorter file, so that padding a copy with dead code hides little.
             shorter, longer = sorted((weights[first], weights[second]))
             if (similarity := common / (0.75 * shorter + 0.25 * longer)) >= MIN_SIMILARITY:
-                yield similarity, first, second
+                # The margin decides what is listed. An exact copy is still 100% alike.
+                yield (1 if files[first].shingles == file.shingles else similarity), first, second
 
 
-def _telling_runs(problem: Problem, language: Language, files: list[_File]) -> dict[int, list[int]]:
-    """Each run that is neither the starter's nor the textbook's, and the files that have it."""
+def _rare_shingles(
+    problem: Problem, language: Language, files: list[_File]
+) -> dict[int, list[int]]:
+    """The files that have each shingle, unless it is in the starter or common knowledge."""
     holders: dict[int, list[int]] = defaultdict(list)
     for at, file in enumerate(files):
-        for run in file.runs:
-            holders[run].append(at)
+        for shingle in file.shingles:
+            holders[shingle].append(at)
     starters = (starter(problem, language, style) for style in styles(problem, language))
-    given = {run for source in starters for run in shingles(source, language.id)}
-    most = min(max(_TEXTBOOK_SHARE * len(files), _TEXTBOOK_FEWEST), _TEXTBOOK_MOST)
-    return {run: some for run, some in holders.items() if len(some) <= most and run not in given}
+    given = {shingle for source in starters for shingle in shingles(source, language.id)}
+    most = min(max(_COMMON_SHARE * len(files), _COMMON_FEWEST), _COMMON_MOST)
+    return {
+        shingle: some
+        for shingle, some in holders.items()
+        if len(some) <= most and shingle not in given
+    }

@@ -1,4 +1,4 @@
-"""A source as a set of short runs of tokens, which layout, comments and names do not change."""
+"""A source as a set of shingles: short sequences of tokens, blind to layout and names."""
 
 import zlib
 from collections.abc import Iterator
@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from grader import cache
 from grader.source import Source
 
-RUN_LENGTH = 7
+SHINGLE_TOKENS = 7
 _MOST_CHARACTERS = 30_000  # a lexer can be slow on a huge file, and a copy shows long before this
 _OPTIONAL_PUNCTUATION = str.maketrans("", "", "{};")
 
-Shingles = dict[int, tuple[int, ...]]  # the hash of a run of tokens, and the lines that it is on
+Shingles = dict[int, tuple[int, ...]]  # the hash of a shingle, and the lines that it is on
 
 
 class _Token(NamedTuple):
@@ -28,13 +28,13 @@ def shingles(source: Source, language_id: str) -> Shingles:
 def _shingles(source: Source, language_id: str) -> Shingles:
     tokens = list(_tokens(source.text[:_MOST_CHARACTERS], language_id))
     found: Shingles = {}
-    for start in range(len(tokens) - RUN_LENGTH + 1):
-        run = tokens[start : start + RUN_LENGTH]
-        # Names are numbered within the run: `a[i] = a[j]` matches `x[p] = x[q]`, not `x[p] = y[p]`.
+    for start in range(len(tokens) - SHINGLE_TOKENS + 1):
+        window = tokens[start : start + SHINGLE_TOKENS]
+        # Names are numbered in each shingle: `a[i] = a[j]` matches `x[p] = x[q]`, not `x[p] = y[p]`
         numbers: dict[str, int] = {}
-        shape = [numbers.setdefault(t.text, len(numbers)) if t.is_name else t.text for t in run]
+        shape = [numbers.setdefault(t.text, len(numbers)) if t.is_name else t.text for t in window]
         key = zlib.crc32(ascii(shape).encode())
-        found[key] = tuple({*found.get(key, ()), *(t.line for t in run)})
+        found[key] = tuple({*found.get(key, ()), *(t.line for t in window)})
     return found
 
 

@@ -9,29 +9,33 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from grader.feedback.jailed import feedback_kit as kit
+    from grader.feedback.jailed.feedback_kit import message, runs
 else:
     sys.path.insert(0, os.path.dirname(__file__))
-    import feedback_kit as kit
+    from feedback_kit import message, runs
 
-MAX_LADDER = 2000
+MAX_INPUTS = 2000
 MAX_CANDIDATES = 200
 MAX_CANDIDATE_BYTES = 2_000_000  # of all of them together
 
 
 def inputs(module: Any) -> dict[str, Any]:
     found = {
-        name: list(itertools.islice(getattr(module, name, list)(), MAX_LADDER))
+        name: list(itertools.islice(getattr(module, name, list)(), MAX_INPUTS))
         for name in ("probes", "ladder", "growth")
     }
-    return {**found, "size_label": getattr(module, "SIZE_LABEL", "size")}
+    return {
+        **found,
+        "size_label": getattr(module, "SIZE_LABEL", message.msg("size")),
+        "shrinks": hasattr(module, "shrink"),
+        "detects": list(runs.SYMPTOMS),
+    }
 
 
 def shrink(module: Any, text: str) -> list[str]:
     candidates = []
     room = MAX_CANDIDATE_BYTES
-    offered = module.shrink(text) if hasattr(module, "shrink") else ()
-    for candidate in itertools.islice(offered, MAX_CANDIDATES):
+    for candidate in itertools.islice(module.shrink(text), MAX_CANDIDATES):
         room -= len(candidate)
         if room < 0:
             break
@@ -44,11 +48,20 @@ def explain(module: Any, text: str, expected: str, got: str) -> Any:
 
 
 def name(_: Any, small: list[list[str]], others: list[list[str]]) -> dict[str, Any]:
-    runs = kit.Runs([kit.Run(*run) for run in small], [kit.Run(*run) for run in others])
+    seen = runs.Runs([runs.Run(*run) for run in small], [runs.Run(*run) for run in others])
     try:
-        return {"fits": [mistake for mistake, fits in kit.SYMPTOMS.items() if fits(runs)]}
-    except kit.NotRunYet as wanted:
+        return {"fits": [mistake for mistake, fits in runs.SYMPTOMS.items() if fits(seen)]}
+    except runs.NotRunYet as wanted:
         return {"run": wanted.args[0]}
+
+
+def with_message_ids(value: Any) -> Any:
+    """JSON would keep only the English of a message."""
+    if isinstance(value, message.Message):
+        return {"english": value, **with_message_ids(vars(value))}
+    if isinstance(value, dict):
+        return {key: with_message_ids(item) for key, item in value.items()}
+    return value
 
 
 def main() -> None:
@@ -56,7 +69,7 @@ def main() -> None:
     question: Any = {f.__name__: f for f in (inputs, shrink, explain, name)}[request.pop("ask")]
     with contextlib.redirect_stdout(sys.stderr):  # an author's debug prints
         reply = question(importlib.import_module(sys.argv[1]), **request)
-    sys.stdout.write(json.dumps(reply))
+    sys.stdout.write(json.dumps(with_message_ids(reply)))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError, suggest
+from grader.locale import msg
 from grader.problem.icpc.files import Files
 from grader.problem.icpc.spec import CaseConfig, GroupConfig
 from grader.problem.model import Case, Checker, CheckerKind, Tool
@@ -68,7 +69,9 @@ class DataReader:
         try:
             return default_checker(flags, strict=not self.files.spec.is_legacy)
         except ValueError as error:
-            raise InputError(f"{path}: the flags of the output validator: {error}") from None
+            raise InputError(
+                msg("{path}: the flags of the output validator: {error}", path=path, error=error)
+            ) from None
 
     def _node(self, folder: Path, inherited: GroupConfig) -> Node:
         entries = self.files.entries(folder)
@@ -84,7 +87,9 @@ class DataReader:
             if not self.files.reader.is_dir(path):
                 parts.extend(self._cases_at(path, config))
             elif path.suffix == ".files":
-                raise InputError(f"{path}: input files for submissions are not supported")
+                raise InputError(
+                    msg("{path}: input files for submissions are not supported", path=path)
+                )
             elif (child := self._node(path, config)).parts:
                 parts.append(child)
         return Node(name, folder, own, config, tuple(parts))
@@ -92,11 +97,11 @@ class DataReader:
     def _cases_at(self, path: Path, config: GroupConfig) -> Iterator[Case]:
         is_file = self.files.reader.is_file
         if path.suffix == ".ans" and not is_file(path.with_suffix(".in")):
-            raise InputError(f"{path}: has no .in file beside it")
+            raise InputError(msg("{path}: has no .in file beside it", path=path))
         if path.suffix != ".in":
             return
         if not is_file(path.with_suffix(".ans")):
-            raise InputError(f"{path}: has no .ans file beside it")
+            raise InputError(msg("{path}: has no .ans file beside it", path=path))
         spec = path.with_suffix(".yaml")
         if not self.files.spec.is_legacy and is_file(spec):
             config = _merged(config, self.files.document(spec).parse(CaseConfig))
@@ -128,13 +133,15 @@ def default_checker(flags: tuple[str, ...], *, strict: bool = False) -> Checker:
     words = iter(flags)
     for flag in words:
         if flag not in _FLAGS:
-            raise ValueError(f"'{flag}' is unknown{suggest(flag, _FLAGS)}")
+            raise ValueError(
+                msg("'{flag}' is unknown{hint}", flag=flag, hint=suggest(flag, _FLAGS))
+            )
         if flag == "case_sensitive":
             options["ignore_case"] = False
         elif flag == "space_change_sensitive":
             options["space_sensitive"] = True
         elif strict and options.keys() & _TOLERANCES[flag]:
-            raise ValueError(f"{flag} repeats a tolerance that is set already")
+            raise ValueError(msg("{flag} repeats a tolerance that is set already", flag=flag))
         else:
             options |= dict.fromkeys(_TOLERANCES[flag], _tolerance(flag, next(words, "")))
     return Checker(**options)
@@ -146,7 +153,7 @@ def _tolerance(flag: str, word: str) -> float:
     except ValueError:
         tolerance = math.nan
     if not 0 <= tolerance < math.inf:
-        raise ValueError(f"{flag} needs a number after it, such as 1e-6")
+        raise ValueError(msg("{flag} needs a number after it, such as 1e-6", flag=flag))
     return tolerance
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
 
+from grader.locale import joined, msg
 from grader.problem.icpc.files import Files, UnsupportedError
 from grader.problem.icpc.spec import Requirement
 from grader.problem.model import Example, Expectation
@@ -48,12 +49,12 @@ def read_examples(
             entrypoint = next(filter(None, (entry.requirement.entrypoint for entry in own)), "")
             try:
                 if not own:
-                    raise UnsupportedError("nothing says what its folder must get")
+                    raise UnsupportedError(msg("nothing says what its folder must get"))
                 if any(entry.requirement.language == "python2" for entry in own):
-                    raise UnsupportedError("Python 2 is not supported")
+                    raise UnsupportedError(msg("Python 2 is not supported"))
                 program = files.program(path, entrypoint)
             except UnsupportedError as why:
-                unused.append(f"submissions/{name}: {why}")
+                unused.append(joined(": ", [f"submissions/{name}", why]))
             else:
                 examples.append(Example(name, program, _expectations(own, cases)))
     return tuple(examples), tuple(unused)
@@ -79,7 +80,7 @@ def _entries(files: Files, cases: Sequence[str], max_score: float) -> Iterator[_
 
 def _mapping(document: Document, value: object, where: Where) -> dict[str, Any]:
     if value and not isinstance(value, dict):
-        raise document.error(where, "should be a mapping of keys to values")
+        raise document.error(where, msg("should be a mapping of keys to values"))
     return value if isinstance(value, dict) else {}
 
 
@@ -108,7 +109,7 @@ def _verdicts(names: Sequence[str]) -> tuple[Verdict, ...]:
 
 
 def _matches(glob: str, name: str) -> bool:
-    """The path or a folder that holds it. A glob has `*` and `{a,b}`."""
+    """Whether the glob, with `*` and `{a,b}`, matches the path or a folder above it."""
     pattern = re.sub(r"(\\\*)+", "[^/]*", re.escape(glob))
     pattern = re.sub(r"\\\{([^{}]*)\\\}", lambda m: f"(?:{m[1].replace(',', '|')})", pattern)
     path = PurePosixPath(name)

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.locale import msg
 from grader.problem.icpc.spec import PackageSpec
 from grader.problem.model import Tool
-from grader.problem.reader import MAX_CASE_MIB, SOURCE_SUFFIXES, Reader, case_data
+from grader.problem.reader import C_EXTENSIONS, MAX_CASE_MIB, Reader, case_data
 from grader.source import Source
 from grader.yamlfile import MAX_DEPTH, Document
 
 _CONSTANT = re.compile(rb"\{\{(\w+)(?:\.(\w+))?\}\}")
-_C_FAMILY = {".c", ".cc", ".cpp", ".cxx", ".c++"}
 
 
 class UnsupportedError(Exception):
@@ -28,7 +28,9 @@ class Files:
 
     def entries(self, folder: Path) -> list[Path]:
         if len(folder.relative_to(self.root).parts) > MAX_DEPTH:
-            raise InputError(f"{folder}: is nested more than {MAX_DEPTH} levels deep")
+            raise InputError(
+                msg("{path}: is nested more than {most} levels deep", path=folder, most=MAX_DEPTH)
+            )
         entries = [path for path in self.reader.entries(folder) if not path.name.startswith("-")]
         for path in entries:
             if path.is_symlink():
@@ -38,9 +40,9 @@ class Files:
     def _check_link(self, link: Path) -> None:
         target = self.reader.resolve(link)
         if not target.is_relative_to(self.reader.resolve(self.root)):
-            raise InputError(f"{link}: is a link that leads out of the package")
+            raise InputError(msg("{path}: is a link that leads out of the package", path=link))
         if self.reader.resolve(link.parent).is_relative_to(target):
-            raise InputError(f"{link}: is a link to a folder that holds it")
+            raise InputError(msg("{path}: is a link to a folder that holds it", path=link))
 
     def data(self, path: Path) -> bytes:
         return case_data(self.reader.read(path, MAX_CASE_MIB))
@@ -60,22 +62,27 @@ class Files:
     def program(self, path: Path, entrypoint: str = "") -> Tool:
         """Raises UnsupportedError."""
         if not self.reader.is_dir(path):
-            return Tool(_runnable(Source(path.name, self.filled(path))))
-        sources = list(self._sources_under(path, path))
+            sources = [Source(path.name, self.filled(path))]
+        else:
+            sources = list(self._sources_under(path, path))
         if any(source.name in ("build", "run") for source in sources):
-            raise UnsupportedError("`build` and `run` scripts are not supported")
-        code = [source for source in sources if _suffix(source) in SOURCE_SUFFIXES]
+            raise UnsupportedError(msg("`build` and `run` scripts are not supported"))
+        code = [source for source in sources if _suffix(source) in self.reader.extensions]
         if not code:
-            raise UnsupportedError("its language is not supported")
+            raise UnsupportedError(msg("its language is not supported"))
         main = _runnable(_entry_point(code, entrypoint))
-        if _suffix(main) in _C_FAMILY:
-            units = [unit for unit in code if unit != main and _suffix(unit) in _C_FAMILY]
-            # Only the main file is compiled, so it takes in the units that nothing includes yet.
+        if len(sources) == 1:
+            return Tool(main)
+        if _suffix(main) in C_EXTENSIONS:
+            units = [unit for unit in code if unit != main and _suffix(unit) in C_EXTENSIONS]
+            # Only the main file is compiled, so it must include the other source files.
             text = b"".join(source.data for source in sources)
             lines = (f'\n#include "{u.name}"' for u in units if f'"{u.name}"'.encode() not in text)
             main = Source(main.name, main.data + "".join(lines).encode())
         elif len(code) > 1 and _suffix(main) != ".py":
-            raise UnsupportedError("several source files are supported in C, C++ and Python only")
+            raise UnsupportedError(
+                msg("several source files are supported in C, C++ and Python only")
+            )
         return Tool(main, tuple(source for source in sources if source.name != main.name))
 
     def _sources_under(self, folder: Path, top: Path) -> Iterator[Source]:
@@ -92,10 +99,8 @@ def _suffix(source: Source) -> str:
 
 
 def _runnable(source: Source) -> Source:
-    if _suffix(source) not in SOURCE_SUFFIXES:
-        raise UnsupportedError("its language is not supported")
     if re.match(rb"#!.*python2", source.data):
-        raise UnsupportedError("Python 2 is not supported")
+        raise UnsupportedError(msg("Python 2 is not supported"))
     is_cpp = source.name.endswith((".C", ".c++"))
     return Source(f"{Path(source.name).stem}.cpp", source.data) if is_cpp else source
 
@@ -111,4 +116,4 @@ def _entry_point(code: list[Source], named: str) -> Source:
     for found in candidates:
         if len(found) == 1:
             return found[0]
-    raise UnsupportedError("it is not clear which file is the main one; name that `main`")
+    raise UnsupportedError(msg("it is not clear which file is the main one; name that `main`"))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, cast
 
 from grader.errors import InputError, suggest
+from grader.locale import joined, msg
 from grader.problem.icpc.data import Node
 from grader.problem.icpc.spec import Aggregation, GroupConfig, PackageSpec
 from grader.problem.model import SAMPLES, Group
@@ -18,15 +19,24 @@ _MODERN_KEYS = {"max_score", "score_aggregation", "require_pass", "scoring"}
 def build_groups(root: Node, spec: PackageSpec) -> tuple[Group, ...]:
     sample, secret = root.child("sample"), root.child("secret")
     if secret is None:
-        raise InputError(f"{root.path / 'secret'}: holds no case (a .in and a .ans file)")
+        raise InputError(
+            msg("{path}: holds no case (a .in and a .ans file)", path=root.path / "secret")
+        )
     samples = (Group(SAMPLES, 0, sample.cases),) if sample else ()
     if "scoring" not in spec.type:
         return (*samples, _pass_fail(root, secret, has_samples=bool(sample)))
     keys = {key for node in root.walk() for key in node.config.model_fields_set}
     if keys & _LEGACY_KEYS and keys & _MODERN_KEYS:
         old, new = min(keys & _LEGACY_KEYS), min(keys & _MODERN_KEYS)
-        raise InputError(f"{root.path}: mixes the legacy `{old}` with the newer `{new}`; use one")
-    # By the keys, as drafts of the new format still scored in the legacy way.
+        raise InputError(
+            msg(
+                "{path}: mixes the legacy `{old}` with the newer `{new}`; use one",
+                path=root.path,
+                old=old,
+                new=new,
+            )
+        )
+    # The keys decide, not the version: drafts of the new format scored in the legacy way.
     if keys & _LEGACY_KEYS or (spec.is_legacy and not keys & _MODERN_KEYS):
         from_checker = "score" in spec.validation
         return (*samples, *_Legacy(from_checker=from_checker).groups(root, sample, secret))
@@ -37,8 +47,11 @@ def _pass_fail(root: Node, secret: Node, *, has_samples: bool) -> Group:
     for node in root.walk():
         if _accepts(node.config) != "all":
             raise InputError(
-                f"{node.path}: always_accept and accept_if_any_accepted are not supported in a "
-                "pass-fail problem"
+                msg(
+                    "{path}: always_accept and accept_if_any_accepted are not supported in a "
+                    "pass-fail problem",
+                    path=node.path,
+                )
             )
     ignored = "ignore_sample" in root.config.grader_flags and root.config.on_reject == "continue"
     return Group("secret", 100, secret.cases, (SAMPLES,) if has_samples and not ignored else ())
@@ -75,7 +88,7 @@ class _Legacy:
     ) -> Group:
         best = min(self._best(node), float((root or node).config.range[1]))
         if math.isinf(best):
-            raise _unbounded(node, "`range` in testdata.yaml")
+            raise _unbounded(node, "range", "testdata.yaml")
         return Group(name, best, node.cases, requires, self._rule(node, itertools.count()))
 
     def _best(self, node: Node) -> float:
@@ -122,7 +135,9 @@ def _modern_groups(secret: Node, *, has_samples: bool) -> Iterator[Group]:
     groups = []
     children = [part for part in secret.parts if isinstance(part, Node) and part.own is not None]
     if children and len(children) < len(secret.parts):
-        raise InputError(f"{secret.path}: holds both groups (with a test_group.yaml) and others")
+        raise InputError(
+            msg("{path}: holds both groups (with a test_group.yaml) and others", path=secret.path)
+        )
     if not children or aggregation == "pass-fail":
         rule = _modern_rule(secret, most, aggregation, itertools.count())
         yield Group(secret.name, most, secret.cases, requires(secret), rule)
@@ -134,12 +149,18 @@ def _modern_groups(secret: Node, *, has_samples: bool) -> Iterator[Group]:
         groups.append(Group(node.name, worth, node.cases, requires(node), rule))
         earlier.append(node.name)
     if aggregation == "min":
-        # A group that another requires scores 0 when it fails, and then so does the least.
+        # Requirements between groups can be dropped: a failed group makes the minimum 0 anyway.
         needs = (SAMPLES,) if any(SAMPLES in group.requires for group in groups) else ()
         rule = Rule(tuple(group.rule for group in groups if group.rule))
         yield Group(secret.name, min(group.points for group in groups), secret.cases, needs, rule)
     elif sum(group.points for group in groups) > most + 1e-9:
-        raise InputError(f"{secret.path}: its groups are worth more than its max_score, {most:g}")
+        raise InputError(
+            msg(
+                "{path}: its groups are worth more than its max_score, {most:g}",
+                path=secret.path,
+                most=most,
+            )
+        )
     else:
         yield from groups
 
@@ -148,7 +169,7 @@ def _scoring(node: Node, usual: Aggregation, most: float | None) -> tuple[float,
     own = node.own or GroupConfig()
     worth = next((w for w in (own.max_score, own.scoring.score, most) if w is not None), None)
     if worth is None:
-        raise _unbounded(node, "`max_score` in test_group.yaml")
+        raise _unbounded(node, "max_score", "test_group.yaml")
     return worth, own.score_aggregation or own.scoring.aggregation or usual
 
 
@@ -156,8 +177,10 @@ def _required(node: Node, earlier: list[str]) -> tuple[str, ...]:
     names = (*node.own.require_pass, *node.own.scoring.require_pass) if node.own else ()
     for name in names:
         if name not in earlier:
-            hint = suggest(name, earlier)
-            raise InputError(f"{node.path}: require_pass: '{name}' is not an earlier group{hint}")
+            why = msg(
+                "'{name}' is not an earlier group{hint}", name=name, hint=suggest(name, earlier)
+            )
+            raise InputError(joined(": ", [node.path, "require_pass", why]))
     return names
 
 
@@ -168,5 +191,12 @@ def _modern_rule(node: Node, most: float, aggregation: Aggregation, places: Iter
     return Rule(parts, case_score=most, checker_score="bounded" if aggregation == "min" else "none")
 
 
-def _unbounded(node: Node, key: str) -> InputError:
-    return InputError(f"{node.path}: unbounded scores are not supported; set {key}")
+def _unbounded(node: Node, key: str, file: str) -> InputError:
+    return InputError(
+        msg(
+            "{path}: unbounded scores are not supported; set `{key}` in {file}",
+            path=node.path,
+            key=key,
+            file=file,
+        )
+    )

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.problem.catalog import default_id
+from grader.locale import joined, msg
+from grader.problem.discovery import default_id
 from grader.problem.icpc.data import DataReader
 from grader.problem.icpc.examples import read_examples
 from grader.problem.icpc.files import Files, UnsupportedError
@@ -20,8 +21,8 @@ from grader.text import decode
 from grader.yamlfile import Document
 
 _UNSUPPORTED_FOLDERS = {
-    "include": "files included with every submission",
-    "static_validator": "static validators",
+    "include": msg("files included with every submission are not supported"),
+    "static_validator": msg("static validators are not supported"),
 }
 _LANGUAGE_IDS = {"python3": "python", "python3numpy": "python", "cppgmp": "cpp", "cgmp": "c"}
 
@@ -39,9 +40,9 @@ def is_package(path: Path, document: Document, reader: Reader) -> bool:
 def load_package(path: Path, document: Document, reader: Reader) -> Problem:
     spec = document.parse(PackageSpec)
     files = Files(path.parent, spec, reader)
-    for name, feature in _UNSUPPORTED_FOLDERS.items():
+    for name, refusal in _UNSUPPORTED_FOLDERS.items():
         if files.entries(files.root / name):
-            raise InputError(f"{files.root / name}: {feature} are not supported")
+            raise InputError(joined(": ", [files.root / name, refusal]))
     validators, unused = _input_validators(files)
     data = DataReader(files, _output_validator(files, document), tuple(validators))
     root = data.read()
@@ -55,8 +56,13 @@ def load_package(path: Path, document: Document, reader: Reader) -> Problem:
     time_limit = spec.limits.time_limit or _domjudge_time_limit(files)
     derives = time_limit is None and bool(files.entries(files.root / "submissions" / "accepted"))
     if time_limit is None and not derives:
-        usual = f"so it is {Limits.cpu_seconds:g} s; set limits.time_limit"
-        unused.append(f"submissions/accepted: has nothing to derive the time limit from, {usual}")
+        unused.append(
+            msg(
+                "submissions/accepted: has nothing to derive the time limit from, so it is "
+                "{seconds:g} s; set limits.time_limit",
+                seconds=Limits.cpu_seconds,
+            )
+        )
     return Problem(
         id=default_id(path),
         title=spec.name or {"en": default_id(path)},
@@ -101,13 +107,14 @@ def _references(examples: tuple[Example, ...]) -> tuple[Source, ...]:
 
 
 def _input_validators(files: Files) -> tuple[dict[str, Tool], list[str]]:
-    validators, unused = {}, []
+    validators = {}
+    unused: list[str] = []
     for folder in ("input_validators", "input_format_validators"):
         for path in files.entries(files.root / folder):
             try:
                 validators[path.name] = files.program(path)
             except UnsupportedError as why:
-                unused.append(f"{folder}/{path.name}: {why}")
+                unused.append(joined(": ", [f"{folder}/{path.name}", why]))
     return validators, unused
 
 
@@ -117,33 +124,43 @@ def _output_validator(files: Files, document: Document) -> Tool | None:
     if files.entries(files.root / "output_validator"):
         found = [files.root / "output_validator"]
     if spec.is_legacy and found and "custom" not in spec.validation:
-        message = f"should be `custom` for {found[0].name} to be used; or else remove that"
+        message = msg(
+            "should be `custom` for {name} to be used; or else remove that", name=found[0].name
+        )
         raise document.error(("validation",), message)
     if "custom" in spec.validation and not found:
-        raise document.error(("validation",), "is `custom`, but output_validators/ has no program")
+        raise document.error(
+            ("validation",), msg("is `custom`, but output_validators/ has no program")
+        )
     if len(found) > 1:
-        raise InputError(f"{found[0].parent}: several output validators are not supported")
+        raise InputError(
+            msg("{path}: several output validators are not supported", path=found[0].parent)
+        )
     try:
         return files.program(found[0]) if found else None
     except UnsupportedError as why:
-        raise InputError(f"{found[0]}: {why}") from None
+        raise InputError(joined(": ", [found[0], why])) from None
 
 
 def _domjudge_time_limit(files: Files) -> float | None:
-    """Legacy packages have no key for it, so those made for DOMjudge keep it beside."""
+    """Legacy packages have no key for it, so DOMjudge keeps it in a file of its own."""
     patterns = {".timelimit": rb"\A\s*", "domjudge-problem.ini": rb"(?m)^\s*timelimit\s*=\s*['\"]?"}
     for name, start in patterns.items():
         path = files.root / name
         if files.reader.is_file(path) and (found := re.search(start + rb"(.*)", files.data(path))):
             number = found[1].strip(b"'\" ")
             if not re.fullmatch(rb"\d+(\.\d*)?", number) or not 0 < float(number) <= 600:
-                raise InputError(f"{path}: the time limit should be a number of seconds, up to 600")
+                raise InputError(
+                    msg(
+                        "{path}: the time limit should be a number of seconds, up to 600", path=path
+                    )
+                )
             return float(number)
     return None
 
 
 def _statements(files: Files) -> Iterator[tuple[str, str]]:
-    """Markdown comes last, and so wins."""
+    """By locale. Markdown is yielded last, so that it replaces LaTeX and PDF."""
     folders = (files.root / "problem_statement", files.root / "statement")
     paths = [path for folder in folders for path in files.entries(folder)]
     for suffix in ("pdf", "tex", "md"):

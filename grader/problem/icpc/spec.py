@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
+from grader.locale import msg
 from grader.problem.spec import Texts
 from grader.yamlfile import Model, OneOrMore
 
@@ -29,9 +30,11 @@ _GRADER_FLAGS = (
 def _check_words(words: tuple[str, ...], known: str) -> tuple[str, ...]:
     for word in words:
         if word in _UNSUPPORTED_TYPES:
-            raise ValueError(f"{word} problems are not supported")
+            raise ValueError(msg("{type} problems are not supported", type=word))
         if word not in known.split():
-            raise ValueError(f"'{word}' is not one of {', '.join(known.split())}")
+            raise ValueError(
+                msg("'{word}' is not one of {known}", word=word, known=", ".join(known.split()))
+            )
     return words
 
 
@@ -49,7 +52,7 @@ class PackageLimits(Model):
     memory: int = Field(default=2048, ge=8, le=65536)
     output: int = Field(default=8, ge=1, le=256)
     code: int | None = Field(default=None, ge=1)
-    # The least that a judge promises to other programs than the submission.
+    # Limits for compilers and validators. They are accepted and ignored: ours are fixed.
     compilation_time: Any = None
     compilation_memory: Any = None
     validation_time: Any = None
@@ -66,7 +69,7 @@ class Grading(Model):
     @classmethod
     def _is_max(cls, objective: str) -> str:
         if objective == "min":
-            raise ValueError("problems where the lowest score wins are not supported")
+            raise ValueError(msg("problems where the lowest score wins are not supported"))
         return objective
 
 
@@ -126,7 +129,7 @@ class CaseConfig(Model):
     @classmethod
     def _has_no_args(cls, args: tuple[str, ...]) -> tuple[str, ...]:
         if args:
-            raise ValueError("command-line arguments for submissions are not supported")
+            raise ValueError(msg("command-line arguments for submissions are not supported"))
         return args
 
 
@@ -158,10 +161,11 @@ class GroupConfig(CaseConfig):
     @classmethod
     def _is_supported(cls, value: object, info: Any) -> object:
         if info.field_name == "static_validation_score":
-            raise ValueError("static validators are not supported")
-        if value in ("unbounded", "custom"):
-            feature = "unbounded scores" if value == "unbounded" else "custom graders"
-            raise ValueError(f"{feature} are not supported")
+            raise ValueError(msg("static validators are not supported"))
+        if value == "unbounded":
+            raise ValueError(msg("unbounded scores are not supported"))
+        if value == "custom":
+            raise ValueError(msg("custom graders are not supported"))
         return value
 
     @field_validator("grader_flags")
@@ -177,7 +181,7 @@ class GroupConfig(CaseConfig):
         except ValueError:
             low = high = math.nan
         if not low <= high:
-            raise ValueError("should be the least and the greatest score, such as 0 100")
+            raise ValueError(msg("should be the least and the greatest score, such as 0 100"))
         return words
 
 

@@ -2,8 +2,8 @@
 
 import os
 
-from . import procfs
-from .job import Job, Setup
+from . import libc, procfs
+from .request import Request, Setup
 
 
 class Cage:
@@ -27,9 +27,15 @@ class Cage:
     def scratch_exceeds(self, size: int, processes: list[int]) -> bool:
         raise NotImplementedError
 
-    def confine(self, job: Job) -> int | None:
+    def confine(self, request: Request) -> int | None:
         """Called in a run's first process. Gives a seccomp listener, if the level has one."""
         raise NotImplementedError
+
+    def load_filters(self, *, listen: bool = False) -> int:
+        setup = self.setup
+        if setup.trap:  # first, because the main filter allows no further one
+            libc.load_filter(setup.trap, setup.calls["seccomp"])
+        return libc.load_filter(setup.filter, setup.calls["seccomp"], listen=listen)
 
     def adopt(self, leader: int) -> None:
         """Called in the supervisor, once a run's first process exists."""
@@ -49,7 +55,7 @@ class Cage:
 def carry_niceness_into_session() -> None:
     """Linux may share the cores out by session first, and a new session starts at 0.
 
-    Where it does not, or refuses more than ten such changes a second, a run is only less polite.
+    If this fails (Linux allows ten such changes a second), the run merely keeps normal priority.
     """
     if niceness := os.nice(0):
         try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .job import SCRATCH_FILES
+from .request import SCRATCH_FILES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

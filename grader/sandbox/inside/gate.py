@@ -21,7 +21,7 @@ class Gate:
         self.listener = listener
         self.overrun = False
         self._cage, self._leader, self._limit = cage, leader, limit
-        self._at_most = 1  # tasks alive; ends are not announced, so this only grows until a count
+        self._at_most = 1  # an upper bound on live tasks: we hear of forks, but not of exits
         calls = cage.setup.calls
         self._forks = {calls[name] for name in ("clone", "fork", "vfork")}
 

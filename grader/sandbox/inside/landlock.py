@@ -4,7 +4,7 @@ import os
 import struct
 
 from . import libc
-from .job import DEVICES, Setup
+from .request import DEVICES, Setup
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_FOLDER = 1, 2, 4, 8
@@ -38,7 +38,7 @@ class Ruleset:
         libc.syscall("Landlock", _RESTRICT_SELF, self._descriptor, 0)
 
     def _allow_around(self, path: str, hidden: list[str]) -> None:
-        """A rule covers all that is below it, so a hole is made by allowing its neighbors."""
+        """Landlock cannot deny a subfolder, so to hide one we allow each of its siblings."""
         holes = [hole for hole in hidden if hole.startswith(path + "/")]
         if not holes:
             self._allow(path, _READ)

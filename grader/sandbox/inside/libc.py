@@ -43,7 +43,7 @@ def mount(source: str, target: str | bytes, kind: str, flags: int, options: str 
     call("mount", *names, flags, options.encode() or None)
 
 
-def become(uid: int) -> None:
+def switch_user(uid: int) -> None:
     """Take an unprivileged user's ids. The caller then chooses which capabilities stay."""
     call("prctl", _PR_SET_KEEPCAPS, 1, 0, 0, 0)
     os.setgroups([])

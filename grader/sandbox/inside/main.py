@@ -1,4 +1,4 @@
-"""The supervisor's loop: take a job from the grader, start it, follow it, and answer."""
+"""The supervisor's loop: take a request from the grader, start it, follow it, and answer."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ import time
 
 from . import channel
 from .cage import Cage
-from .job import Job, Setup
 from .meter import Meter
-from .script import Script, furnish
+from .request import Request, Setup
+from .script import Script, add_site_builtins
 from .watch import Watch
 
 HOST_DESCRIPTOR = 3
@@ -73,29 +73,29 @@ class Supervisor:
     def serve(self) -> Script:
         """Returns only in a forked run, with the script that is to start."""
         host, cage = self._host, self._cage
-        furnish()
+        add_site_builtins()
         pid, box = cage.enter()
         channel.send(host, ("ready", pid), box)
         os.close(box)
-        furnished = False
+        scratch_is_ready = False
         while True:
             order, streams = channel.receive(host)
             if isinstance(order, int):
                 self._hand_out_scratch(order)
-                furnished = True
+                scratch_is_ready = True
                 continue
             if order != self._order or order in self._compiled:
-                job = self._take(order)
-            if not furnished:
-                cage.empty_scratch(job.scratch_bytes)
-            furnished = False
-            meter = Meter(cage, job, streams[1])
-            leader = self._start(job, streams)
+                request = self._take(order)
+            if not scratch_is_ready:
+                cage.empty_scratch(request.scratch_bytes)
+            scratch_is_ready = False
+            meter = Meter(cage, request, streams[1])
+            leader = self._start(request, streams)
             if not leader:
                 assert self._script
                 return self._script
             cage.adopt(leader)
-            watch = Watch(cage, job, leader, meter)
+            watch = Watch(cage, request, leader, meter)
             channel.send(host, ("done", watch.follow(host, self._notes)))
             for stream in streams:
                 os.close(stream)
@@ -108,30 +108,30 @@ class Supervisor:
         channel.send(self._host, ("empty", None), scratch)
         os.close(scratch)
 
-    def _take(self, order: bytes) -> Job:
-        job = Job(**marshal.loads(order))
+    def _take(self, order: bytes) -> Request:
+        request = Request(**marshal.loads(order))
         self._order, self._script = order, None
-        if job.warm:
+        if request.warm:
             if len(self._scripts) > _SCRIPTS_KEPT:
                 self._scripts.clear()
                 self._compiled.clear()
             if order not in self._scripts:
-                self._scripts[order] = Script(job)
+                self._scripts[order] = Script(request)
             self._script = self._scripts[order]
             if order in self._compiled:
-                self._script.learn(self._compiled.pop(order))
+                self._script.keep_compiled(self._compiled.pop(order))
             self._script.make_current()
-        return job
+        return request
 
-    def _start(self, job: Job, streams: list[int]) -> int:
-        if self._cage.inherited and not job.warm:
-            return _launch(job, streams)
+    def _start(self, request: Request, streams: list[int]) -> int:
+        if self._cage.inherited and not request.warm:
+            return _launch(request, streams)
         # Keeps a run's collections, and its search for finalizers, off the supervisor's objects.
         gc.freeze()
         leader = os.fork()
         if not leader:
             try:
-                self._set_up_run(job, streams)
+                self._set_up_run(request, streams)
             except BaseException as error:
                 try:
                     channel.send(self._notes_from_run, ("error", _describe(error)))
@@ -139,17 +139,17 @@ class Supervisor:
                     os._exit(1)
         return leader
 
-    def _set_up_run(self, job: Job, streams: list[int]) -> None:
+    def _set_up_run(self, request: Request, streams: list[int]) -> None:
         notes, script = self._notes_from_run, self._script
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
-        listener = self._cage.confine(job)
+        listener = self._cage.confine(request)
         if listener is not None:
             channel.send(notes, ("listener", None), listener)
         if not script:
             for number in _IGNORED_BY_PYTHON:
                 _signal.signal(number, _signal.SIG_DFL)
-            _launch(job, None)
+            _launch(request, None)
         elif not script.code:
             compiled = script.compile()
             if compiled and len(compiled) < channel.MESSAGE_BYTES - 100:
@@ -160,16 +160,20 @@ class Supervisor:
         os.closerange(3, 32)
 
 
-def _launch(job: Job, streams: list[int] | None) -> int:
+def _launch(request: Request, streams: list[int] | None) -> int:
     """Start a program in a new process with these streams or, without them, in this process."""
     tries = _BUSY_FILE_TRIES
     while True:
         try:
             if streams is None:
-                os.execve(job.argv[0], job.argv, job.env)
+                os.execve(request.argv[0], request.argv, request.env)
             moves = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams)]
             return os.posix_spawn(
-                job.argv[0], job.argv, job.env, file_actions=moves, setsigdef=_IGNORED_BY_PYTHON
+                request.argv[0],
+                request.argv,
+                request.env,
+                file_actions=moves,
+                setsigdef=_IGNORED_BY_PYTHON,
             )
         except OSError as error:
             # Another thread of the grader may have forked while the program was being written.

@@ -7,7 +7,7 @@ import time
 
 from . import procfs
 from .cage import Cage
-from .job import Job
+from .request import Request
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,8 +17,8 @@ _IDLE_SAMPLES = 3  # in a row: one may fall between the end of a child and the s
 
 
 class Meter:
-    def __init__(self, cage: Cage, job: Job, stdout: int) -> None:
-        self._cage, self._job, self._stdout = cage, job, stdout
+    def __init__(self, cage: Cage, request: Request, stdout: int) -> None:
+        self._cage, self._request, self._stdout = cage, request, stdout
         self._started = time.monotonic()
         self._alive: list[procfs.Process] = []
         self._reaped_seconds = 0.0
@@ -39,7 +39,7 @@ class Meter:
         peak = usage.ru_maxrss
         if peak <= inherited_kib:
             touched = (usage.ru_minflt + usage.ru_majflt) * procfs.PAGE_KIB
-            peak = min(peak, touched + self._job.code_kib)
+            peak = min(peak, touched + self._request.code_kib)
         self.memory_kib = max(self.memory_kib, peak)
 
     def sample(self, leader: int) -> int:
@@ -54,7 +54,10 @@ class Meter:
         waited_for = sum(process.own_seconds + process.reaped_seconds for process in alive)
         seen = sum(self._seen_seconds.values())
         self.cpu_seconds = max(self.cpu_seconds, self._reaped_seconds + waited_for, seen)
-        self._sample_memory()
+        # Until `exec`, the first process of a native run is a copy of the supervisor.
+        starting = any(each.pid == leader and not each.has_called_exec for each in alive)
+        if self._request.warm or not starting:
+            self._sample_memory()
         tasks = sum(process.threads for process in alive)
         self.tasks = max(self.tasks, tasks)
         return tasks
@@ -66,7 +69,7 @@ class Meter:
             self.memory_kib = max(self.memory_kib, peak)
         elif sum(process.status_kib(b"VmRSS") for process in self._alive) > self.memory_kib:
             total = self._shared_total()
-            if total > self._job.memory_kib:
+            if total > self._request.memory_kib:
                 # Shares shift while they are added up, if a process forks or ends just then.
                 total = min(total, self._shared_total())
             self.memory_kib = max(self.memory_kib, total)
@@ -82,26 +85,26 @@ class Meter:
         return total
 
     def passed_limit(self) -> str | None:
-        job = self._job
-        if self.memory_kib > job.memory_kib:
+        request = self._request
+        if self.memory_kib > request.memory_kib:
             return "memory"
-        if self.tasks > job.processes:
+        if self.tasks > request.processes:
             return "processes"
-        if os.fstat(self._stdout).st_size > job.output_bytes:
+        if os.fstat(self._stdout).st_size > request.output_bytes:
             return "output"
-        if self._cage.scratch_exceeds(job.scratch_bytes, [each.pid for each in self._alive]):
+        if self._cage.scratch_exceeds(request.scratch_bytes, [each.pid for each in self._alive]):
             return "scratch"
-        return "cpu" if self.cpu_seconds > job.cpu_seconds else None
+        return "cpu" if self.cpu_seconds > request.cpu_seconds else None
 
     def overdue(self) -> str | None:
         elapsed = self.elapsed()
         # A wait for a core is recorded only when it ends, so a runnable task is never called idle.
-        late = elapsed - sum(self._queued_seconds.values()) > self._job.wall_seconds
+        late = elapsed - sum(self._queued_seconds.values()) > self._request.wall_seconds
         idle = late and not any(b"R" in process.task_states() for process in self._alive)
         self._idle_samples = self._idle_samples + 1 if idle else 0
         if self._idle_samples >= _IDLE_SAMPLES:
             return "idle"
-        return "starved" if elapsed > self._job.patience_seconds else None
+        return "starved" if elapsed > self._request.patience_seconds else None
 
 
 def _borrows_memory(child: procfs.Process, parent: procfs.Process) -> bool:

@@ -4,7 +4,7 @@ import os
 
 from . import libc, procfs
 from .cage import Cage, carry_niceness_into_session
-from .job import DEVICES, SCRATCH_FILES, Job, Setup
+from .request import DEVICES, SCRATCH_FILES, Request, Setup
 
 # User, mount, PID, network, IPC and UTS.
 _NAMESPACES = 0x10000000 | 0x20000 | 0x20000000 | 0x40000000 | 0x8000000 | 0x4000000
@@ -41,12 +41,12 @@ class NamespaceCage(Cage):
         box = _build_root(setup)
         libc.call("sethostname", b"jail", 4)
         if setup.uid is not None:
-            libc.become(setup.uid)
+            libc.switch_user(setup.uid)
         # This renews scratch. It also closes /proc/1 to the runs, which have no capability.
         libc.keep_capability(_CAP_SYS_ADMIN)
         libc.die_with_parent()
         libc.forbid_new_privileges()
-        libc.load_filter(setup.filter, setup.calls["seccomp"])
+        self.load_filters()
         return host_pid, box
 
     def empty_scratch(self, size: int) -> None:
@@ -54,7 +54,7 @@ class NamespaceCage(Cage):
             return
         if self._size:
             libc.call("umount2", os.fsencode(self.scratch), _DETACH)
-        # A little room past each limit tells passing it from reaching it.
+        # Allow a little more than each limit, so that we can see when a run has passed it.
         options = f"size={size + 1},nr_inodes={SCRATCH_FILES + 2},mode=700"
         libc.mount("scratch", self.scratch, "tmpfs", _NO_SUID | _NO_DEVICES, options)
         os.chdir(self.scratch)
@@ -70,14 +70,14 @@ class NamespaceCage(Cage):
         room = os.statvfs(".")
         return not (room.f_bfree and room.f_ffree)
 
-    def confine(self, job: Job) -> None:
+    def confine(self, request: Request) -> None:
         libc.drop_capabilities()
 
     def processes(self, leader: int) -> list[int]:
         return [pid for pid in procfs.all_pids() if pid != 1]
 
     def kill(self, leader: int) -> None:
-        # Anywhere else, -1 would mean all of the user's programs.
+        # Outside our own PID namespace, kill(-1) would kill all of the user's programs.
         if os.getpid() != 1 or not self._size:
             raise RuntimeError("the supervisor is not process 1 of its own namespace")
         try:

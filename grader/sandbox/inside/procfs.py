@@ -4,6 +4,7 @@ import os
 
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 PAGE_KIB = os.sysconf("SC_PAGE_SIZE") // 1024
+_PF_FORKNOEXEC = 0x40
 
 
 def read(path: str) -> bytes:
@@ -62,6 +63,7 @@ class Process:
         fields = stat.rpartition(b")")[2].split()
         self.pid = pid
         self.parent = int(fields[1])
+        self.has_called_exec = not int(fields[6]) & _PF_FORKNOEXEC
         self.identity = (pid, fields[19])  # an id is used again, but not with its start time
         self.own_seconds = (int(fields[11]) + int(fields[12])) / _TICKS_PER_SECOND
         self.reaped_seconds = (int(fields[13]) + int(fields[14])) / _TICKS_PER_SECOND

@@ -13,7 +13,7 @@ import site
 import sys
 
 from . import sitecustomize
-from .job import Job
+from .request import Request
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _FILE_TYPES = (io.FileIO, io.BufferedReader, io.BufferedWriter, io.TextIOWrapper
 _Loader = sys.modules["_frozen_importlib_external"].SourceFileLoader
 
 
-def furnish() -> None:
+def add_site_builtins() -> None:
     """Give the supervisor, which starts without `site`, what a script expects to find."""
     site.setquit()
     site.setcopyright()
@@ -42,13 +42,13 @@ def furnish() -> None:
 class Script:
     """Made in the supervisor, once for any number of runs."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, request: Request) -> None:
         self.code: CodeType | None = None
-        self._path = path = job.argv[0]
-        self._imports = job.imports
-        self._orig_argv = [sys.executable, "-P", *job.argv]
-        self._stack_bytes = job.stack_bytes
-        self._env = job.env
+        self._path = path = request.argv[0]
+        self._imports = request.imports
+        self._orig_argv = [sys.executable, "-P", *request.argv]
+        self._stack_bytes = request.stack_bytes
+        self._env = request.env
         self._globals: dict[str, object] = {
             "__loader__": _Loader("__main__", path),
             "__annotations__": {},
@@ -57,7 +57,7 @@ class Script:
             "__cached__": None,
         }
 
-    def learn(self, compiled: bytes) -> None:
+    def keep_compiled(self, compiled: bytes) -> None:
         """Take the code that the first run compiled, and import what it will ask for."""
         self.code = code = marshal.loads(compiled)
         _preload(_names(code))

@@ -9,8 +9,8 @@ import resource
 
 from . import folders, libc, procfs
 from .cage import Cage, carry_niceness_into_session
-from .job import Job, Setup
 from .landlock import Ruleset
+from .request import Request, Setup
 
 _PR_SET_CHILD_SUBREAPER = 36
 _PUBLIC_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm")
@@ -52,12 +52,12 @@ class SharedCage(Cage):
                     sizes[status.st_ino] = status.st_size
         return sum(sizes.values())
 
-    def _restrict(self, job: Job) -> None:
+    def _restrict(self, request: Request) -> None:
         os.setpgid(0, 0)
-        for kind, value in job.rlimits:
+        for kind, value in request.rlimits:
             resource.setrlimit(kind, (value, value))
         if self.setup.uid is not None:
-            libc.become(self.setup.uid)
+            libc.switch_user(self.setup.uid)
         libc.drop_capabilities()
         libc.die_with_parent()
 
@@ -82,10 +82,10 @@ class LandlockCage(SharedCage):
         super().__init__(setup)
         self._ruleset = Ruleset(setup)
 
-    def confine(self, job: Job) -> int:
-        self._restrict(job)
+    def confine(self, request: Request) -> int:
+        self._restrict(request)
         self._ruleset.enforce()
-        return libc.load_filter(self.setup.filter, self.setup.calls["seccomp"], listen=True)
+        return self.load_filters(listen=True)
 
 
 class SeccompCage(SharedCage):
@@ -94,9 +94,9 @@ class SeccompCage(SharedCage):
         assert setup.uid is not None
         self._uid = setup.uid
 
-    def confine(self, job: Job) -> None:
-        self._restrict(job)
-        libc.load_filter(self.setup.filter, self.setup.calls["seccomp"])
+    def confine(self, request: Request) -> None:
+        self._restrict(request)
+        self.load_filters()
 
     def empty_scratch(self, size: int) -> None:
         super().empty_scratch(size)

@@ -9,8 +9,8 @@ import select
 from . import channel, procfs
 from .cage import Cage
 from .gate import Gate
-from .job import Job
 from .meter import Meter
+from .request import Request
 
 _SAMPLE_SECONDS = 0.01
 _LONGEST_PAUSE_SECONDS = 0.05
@@ -25,8 +25,8 @@ _FOOTPRINT_MARGIN_KIB = 1024
 class Watch:
     _footprint_kib = 0  # the supervisor's own peak, when it was last read
 
-    def __init__(self, cage: Cage, job: Job, leader: int, meter: Meter) -> None:
-        self._cage, self._job, self._leader, self._meter = cage, job, leader, meter
+    def __init__(self, cage: Cage, request: Request, leader: int, meter: Meter) -> None:
+        self._cage, self._request, self._leader, self._meter = cage, request, leader, meter
         self._events = select.poll()
         self._gate: Gate | None = None
         self._status: int | None = None
@@ -45,7 +45,7 @@ class Watch:
             stop = self._wait(host, notes, ended)
             elapsed = meter.elapsed()
             if not stop:
-                self._take_stock()
+                self._sample_usage()
         finally:
             if not self._childless:
                 self._cage.kill(self._leader)
@@ -54,7 +54,7 @@ class Watch:
                 os.close(ended)
             # A note sent at the last moment must not be taken for the next run's.
             while notes.fileno() in dict(self._events.poll(0)):
-                self._take_note(notes)
+                self._read_note(notes)
             if self._gate:
                 os.close(self._gate.listener)
         assert self._status is not None
@@ -62,8 +62,8 @@ class Watch:
         stop = stop or meter.passed_limit() or ("scratch" if code == -_SIGXFSZ else None)
         return stop, code, meter.cpu_seconds, elapsed, meter.memory_kib
 
-    def _take_stock(self) -> None:
-        """Those just reaped count too: they may have died of a fork refused at the limit."""
+    def _sample_usage(self) -> None:
+        """Processes just reaped count too: they may have ended because a fork was refused."""
         left = 0 if self._childless else self._meter.sample(self._leader)
         self._meter.tasks = max(self._meter.tasks, left + self._just_reaped)
 
@@ -77,7 +77,7 @@ class Watch:
             if host.fileno() in ready:
                 raise EOFError
             if notes.fileno() in ready:
-                self._take_note(notes)
+                self._read_note(notes)
                 continue
             if self._gate and not self._serve(self._gate, ready.get(self._gate.listener, 0)):
                 return "processes"
@@ -85,13 +85,13 @@ class Watch:
             if self._status is not None:
                 return None
             if (began := meter.elapsed()) >= due or self._just_reaped:
-                self._take_stock()
+                self._sample_usage()
                 if stop := meter.passed_limit() or meter.overdue():
                     return stop
                 rest = (meter.elapsed() - began) * _PAUSE_PER_SAMPLE_COST
                 due = meter.elapsed() + min(max(_SAMPLE_SECONDS, rest), _LONGEST_PAUSE_SECONDS)
 
-    def _take_note(self, notes: _socket.socket) -> None:
+    def _read_note(self, notes: _socket.socket) -> None:
         """Notes come from the run's first process, which hangs up before its program starts."""
         (kind, content), descriptors = channel.receive(notes)
         if kind == "error":
@@ -99,7 +99,7 @@ class Watch:
         if kind == "compiled":
             self.compiled = content
         else:
-            self._gate = Gate(descriptors[0], self._cage, self._leader, self._job.processes)
+            self._gate = Gate(descriptors[0], self._cage, self._leader, self._request.processes)
             self._events.register(descriptors[0], select.POLLIN)
 
     def _serve(self, gate: Gate, events: int) -> bool:
@@ -125,7 +125,7 @@ class Watch:
             self._meter.add_reaped(usage, self._inherited_kib(usage.ru_maxrss))
 
     def _inherited_kib(self, peak: int) -> int:
-        if self._job.warm:
+        if self._request.warm:
             return 0
         if peak > Watch._footprint_kib:
             own = procfs.field("/proc/self/status", b"VmHWM") or 0

@@ -1,33 +1,40 @@
 """The JSON API, version 1. docs/api.md describes it; fields may be added, never changed."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
-from pydantic import BaseModel, ConfigDict, ValidationError
-from sqlalchemy import select
+from pydantic import Base64Bytes, BaseModel, ConfigDict, ValidationError
 from sqlalchemy.orm import Session
 
+from grader import locale
 from grader.errors import suggest
 from grader.languages import guess_problem
-from grader.problem import Problem, translate
-from grader.result import Style, points, to_json
+from grader.locale import joined, msg
+from grader.problem import Problem, localized
+from grader.result import Style, points
 from grader.source import Source
-from grader.web import accounts, intake
-from grader.web.library import Coursework
+from grader.web.auth import accounts
+from grader.web.courses.assignments import Coursework
+from grader.web.courses.history import AttemptPoints, history_of
+from grader.web.http.access import ApiCaller, RowId
+from grader.web.http.context import RequestContext
+from grader.web.http.files import plain_file_name
 from grader.web.refusal import Code, Refusal
-from grader.web.runs import find_run
-from grader.web.tables import Mode, Submission, now
-from grader.web.visit import ApiCaller, RowId, Visit, plain_file_name
+from grader.web.storage.tables import Mode, SubmissionRow, User, now
+from grader.web.submissions import intake
+from grader.web.submissions.visibility import find_submission
 
 router = APIRouter(prefix="/api/v1")
 
 
-class NewSubmission(BaseModel):
-    # A misspelt `mode` must not turn a trial into an attempt.
+class SubmissionBody(BaseModel):
+    # A misspelt `mode` must not turn a practice run into an attempt.
     model_config = ConfigDict(extra="forbid")
 
     file: str
-    source: str
+    source: str | None = None
+    source_base64: Base64Bytes | None = None  # for a file that is not in UTF-8
     problem: str | None = None
     assignment: int | None = None
     mode: Mode = Mode.SUBMIT
@@ -35,72 +42,79 @@ class NewSubmission(BaseModel):
     style: Style | None = None
 
 
-async def _body(visit: ApiCaller) -> NewSubmission:
+async def _body(ctx: ApiCaller) -> SubmissionBody:
     """Not left to FastAPI, which would read a stranger's body before refusing them."""
     try:
-        body = NewSubmission.model_validate_json(await visit.request.body())
+        body = SubmissionBody.model_validate_json(await ctx.request.body())
     except ValidationError as invalid:
         error = invalid.errors()[0]
-        where = ".".join(map(str, error["loc"])) or "the body"
-        raise Refusal(Code.INVALID, "{where}: {why}", where=where[:50], why=error["msg"]) from None
+        where = ".".join(map(str, error["loc"]))[:50] or msg("the body")
+        raise Refusal(Code.INVALID, joined(": ", [where, error["msg"]])) from None
+    if (body.source is None) == (body.source_base64 is None):
+        raise Refusal(Code.INVALID, msg("source: give either this or `source_base64`"))
     if (body.input is not None) != (body.mode is Mode.INPUT):
-        raise Refusal(Code.INVALID, "input: goes with the mode `input`, and with no other")
+        raise Refusal(Code.INVALID, msg("input: goes with the mode `input`, and with no other"))
     return body
 
 
 @router.get("/me")
-def me(visit: ApiCaller) -> Response:
-    return _json({"id": visit.user.login, "name": visit.user.name, "role": visit.user.role})
+def me(ctx: ApiCaller) -> Response:
+    return ctx.json({"id": ctx.user.login, "name": ctx.user.name, "role": ctx.user.role})
 
 
 @router.get("/assignments")
-def assignments(visit: ApiCaller) -> Response:
-    with visit.site.database() as db:
-        found = visit.site.library.visible_to(db, visit.user)
-        return _json({"assignments": [_assignment(db, visit, each) for each in found]})
+def list_assignments(ctx: ApiCaller) -> Response:
+    with ctx.site.database() as db:
+        found = ctx.site.assignments.visible_to(db, ctx.user)
+        return ctx.json({"assignments": [_assignment(db, ctx, each) for each in found]})
 
 
 @router.post("/submissions")
-def submit(visit: ApiCaller, body: Annotated[NewSubmission, Depends(_body)]) -> Response:
-    source = Source(plain_file_name(body.file), body.source.encode())
+def submit(ctx: ApiCaller, body: Annotated[SubmissionBody, Depends(_body)]) -> Response:
+    source = Source(plain_file_name(body.file), body.source_base64 or (body.source or "").encode())
     intake.check_size(source.data)
-    with visit.site.database() as db:
-        coursework, problem = _target(db, visit, body, source)
-    key = visit.request.headers.get("idempotency-key", accounts.new_secret())
-    entry = intake.Entry(coursework, problem, source, body.mode, key, body.input or "", body.style)
-    return _one(visit, intake.accept(visit.site, visit.user, entry).id, 201)
+    with ctx.site.database() as db:
+        coursework, problem = _target(db, ctx, body, source)
+    key = ctx.request.headers.get("idempotency-key", accounts.new_secret())
+    new = intake.NewSubmission(
+        coursework, problem, source, body.mode, key, body.input or "", body.style
+    )
+    return _one(ctx, intake.accept(ctx.site, ctx.user, new).id, 201)
 
 
 @router.get("/submissions")
-def submissions(visit: ApiCaller) -> Response:
-    with visit.site.database() as db:
-        visible = [each.id for each in visit.site.library.visible_to(db, visit.user)]
-        own = select(Submission).where(
-            Submission.user_id == visit.user.id,
-            Submission.mode == Mode.SUBMIT,
-            Submission.assignment_id.in_(visible),
-        )
-        found = db.scalars(own.order_by(Submission.id.desc()))
-        return _json({"submissions": [_summary(visit, each) for each in found]})
+def list_submissions(ctx: ApiCaller) -> Response:
+    with ctx.site.database() as db:
+        found = [
+            each
+            for coursework in ctx.site.assignments.visible_to(db, ctx.user)
+            for each in history_of(db, coursework, ctx.user).values()
+        ]
+    found.sort(key=lambda each: -each.submission.id)
+    return ctx.json({"submissions": [_summary(ctx, e.submission, e.points) for e in found]})
 
 
 @router.get("/submissions/{run}")
-def submission(visit: ApiCaller, run: RowId) -> Response:
-    return _one(visit, run)
+def submission(ctx: ApiCaller, run: RowId) -> Response:
+    return _one(ctx, run)
 
 
-def _one(visit: Visit, id: int, status: int = 200) -> Response:
-    with visit.site.database() as db:
-        run = find_run(db, visit.site.library, visit.user, id)
-    return _json(
-        _summary(visit, run.submission) | {"result": run.result, "error": run.error}, status
-    )
+def _one(ctx: RequestContext, id: int, status: int = 200) -> Response:
+    with ctx.site.database() as db:
+        shown = find_submission(db, ctx.site.assignments, ctx.user, id)
+        submission = shown.submission
+        owner = db.get_one(User, submission.user_id)
+        attempt = history_of(db, shown.coursework, owner).get(id) if submission.verdict else None
+    summary = _summary(ctx, submission, attempt.points if attempt else None)
+    return ctx.json(summary | {"result": shown.result, "error": shown.error}, status)
 
 
-def _summary(visit: Visit, submission: Submission) -> dict[str, object]:
+def _summary(
+    ctx: RequestContext, submission: SubmissionRow, counted: AttemptPoints | None
+) -> dict[str, object]:
     return {
         "id": submission.id,
-        "url": f"{visit.site.address.url}/runs/{submission.id}",
+        "url": f"{ctx.site.address.url}/runs/{submission.id}",
         "assignment": submission.assignment_id,
         "problem": submission.problem,
         "mode": submission.mode,
@@ -110,25 +124,26 @@ def _summary(visit: Visit, submission: Submission) -> dict[str, object]:
         "verdict": submission.verdict,
         "score": submission.score and points(submission.score),
         "max_score": submission.max_score and points(submission.max_score),
+        "points": counted and replace(counted, reason=locale.translate(counted.reason, ctx.locale)),
     }
 
 
-def _assignment(db: Session, visit: Visit, coursework: Coursework) -> dict[str, object]:
+def _assignment(db: Session, ctx: RequestContext, coursework: Coursework) -> dict[str, object]:
     assignment = coursework.assignment
-    deadline = assignment.deadline_for(*visit.user.ids)
+    deadline = assignment.deadline_for(*ctx.user.ids)
     return {
         "id": coursework.id,
         "title": assignment.title,
-        "open": coursework.accepts(visit.user, now()),
+        "open": coursework.accepts(ctx.user, now()),
         "deadline": deadline and deadline.isoformat(),
         "feedback": assignment.feedback,
-        "languages": [language.id for language in visit.site.library.languages_of(coursework)],
+        "languages": [language.id for language in ctx.site.assignments.languages_of(coursework)],
         "exercises": [
             {
                 "id": problem.id,
-                "title": translate(problem.title, visit.locale),
+                "title": localized(problem.title, ctx.locale),
                 "weight": assignment.weight(problem),
-                "attempts_left": intake.attempts_left(db, visit.user, coursework, problem.id),
+                "attempts_left": intake.attempts_left(db, ctx.user, coursework, problem.id),
             }
             for problem in assignment.problems
         ],
@@ -136,41 +151,51 @@ def _assignment(db: Session, visit: Visit, coursework: Coursework) -> dict[str, 
 
 
 def _target(
-    db: Session, visit: Visit, body: NewSubmission, source: Source
+    db: Session, ctx: RequestContext, body: SubmissionBody, source: Source
 ) -> tuple[Coursework, Problem]:
     """Where a file goes. What is ambiguous is refused, since a wrong guess would cost a grade."""
-    visible = visit.site.library.visible_to(db, visit.user)
+    visible = ctx.site.assignments.visible_to(db, ctx.user)
     places = [each for each in visible if body.assignment in (None, each.id)]
     if not places:
-        raise Refusal(Code.NOT_FOUND, "There is no such assignment.")
+        raise Refusal(Code.NOT_FOUND, msg("There is no such assignment."))
     problems = {problem.id: problem for each in places for problem in each.assignment.problems}
-    id = _problem_id(visit, body, source, problems)
+    id = _problem_id(ctx, body, source, problems)
     places = [each for each in places if any(p.id == id for p in each.assignment.problems)]
-    places = [each for each in places if each.accepts(visit.user, now())] or places[:1]
+    places = [each for each in places if each.accepts(ctx.user, now())] or places[:1]
     if len(places) > 1:
         choices = ", ".join(f"{each.id} ({each.assignment.title})" for each in places)
-        words = "{id} is in several assignments; give the assignment, one of {choices}"
-        raise Refusal(Code.INVALID, words, id=id, choices=choices)
+        raise Refusal(
+            Code.INVALID,
+            msg(
+                "{id} is in several assignments; give the assignment, one of {choices}",
+                id=id,
+                choices=choices,
+            ),
+        )
     return places[0], problems[id]
 
 
 def _problem_id(
-    visit: Visit, body: NewSubmission, source: Source, known: dict[str, Problem]
+    ctx: RequestContext, body: SubmissionBody, source: Source, known: dict[str, Problem]
 ) -> str:
     if body.problem is not None:
         named = [id for id in known if id.casefold() == body.problem.casefold()]
         if not named:
             name = body.problem[:100]
-            hint = suggest(name, known) or f"; the exercises are {', '.join(known)}"
-            raise Refusal(Code.NOT_FOUND, "{name}: no such exercise{hint}", name=name, hint=hint)
+            hint = suggest(name, known) or msg("; the exercises are {ids}", ids=", ".join(known))
+            raise Refusal(
+                Code.NOT_FOUND, msg("{name}: no such exercise{hint}", name=name, hint=hint)
+            )
         return named[0]
-    found = guess_problem(source, visit.site.library.settings.languages, list(known.values()))
+    found = guess_problem(source, ctx.site.assignments.settings.languages, list(known.values()))
     ids = [problem.id for problem in found] or list(known)
     if len(ids) > 1:
-        words = "{file}: cannot tell which exercise this is; give the problem, one of {ids}"
-        raise Refusal(Code.INVALID, words, file=source.name, ids=", ".join(ids))
+        raise Refusal(
+            Code.INVALID,
+            msg(
+                "{file}: cannot tell which exercise this is; give the problem, one of {ids}",
+                file=source.name,
+                ids=", ".join(ids),
+            ),
+        )
     return ids[0]
-
-
-def _json(value: object, status: int = 200) -> Response:
-    return Response(to_json(value), status, media_type="application/json")

@@ -6,151 +6,181 @@ from urllib.parse import quote, urlencode
 from fastapi import APIRouter, Response
 from sqlalchemy import select
 from sqlalchemy.orm import Session
-from starlette.responses import JSONResponse
 
 from grader.cache import digest
-from grader.judge.session import limits_for
+from grader.judge.settings import limits_for
 from grader.languages import Language, detect_style, styles
+from grader.locale import msg
+from grader.problem.statement import sample_titles
+from grader.report.view.blocks import Pane
+from grader.report.view.difference import as_lines, shorten
 from grader.result import Style
 from grader.source import Source
-from grader.web import accounts, intake
-from grader.web.drafts import Desk
-from grader.web.grades import grade
-from grader.web.refusal import Refusal
-from grader.web.routes.runs import progress
-from grader.web.runs import as_seen
-from grader.web.tables import Mode, Submission, now
-from grader.web.visit import Member, RowId, Visit
+from grader.text import excerpt
+from grader.web.auth import accounts
+from grader.web.courses.grades import grade
+from grader.web.http.access import Member, RowId
+from grader.web.http.context import RequestContext
+from grader.web.refusal import Code, Refusal
+from grader.web.routes.submissions import panel_values
+from grader.web.storage.tables import Mode, SubmissionRow, now
+from grader.web.submissions import intake
+from grader.web.submissions.drafts import Workspace
+from grader.web.submissions.visibility import as_seen
 
 router = APIRouter()
 
+_MOST_SAMPLE_BYTES = 65536
+_MOST_SAMPLE_LINES = 500
+
 
 @dataclass(frozen=True)
-class _Work:
+class _EditorState:
     language: Language
     style: Style
     text: str
-    upload: Source | None = None
 
 
 @router.get("/")
-def home(visit: Member) -> Response:
-    library, user = visit.site.library, visit.user
-    unjudged = select(Submission.assignment_id, Submission.problem).where(
-        Submission.user_id == user.id, Submission.mode == Mode.SUBMIT, Submission.verdict.is_(None)
+def home(ctx: Member) -> Response:
+    assignments, user = ctx.site.assignments, ctx.user
+    unjudged = select(SubmissionRow.assignment_id, SubmissionRow.problem).where(
+        SubmissionRow.user_id == user.id,
+        SubmissionRow.mode == Mode.SUBMIT,
+        SubmissionRow.verdict.is_(None),
     )
-    with visit.site.database() as db:
+    with ctx.site.database() as db:
         standings = [
-            (coursework, grade(db, coursework, library.settings.isolation, [user]).outline)
-            for coursework in library.visible_to(db, user)
+            (coursework, grade(db, coursework, [user]).outline)
+            for coursework in assignments.visible_to(db, user)
         ]
         waiting = set(map(tuple, db.execute(unjudged)))
-    return visit.page("home.html", standings=standings, waiting=waiting, now=now())
+    return ctx.page("home.html", standings=standings, waiting=waiting, now=now())
 
 
 @router.get("/assignments/{assignment}/{problem}")
-def workspace(visit: Member, assignment: RowId, problem: str) -> Response:
-    wanted = visit.request.query_params
-    with visit.site.database() as db:
-        desk = _desk(db, visit, assignment, problem)
+def workspace_page(ctx: Member, assignment: RowId, problem: str) -> Response:
+    wanted = ctx.request.query_params
+    with ctx.site.database() as db:
+        workspace = _workspace(db, ctx, assignment, problem)
         if "language" in wanted:
-            language, style = desk.choose(wanted["language"], wanted.get("style", ""))
+            language, style = workspace.choose(wanted["language"], wanted.get("style", ""))
         else:
-            language, style = desk.last_choice(db)
-        work = _Work(language, style, desk.load(db, language, style))
-    return _page(visit, desk, work)
+            language, style = workspace.last_choice(db)
+        work = _EditorState(language, style, workspace.load(db, language, style))
+    return _page(ctx, workspace, work)
 
 
 @router.post("/assignments/{assignment}/{problem}")
-def act(visit: Member, assignment: RowId, problem: str) -> Response:
+def act(ctx: Member, assignment: RowId, problem: str) -> Response:
     """Every button of the editor's form. The text is kept first, whatever else happens."""
-    with visit.site.database() as db:
-        desk = _desk(db, visit, assignment, problem)
-    action = visit.text("do")
-    language, style = desk.choose(visit.text("language"), visit.text("style"))
-    starter = desk.starter(language, style)
-    work = _Work(language, style, visit.text("code").replace("\r\n", "\n"))
+    with ctx.site.database() as db:
+        workspace = _workspace(db, ctx, assignment, problem)
+    action = ctx.text("do")
+    language, style = workspace.choose(ctx.text("language"), ctx.text("style"))
+    starter = workspace.starter(language, style)
+    work = _EditorState(language, style, ctx.text("code").replace("\r\n", "\n"))
     try:
         if action == "switch":
-            was = desk.choose(visit.text("was_language"), visit.text("was_style"))
-            _keep(visit, desk, _Work(*was, work.text))
+            was = workspace.choose(ctx.text("was_language"), ctx.text("was_style"))
+            _keep(ctx, workspace, _EditorState(*was, work.text))
         elif action == "reset":
-            _keep(visit, desk, _Work(language, style, starter.text))
+            _keep(ctx, workspace, _EditorState(language, style, starter.text))
         else:
-            _keep(visit, desk, work)
-            work = _uploaded(visit, desk) or work
+            _keep(ctx, workspace, work)
+            work = _uploaded(ctx, workspace) or work
         if action in tuple(Mode):
-            source = work.upload or Source(starter.name, work.text.encode())
-            return _send(visit, desk, source, Mode(action))
+            with ctx.site.database() as db:
+                source = workspace.as_file(db, work.language, work.style, work.text)
+            return _send(ctx, workspace, source, Mode(action))
     except Refusal as refusal:
-        if visit.wants_json:
+        if ctx.wants_json:
             raise
-        return _page(visit, desk, work, refusal)
-    if visit.wants_json:
-        return JSONResponse({})
+        return _page(ctx, workspace, work, refusal)
+    if ctx.wants_json:
+        return ctx.json({})
     choice = urlencode({"language": work.language.id, "style": work.style})
-    return visit.redirect(f"/assignments/{assignment}/{quote(problem)}?{choice}")
+    return ctx.redirect(f"/assignments/{assignment}/{quote(problem)}?{choice}")
 
 
-def _desk(db: Session, visit: Visit, assignment: int, problem: str) -> Desk:
-    library = visit.site.library
-    coursework = library.open(db, visit.user, assignment)
-    languages = library.languages_of(coursework)
-    return Desk(visit.user, coursework, coursework.problem(problem), languages)
+def _workspace(db: Session, ctx: RequestContext, assignment: int, problem: str) -> Workspace:
+    assignments = ctx.site.assignments
+    coursework = assignments.open(db, ctx.user, assignment)
+    exercise = coursework.problem(problem)
+    languages = [each for each in assignments.languages_of(coursework) if styles(exercise, each)]
+    if not languages:
+        raise Refusal(
+            Code.INVALID,
+            msg("None of this assignment's languages can express this exercise's types."),
+        )
+    return Workspace(ctx.user, coursework, exercise, languages)
 
 
-def _keep(visit: Visit, desk: Desk, work: _Work) -> None:
-    with visit.site.database.begin() as db:
-        desk.save(db, work.language, work.style, work.text)
+def _keep(ctx: RequestContext, workspace: Workspace, work: _EditorState) -> None:
+    with ctx.site.database.begin() as db:
+        workspace.save(db, work.language, work.style, work.text)
 
 
-def _uploaded(visit: Visit, desk: Desk) -> _Work | None:
+def _uploaded(ctx: RequestContext, workspace: Workspace) -> _EditorState | None:
     """A file goes into the editor too, so that the editor always shows what was sent."""
-    source = visit.file("file")
+    source = ctx.file("file")
     if source is None:
         return None
-    language = intake.check_source(visit.site.library, desk.coursework, source)
-    style = detect_style(source, language, desk.problem.signature)
-    work = _Work(*desk.choose(language.id, style), source.text, source)
-    _keep(visit, desk, work)
+    language = intake.check_source(ctx.site.assignments, workspace.coursework, source)
+    intake.check_style(workspace.problem, language, None)
+    style = detect_style(source, language, workspace.problem.signature)
+    work = _EditorState(*workspace.choose(language.id, style), source.text)
+    with ctx.site.database.begin() as db:
+        workspace.save_upload(db, work.language, work.style, source)
     return work
 
 
-def _send(visit: Visit, desk: Desk, source: Source, mode: Mode) -> Response:
-    stdin = visit.text("input") if mode is Mode.INPUT else ""
+def _send(ctx: RequestContext, workspace: Workspace, source: Source, mode: Mode) -> Response:
+    stdin = ctx.text("input") if mode is Mode.INPUT else ""
     # A double click repeats the key. Other code from the same form, after Back, does not.
-    form = visit.text("key") or accounts.new_secret()
-    key = digest(form, desk.coursework.id, desk.problem.id, mode, source, stdin)
-    entry = intake.Entry(desk.coursework, desk.problem, source, mode, key, stdin)
-    url = f"/runs/{intake.accept(visit.site, visit.user, entry).id}"
-    if visit.wants_json:
-        return JSONResponse({"url": url, "key": accounts.new_secret()})
-    return visit.redirect(url)
+    form = ctx.text("key") or accounts.new_secret()
+    key = digest(form, workspace.coursework.id, workspace.problem.id, mode, source, stdin)
+    new = intake.NewSubmission(workspace.coursework, workspace.problem, source, mode, key, stdin)
+    url = f"/runs/{intake.accept(ctx.site, ctx.user, new).id}"
+    if ctx.wants_json:
+        return ctx.json({"url": url, "key": accounts.new_secret()})
+    return ctx.redirect(url)
 
 
-def _page(visit: Visit, desk: Desk, work: _Work, refusal: Refusal | None = None) -> Response:
-    coursework, problem = desk.coursework, desk.problem
-    handout = visit.site.library.handout(problem)
-    newest = select(Submission).where(
-        Submission.user_id == desk.user.id,
-        Submission.assignment_id == coursework.id,
-        Submission.problem == problem.id,
+def _pane(title: str, content: bytes, *, copyable: bool = False) -> Pane:
+    text = excerpt(content, _MOST_SAMPLE_BYTES)
+    return Pane(title, tuple(shorten(as_lines(text), _MOST_SAMPLE_LINES)), text if copyable else "")
+
+
+def _page(
+    ctx: RequestContext, workspace: Workspace, work: _EditorState, refusal: Refusal | None = None
+) -> Response:
+    coursework, problem = workspace.coursework, workspace.problem
+    prepared = ctx.site.problems.get(problem)
+    newest = select(SubmissionRow).where(
+        SubmissionRow.user_id == workspace.user.id,
+        SubmissionRow.assignment_id == coursework.id,
+        SubmissionRow.problem == problem.id,
     )
-    with visit.site.database() as db:
-        last = db.scalar(newest.order_by(Submission.id.desc()).limit(1))
-        run = as_seen(last, coursework, desk.user) if last else None
-        values = progress(db, visit, desk.user, coursework, problem.id, run)
-    return visit.page(
+    with ctx.site.database() as db:
+        last = db.scalar(newest.order_by(SubmissionRow.id.desc()).limit(1))
+        shown = as_seen(last, coursework, workspace.user) if last else None
+        values = panel_values(db, ctx, workspace.user, coursework, problem.id, shown)
+    given, answer = sample_titles(problem)
+    return ctx.page(
         "workspace.html",
         refusal,
         **values,
         problem=problem,
-        limits=limits_for(handout.problem, work.language),
-        samples=handout.samples,
-        languages=desk.languages,
+        limits=limits_for(prepared.problem, work.language),
+        samples=[
+            (_pane(given, case.stdin, copyable=True), _pane(answer, case.expected))
+            for case in prepared.samples
+        ],
+        languages=workspace.languages,
         styles=styles(problem, work.language),
         work=work,
-        file=desk.starter(work.language, work.style).name,
+        file=workspace.starter(work.language, work.style).name,
         key=accounts.new_secret(),
         now=now(),
     )

@@ -23,7 +23,7 @@ let watched = 0;
 
 function startEditor() {
   ace.config.set("useStrictCSP", true);
-  ace.config.set("basePath", "/static/ace");
+  ace.config.set("basePath", "/static/ace/src");
   const place = document.createElement("div");
   fields.code.after(place);
   const editor = ace.edit(place, {

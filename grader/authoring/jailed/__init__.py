@@ -1,1 +1,0 @@
-"""Scripts that run inside a jail, on the standard library alone."""

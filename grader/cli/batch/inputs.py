@@ -1,0 +1,31 @@
+"""The files and options that say what a batch grades, and for whom."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from grader.course.policy.assignment import Assignment, load_assignment
+from grader.course.roster.gradebook import Gradebook
+from grader.course.roster.students import Roster, read_roster
+from grader.problem import Catalog
+from grader.result import FeedbackLevel
+
+
+def choose_assignment(
+    path: Path | None, problems: Sequence[str], feedback: FeedbackLevel | None, catalog: Catalog
+) -> Assignment:
+    """Options win over the file."""
+    chosen = tuple({problem.id: problem for problem in map(catalog.load, problems)}.values())
+    assignment = load_assignment(path, catalog, chosen) if path else Assignment()
+    return replace(
+        assignment,
+        problems=chosen or assignment.problems,
+        feedback=feedback or assignment.feedback,
+    )
+
+
+def choose_roster(path: Path | None, gradebook: Gradebook | None) -> Roster | None:
+    roster = read_roster(path) if path else None
+    if gradebook is None:
+        return roster
+    return gradebook.roster.joined(roster) if roster else gradebook.roster

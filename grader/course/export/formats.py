@@ -1,0 +1,92 @@
+"""A class's grades as files for spreadsheets and for programs."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping
+from xml.etree import ElementTree
+
+from grader.result import Verdict, to_json
+from grader.result.classroom import ClassResult, Status, StudentResult
+from grader.text import printable
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+
+
+def grades_csv(graded: ClassResult) -> bytes:
+    """With a BOM, without which Excel garbles all but ASCII."""
+    text = io.StringIO()
+    table = csv.writer(text)
+    exercises = (as_text(exercise.id) for exercise in graded.exercises)
+    table.writerow(["id", "name", "status", *exercises, "score", "max_score"])
+    for student in graded.students:
+        scores = [*(each.score for each in student.scores), student.score]
+        if student.zero_withheld:
+            scores = [None] * len(scores)
+        identity = (as_text(student.id), as_text(student.name), student.status)
+        table.writerow([*identity, *scores, student.max_score])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def as_text(cell: str) -> str:
+    """A cell that no spreadsheet runs as a formula."""
+    return ("'" if _FORMULA.match(cell) else "") + printable(cell)
+
+
+def results_json(graded: ClassResult) -> Iterator[str]:
+    """In pieces, with a line for each student, so that a large class is never one string."""
+    for number, (name, value) in enumerate(vars(graded).items()):
+        yield f'{"," if number else "{"}\n"{name}": '
+        if isinstance(value, tuple) and value:
+            for at, item in enumerate(value):
+                yield ("," if at else "[") + "\n" + to_json(item)
+            yield "\n]"
+        else:
+            yield to_json(value)
+    yield "\n}\n"
+
+
+def junit_xml(graded: ClassResult) -> bytes:
+    """A suite for each student, with a test for each exercise."""
+    reasons = {item.student: f"{item.path} {item.reason}" for item in reversed(graded.attention)}
+    root = ElementTree.Element("testsuites", name=_xml(graded.title))
+    weights = {exercise.id: exercise.max_score for exercise in graded.exercises}
+    root.extend(_suite(each, weights, reasons.get(each.id, "")) for each in graded.students)
+    _count(root)
+    ElementTree.indent(root)
+    document: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
+    return document
+
+
+def _suite(
+    student: StudentResult, weights: Mapping[str, float], reason: str
+) -> ElementTree.Element:
+    suite = ElementTree.Element("testsuite", name=_xml(student.id))
+    results = {result.problem: result for result in student.results}
+    for each in student.scores:
+        result = results.get(each.problem)
+        seconds = sum(case.time_ms for case in result.cases) / 1000 if result else 0
+        test = ElementTree.SubElement(
+            suite, "testcase", classname=_xml(student.id), name=each.problem, time=f"{seconds:.3f}"
+        )
+        if each.score is None:
+            kind = Verdict.JE if result and result.score is None else Status.ATTENTION
+            ElementTree.SubElement(test, "error", type=kind, message=_xml(reason))
+        elif result is None:
+            ElementTree.SubElement(test, "skipped", message="not submitted")
+        elif result.verdict is not Verdict.AC:
+            message = f"{result.verdict.words}: {each.score} of {weights[each.problem]}"
+            failure = ElementTree.SubElement(test, "failure", type=result.verdict, message=message)
+            failure.text = _xml(result.message)
+    _count(suite)
+    return suite
+
+
+def _count(element: ElementTree.Element) -> None:
+    tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    for attribute, tag in tags.items():
+        element.set(attribute, str(sum(1 for _ in element.iter(tag))))
+
+
+def _xml(text: str) -> str:
+    return re.sub("[\ufffe\uffff]", "\ufffd", printable(text))

@@ -1,0 +1,1 @@
+"""From attempts to grades: the assignment, lateness, weights and overrides."""

@@ -1,0 +1,1 @@
+"""Who is in the class: rosters and gradebooks, as spreadsheets save them."""

@@ -1,0 +1,202 @@
+"""What C and C++ share: running GCC, and building a function with its driver."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+from grader.languages.builder import Builder, CompileError, CompilerFailed, CompilerStopped, Launch
+from grader.languages.dialect import Code, FunctionDriver, bundled_file
+from grader.languages.model import Argv
+from grader.locale import msg
+from grader.syntax import Function
+from grader.values.notation import write_value
+from grader.values.types import NODES, Kind
+
+WINDOWS_HINT = (
+    r"\b(?:windows|conio)\.h\b|\b(?:scanf|gets|strcpy)_s\b|\b_tmain\b",
+    msg(
+        "windows.h, conio.h and functions such as scanf_s exist only on Windows; "
+        "use the standard library"
+    ),
+)
+
+LIBRARY = "grader_library.h"  # the headers that a function need not include
+# The compiler's lines about the driver, and the driver's name in the linker's lines.
+FOREIGN_FRAME = (
+    r"^(?:In file included| +) from \S*(?:grader_\w+\.\w+|<command-line>)[:,\d]*\n"
+    r"|^\S+\.o:grader_call\.\w+:"
+    r"|^\S*grader_\w+\.(?:h|c|cpp):.*\n(?:[ \d]+\|.*\n)*"
+)
+COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+
+_OPENING = "grader_opening.h"
+_OVER_2_GIB = r"relocation (?:overflow|truncated)"
+_FIRST_ERROR = re.compile(r"^(\S+): (?:(?:fatal )?error|sorry, unimplemented): (.*)", re.MULTILINE)
+_DRIVER_FILE = re.compile(r"grader_\w+\.(?:h|c|cpp)\b")
+_CALL_FILE = re.compile(r"grader_call_(\d+)\.h")
+# What the driver's static assertions say, so that it can be translated.
+_REASONS: dict[str, str] = {
+    str(reason): reason
+    for reason in (
+        msg("a parameter has another type"),
+        msg("the result has another type"),
+        msg("the parameter that it must change is a copy; add &"),
+    )
+}
+_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
+
+
+def compile_native(
+    builder: Builder, main: str, files: Mapping[str, bytes], flags: Argv = ()
+) -> None:
+    """Huge global arrays are for the memory limit to judge, not for the linker."""
+    try:
+        builder.compile(main, files, flags)
+    except CompilerFailed as error:
+        if not re.search(_OVER_2_GIB, str(error)):
+            raise
+        command = builder.build_command(main, (*flags, "-mcmodel=medium", "-fuse-ld=bfd"))
+        # The static C library cannot reach data that far away, so link dynamically.
+        argv = tuple(word for word in command.argv if word != "-static" and "-archive" not in word)
+        try:
+            builder.make(replace(command, argv=argv), files, builder.language.artifacts)
+        except CompilerFailed:
+            raise CompileError(
+                msg("the global arrays take over 2 GiB; make them smaller")
+            ) from None
+
+
+class NativeFunction(FunctionDriver):
+    """One unit is compiled: the driver's headers, then the submission, then the calls."""
+
+    headers: ClassVar[Mapping[str, str]]  # beside wire.h: each one's name in the jail, and its file
+    first_header: ClassVar[str]
+    with_library: ClassVar[str] = ""  # a line that goes with the library's headers
+    node_structs: ClassVar[Mapping[Kind, str]]
+
+    def calls(self, code: Code, entry: Function) -> str:
+        """Defines `grader_call` and `grader_finish`, which wire.h declares."""
+        raise NotImplementedError
+
+    def sources(self, code: Code) -> dict[str, bytes]:
+        return code.files()
+
+    def supplied(self, code: Code) -> str:
+        """The node structs that the file may need, and does not define."""
+        return "".join(
+            self.node_structs[kind]
+            for kind in NODES
+            if (self.uses(kind) or kind in code.text) and not own_struct(code, kind)
+        )
+
+    def build(
+        self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
+    ) -> Launch:
+        name, unit = code.language.source_name, f"grader_call{code.language.extensions[0]}"
+        calls = self.calls(code, self.required(entry, code))
+        headers = {"grader_wire.h": "c/wire.h", **self.headers}
+        files = self.sources(code) | {file: bundled_file(path) for file, path in headers.items()}
+        library = ("-include", f"{prepared}/{LIBRARY}" if prepared else LIBRARY)
+        untyped = "int " if code.outline["untyped_main"] else ""
+        before = f"{self.supplied(code)}#define main {untyped}grader_leftover_main\n"
+
+        def compile(opening: str, flags: Argv) -> None:
+            text = f'#include "{self.first_header}"\n{opening}{before}#include "{name}"\n{calls}'
+            compile_native(builder, unit, files | {unit: text.encode()}, flags)
+
+        try:
+            compile(self.with_library, library)
+        except CompileError as error:
+            if isinstance(error, CompilerStopped):
+                raise
+            if "#include" in code.text or "typedef" in code.text:
+                # A file that stands alone may use a name, such as `count`, that the library takes.
+                with contextlib.suppress(CompileError):
+                    compile("", ())
+                    return Launch(name)
+            first = _FIRST_ERROR.search(str(error))
+            if first and (not _DRIVER_FILE.search(first[1]) or ".o:" in first[1]):
+                raise
+            # Without the calls, a missing brace is reported at the student's own last line.
+            # The file stays as it is, since the compiler quotes its lines by number.
+            opening = {_OPENING: f"{self.with_library}{self.supplied(code)}".encode()}
+            command = builder.build_command(name, (*library, "-include", _OPENING, "-fsyntax-only"))
+            builder.make(command, files | opening, ())
+            if first is None:
+                raise
+            raise self._cannot_call(str(error), first[2]) from None
+        return Launch(name)
+
+    def _cannot_call(self, said: str, why: str) -> CompileError:
+        at = _CALL_FILE.search(said)
+        function = self.signature.functions[int(at[1]) % len(self.signature.functions) if at else 0]
+        if re.search(r"grader|argument of unary|subscripted value", why):  # of the driver's code
+            why = msg("a parameter has another type")
+        return CompileError(
+            msg(
+                "{name} cannot be called as `{wanted}`: {why}",
+                name=function.name,
+                wanted=self.declaration(function),
+                why=_REASONS.get(why.removeprefix("static assertion failed: ").strip('"'), why),
+            )
+        )
+
+    def node_comments(self) -> str:
+        """For a starter: the node structs that its functions use."""
+        lines = [
+            line
+            for kind in NODES
+            if self.uses(kind)
+            for line in self.node_structs[kind].splitlines()
+        ]
+        return "".join(f"// {line}\n" for line in lines) + "\n" * bool(lines)
+
+
+def dispatch(bodies: Iterable[Iterable[str] | None], finish: str = "") -> str:
+    """The code for `calls`, from the statements that call each function, or None if it is missing.
+
+    Each call claims a file of its own, so that a compiler's error tells whose it is.
+    """
+    lines = ["static void grader_call(grader_int grader_index) {"]
+    for at, body in enumerate(bodies):
+        lines += f'#line 1 "grader_call_{at}.h"', f"if (grader_index == {at}) {{"
+        lines += *(body or ["grader_missing();"]), "}"
+    return "\n".join([*lines, "}", f"static void grader_finish(void) {{ {finish} }}\n"])
+
+
+def own_struct(code: Code, kind: Kind) -> str | None:
+    """The type's name, where the submission defines its own TreeNode or ListNode."""
+    outline = code.outline
+    if kind in outline.names("class"):
+        return f"struct {kind}"
+    unparsed = [helper.text for helper in code.submission.helpers if helper.name in code.text]
+    if outline.has_errors or not outline.readable:
+        unparsed.append(code.text)
+    text = re.sub(COMMENT, " ", "\n".join(unparsed))
+    if re.search(rf"\b(?:struct|class)\s+{kind}\s*\{{", text):
+        return f"struct {kind}"
+    is_alias = kind in outline.names("alias") or re.search(rf"\}}\s*{kind}\s*;", text)
+    return str(kind) if is_alias and not has_typedef(code, kind) else None
+
+
+def has_typedef(code: Code, kind: Kind) -> bool:
+    """As in `typedef struct TreeNode TreeNode;`, which defines no struct."""
+    return bool(re.search(rf"typedef\s+struct\s+{kind}\b[\s\w*,]{{1,200}};", code.text))
+
+
+def literal(value: Any, kind: Kind) -> str:
+    """A scalar as both languages write it. Nodes have no literal, and are shown as on LeetCode."""
+    if kind not in (Kind.CHAR, Kind.STR):
+        return write_value(value).replace("Infinity", "INFINITY").replace("NaN", "NAN")
+    quote = "'" if kind is Kind.CHAR else '"'
+    escapes = {**_ESCAPES, quote: f"\\{quote}"}
+
+    def spell(letter: str) -> str:
+        if letter in escapes or letter.isprintable():
+            return escapes.get(letter, letter)
+        return "".join(f"\\{byte:03o}" for byte in letter.encode(errors="replace"))
+
+    return quote + "".join(map(spell, value)) + quote

@@ -1,0 +1,58 @@
+"""C++."""
+
+import contextlib
+import re
+from pathlib import Path
+
+from grader.languages.builder import Builder, CompileError, Launch
+from grader.languages.c.native import FOREIGN_FRAME, LIBRARY, WINDOWS_HINT, compile_native
+from grader.languages.cpp.function import CppFunction
+from grader.languages.cpp.headers import headers_to_precompile, precompiled
+from grader.languages.dialect import Code, Dialect, ProgramDriver, grammar_of
+from grader.sandbox import Isolation
+from grader.syntax import Function
+
+# Errors that only a newer standard gives, each with the last standard that takes the code.
+_OLDER_STANDARDS = {
+    r"error: reference to .(?:size|data|empty|byte|visit|any|apply|sample|format|span|ranges"
+    r"|numbers|gcd|lcm|clamp|reduce|erase|midpoint|print). is ambiguous": "-std=gnu++14",
+    r"error: .gets. was not declared": "-std=gnu++11",
+}
+
+
+class _Program(ProgramDriver):
+    def prepare(self, code: Code, isolation: Isolation) -> Path | None:
+        headers = headers_to_precompile(code.text)
+        return precompiled(headers, code.language, isolation) if headers else None
+
+    def build(
+        self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
+    ) -> Launch:
+        name, files = code.language.source_name, code.files()
+        library = ("-include", f"{prepared}/{LIBRARY}") if prepared else ()
+        try:
+            compile_native(builder, name, files, library)
+        except CompileError as error:
+            for sign, standard in _OLDER_STANDARDS.items():
+                if re.search(sign, str(error)):
+                    with contextlib.suppress(CompileError):
+                        compile_native(builder, name, files, (standard,))
+                        return Launch(name)
+            raise
+        return Launch(name)
+
+
+DIALECT = Dialect(
+    grammar=grammar_of("c", "cpp"),
+    comment="//",
+    needs_main=True,
+    program=_Program,
+    function=CppFunction,
+    compile_hints=(WINDOWS_HINT,),
+    exception=r"terminate called after throwing an instance of '([^'\n]*)'",
+    known_exceptions=(
+        "std::(out_of_range|length_error|invalid_argument|logic_error|runtime_error|bad_alloc"
+        "|bad_array_new_length|bad_function_call|bad_optional_access|system_error)"
+    ),
+    foreign_frame=FOREIGN_FRAME,
+)

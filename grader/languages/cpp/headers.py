@@ -1,0 +1,56 @@
+"""Precompiled headers for C++: which one a file may have, and making it."""
+
+import functools
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.languages.builder import Builder
+from grader.languages.c.native import LIBRARY
+from grader.languages.model import Language
+from grader.languages.prepared import prepared_folder
+from grader.locale import msg
+from grader.sandbox import Isolation
+
+WHOLE_LIBRARY = ("bits/stdc++.h",)
+# Slow to read and in most programs. Each combination is one more file in the cache.
+_WITH_IOSTREAM = ("algorithm", "vector")
+# The standard lets its own headers come in any order. Anything else, such as a macro, a pragma or
+# another header, could change what those after it mean. Matching the start of the file like this
+# spares a program the cost of loading the C++ grammar.
+_STANDARD_INCLUDE = re.compile(
+    r"(?:\s++|//(?:\\\n|[^\n])*+|(?>/\*[\s\S]*?(?:\*/|\Z)))*+#[ \t]*+include[ \t]*+"
+    r"<(bits/stdc\+\+\.h|[a-z_]++|(?:assert|ctype|limits|math|stdint|stdio|stdlib|string|time)\.h)>"
+)
+
+
+def headers_to_precompile(text: str) -> tuple[str, ...]:
+    """Only headers that the file itself starts with, so that it gains no name."""
+    leading, at = set(), 0
+    while include := _STANDARD_INCLUDE.match(text, at):
+        leading.add(include[1])
+        at = include.end()
+    if leading.issuperset(WHOLE_LIBRARY):
+        return WHOLE_LIBRARY
+    if "iostream" in leading:
+        return ("iostream", *(name for name in _WITH_IOSTREAM if name in leading))
+    return ()
+
+
+def precompiled(headers: tuple[str, ...], language: Language, isolation: Isolation) -> Path | None:
+    what = msg(
+        "the precompiled {language} library ({headers})",
+        language=language.name,
+        headers=", ".join(headers),
+    )
+    make = functools.partial(_precompile, headers)
+    return prepared_folder(what, language, isolation, make, inputs=headers)
+
+
+def _precompile(headers: tuple[str, ...], builder: Builder) -> Mapping[str, bytes]:
+    only_gcc = "#ifdef __clang__\n#error\n#endif\n"  # Clang's cannot move to another folder
+    files = {LIBRARY: (only_gcc + "".join(f"#include <{name}>\n" for name in headers)).encode()}
+    run = builder.attempt(builder.build_command(LIBRARY, ("-c",)), files, ["program"])
+    if run.stop or run.exit_code or not run.files:
+        return {}
+    return {**files, f"{LIBRARY}.gch": run.files["program"]}

@@ -1,0 +1,49 @@
+"""Results as plain text, for a file or a course system."""
+
+from grader.locale import DEFAULT_LOCALE, msg
+from grader.report.text.layout import unpainted
+from grader.report.text.result import TextRenderer
+from grader.report.view import units
+from grader.report.view.blocks import Points
+from grader.report.view.replay import replay_at_home
+from grader.report.view.result import ResultView
+from grader.report.view.student import exercise_views
+from grader.result import Result
+from grader.result.classroom import ClassResult, Status, StudentResult
+
+
+def result_text(result: Result, locale: str, counted: Points | None = None) -> str:
+    """Shows all that `result` holds, so pass it through `for_student` first."""
+    view = ResultView(result, replay=replay_at_home(result), counted=counted)
+    return unpainted("\n".join(TextRenderer(locale).lines(view)))
+
+
+def student_text(
+    class_result: ClassResult, student: StudentResult, locale: str = DEFAULT_LOCALE
+) -> str:
+    """What a student's page says, but for the source."""
+    paint = TextRenderer(locale).paint
+    total = f"{units.score(student.score)} / {units.score(student.max_score)}"
+    if student.status is Status.NOT_SUBMITTED and not student.score:
+        total = msg("Not submitted")
+    elif student.score is None:
+        total = msg("Not graded yet")
+    lines = [
+        paint(class_result.title),
+        paint(f"{student.name} ({student.id}): ") + paint(total),
+    ]
+    lines += [f"- {paint(note)}" for note in student.notes]
+    for view in exercise_views(class_result, student):
+        cell = view.cell
+        lines += ["", f"== {paint(view.exercise.title)} ({paint(view.exercise.id)}) =="]
+        if cell.explanation:
+            lines.append(paint(cell.explanation))
+        if view.result:
+            lines.append(result_text(view.result, locale, view.points))
+        elif cell.score is not None:
+            lines.append(" / ".join(map(units.score, view.points)))
+        else:
+            lines.append(
+                paint(msg("Not submitted") if cell.state == "missing" else msg("Not graded yet"))
+            )
+    return "\n".join(lines) + "\n"

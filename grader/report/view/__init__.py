@@ -1,0 +1,1 @@
+"""What a report shows, decided once for the terminal and for HTML."""

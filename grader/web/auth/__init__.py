@@ -1,0 +1,1 @@
+"""Who someone is: accounts, passwords, tokens, and limits on guessing them."""

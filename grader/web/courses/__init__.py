@@ -1,0 +1,1 @@
+"""A course: its students, assignments and grades."""

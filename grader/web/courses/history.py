@@ -1,0 +1,69 @@
+"""One student's attempts at an assignment, and the points that each of them is worth."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from sqlalchemy.orm import Session
+
+from grader.course.policy.student_grade import StudentGrade
+from grader.locale import joined, msg
+from grader.result.classroom import ExerciseScore
+from grader.web.courses.assignments import Coursework
+from grader.web.courses.grades import as_student, attempts_of
+from grader.web.storage.tables import SubmissionRow, User
+
+
+@dataclass(frozen=True)
+class AttemptPoints:
+    """After the exercise's weight and lateness. The attempt that counts has any override too."""
+
+    score: float | None
+    max_score: float
+    counts: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class HistoryEntry:
+    submission: SubmissionRow
+    number: int  # among the attempts at its exercise, from 1
+    points: AttemptPoints | None  # None until it is judged, or if its exercise was removed
+    late: bool = False
+
+
+def history_of(db: Session, coursework: Coursework, user: User) -> dict[int, HistoryEntry]:
+    """By submission id, the oldest first."""
+    rows = attempts_of(db, coursework, [user])[user.id]
+    seen: Counter[str] = Counter()
+    history = {}
+    for row in rows:
+        seen[row.problem] += 1
+        history[row.id] = HistoryEntry(row, seen[row.problem], None)
+
+    judged = [row for row in rows if row.verdict]
+    student = as_student(user, judged)
+    grade = StudentGrade(coursework.assignment, student, each_exercise=True)
+    by_rules = StudentGrade(replace(coursework.assignment, overrides={}), student, True)
+    counted = {score.problem: score for score in grade.result().scores}
+    for row, attempt in zip(judged, student.attempts, strict=True):
+        if (final := counted.get(row.problem)) and final.attempt:
+            scored = by_rules.score(attempt, [row.problem])
+            counting = history[judged[final.attempt - 1].id]
+            counts, weight = counting.submission is row, grade.weights[row.problem]
+            score = final if counts else scored.scores[row.problem]
+            reasons = [*_reasons(score, weight, scored.late.note)]
+            if not counts:
+                reasons.append(msg("Attempt {number} counts instead.", number=counting.number))
+            points = AttemptPoints(score.score, weight, counts, joined(" ", reasons))
+            history[row.id] = replace(history[row.id], points=points, late=scored.late.days > 0)
+    return history
+
+
+def _reasons(score: ExerciseScore, weight: float, lateness: str) -> Iterator[str]:
+    if score.earned not in (None, score.score):
+        yield msg("The code earned {earned} of {most} points.", earned=score.earned, most=weight)
+    if score.override is not None:
+        yield msg("The instructor set the score: {reason}", reason=score.override)
+    elif lateness:
+        yield lateness

@@ -1,0 +1,1 @@
+"""What every route shares: the request, access checks, rendering and security headers."""

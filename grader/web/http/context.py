@@ -1,0 +1,97 @@
+"""One request: who sent it, its form and its language, and the page that answers it."""
+
+import hashlib
+import hmac
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from fastapi import Request
+from starlette.datastructures import FormData, UploadFile
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from grader.locale import locales, msg
+from grader.result import to_json
+from grader.source import Source
+from grader.web.auth import accounts
+from grader.web.http.files import plain_file_name
+from grader.web.http.locales import LOCALE_COOKIE, locale_of
+from grader.web.http.rendering import render
+from grader.web.refusal import Code, Refusal
+from grader.web.site import Site
+from grader.web.storage.tables import User
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+@dataclass
+class RequestContext:
+    request: Request
+    signed_in: User | None = None
+    form: FormData = field(default_factory=FormData)
+
+    def __post_init__(self) -> None:
+        self.site: Site = self.request.app.state.site
+        self.address = self.request.client.host if self.request.client else ""
+        # With this prefix a browser lets no neighboring site set the cookie.
+        self._cookie = "__Host-grader" if self.site.address.secure else "grader"
+        # Anonymous visitors get a session id too, because the CSRF token is derived from it.
+        sent = self.request.cookies.get(self._cookie)
+        self.secret = sent or accounts.new_secret()
+        # Another site's form comes without the cookie, and must not get to replace it.
+        self._needs_no_cookie = sent if self.request.method == "GET" else self.secret
+        self.locale = locale_of(self.request)
+
+    @property
+    def user(self) -> User:
+        assert self.signed_in is not None
+        return self.signed_in
+
+    @property
+    def csrf(self) -> str:
+        return hmac.new(self.secret.encode(), b"csrf", hashlib.sha256).hexdigest()
+
+    @property
+    def wants_json(self) -> bool:
+        """The API's callers, and the pages' own script."""
+        accepts = self.request.headers.get("accept", "")
+        return self.request.scope["path"].startswith("/api/") or "application/json" in accepts
+
+    def text(self, name: str) -> str:
+        value = self.form.get(name, "")
+        if not isinstance(value, str) or _UNSTORABLE.search(value):
+            raise Refusal(Code.INVALID, msg("The form holds something that is not text."))
+        return value
+
+    def file(self, name: str) -> Source | None:
+        upload = self.form.get(name)
+        if not isinstance(upload, UploadFile) or not upload.filename:
+            return None
+        return Source(plain_file_name(upload.filename), upload.file.read())
+
+    def needed_file(self, name: str) -> Source:
+        if file := self.file(name):
+            return file
+        raise Refusal(Code.INVALID, msg("Choose a file first."))
+
+    def page(self, template: str, refusal: Refusal | None = None, **values: object) -> Response:
+        error = refusal and refusal.message
+        html = render(template, self.locale, ctx=self, error=error, **values)
+        status, headers = (refusal.status, refusal.headers) if refusal else (200, None)
+        return self._with_cookies(HTMLResponse(html, status, headers))
+
+    def json(self, value: object, status: int = 200, headers: Mapping[str, str] = {}) -> Response:
+        """With `?translatable=1`, messages carry their ids, so that the caller can translate."""
+        text = to_json(value, translatable=self.request.query_params.get("translatable") == "1")
+        return Response(text, status, headers, media_type="application/json")
+
+    def redirect(self, path: str) -> Response:
+        return self._with_cookies(RedirectResponse(path, 303))
+
+    def _with_cookies(self, response: Response) -> Response:
+        secure = self.site.address.secure
+        if self.secret != self._needs_no_cookie:
+            response.set_cookie(self._cookie, self.secret, httponly=True, secure=secure)
+        if (chosen := self.request.query_params.get("locale")) in locales():
+            response.set_cookie(LOCALE_COOKIE, chosen, max_age=365 * 86400, secure=secure)
+        return response

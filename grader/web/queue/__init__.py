@@ -1,0 +1,1 @@
+"""Getting stored submissions judged, in a fair order."""

@@ -1,0 +1,178 @@
+"""Moves stored submissions to the workers, and their results back.
+
+The database alone says what is still to do, so a crash at any point loses nothing: what was
+running is due again at the next start.
+"""
+
+import logging
+import threading
+import time
+from concurrent.futures import Future
+from datetime import timedelta
+from queue import SimpleQueue
+from typing import Any, Self
+
+from sqlalchemy import select, update
+
+from grader.errors import InputError
+from grader.result import Result, Verdict, to_json
+from grader.text import printable
+from grader.web.courses.assignments import AssignmentStore
+from grader.web.queue.fairness import FairQueue, Ticket
+from grader.web.queue.jobs import job_for
+from grader.web.queue.regrades import regrade
+from grader.web.storage.database import Database
+from grader.web.storage.tables import Mode, SubmissionRow, now
+from grader.workers import Workers
+
+RETRY_SECONDS = (2, 10)  # after each judge error, until it is stored as one
+SWEEP_SECONDS = 2.0
+_FIRST_TURN_SECONDS = 0.3
+_JOBS_IN_THE_PACE = 20
+
+log = logging.getLogger("grader.web")
+
+
+class Dispatcher:
+    def __init__(self, database: Database, workers: Workers, assignments: AssignmentStore) -> None:
+        self._database = database
+        self._workers = workers
+        self._assignments = assignments
+        self._queue = FairQueue()
+        self._queue_lock = threading.Lock()
+        self._finished: SimpleQueue[tuple[Ticket, SubmissionRow, Future[Result]]] = SimpleQueue()
+        self._wake = threading.Event()
+        self._stopping = False
+        self._next_sweep = 0.0
+        self._turn_seconds = _FIRST_TURN_SECONDS
+        self._thread = threading.Thread(target=self._run, name="grader-dispatcher", daemon=True)
+
+    def __enter__(self) -> Self:
+        with self._database.begin() as db:  # whatever failed may have been mended since
+            regrade(db, SubmissionRow.verdict == Verdict.JE)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping = True
+        self._wake.set()
+        self._thread.join()
+
+    def notify(self, submission: SubmissionRow) -> None:
+        """Spares a committed submission the wait for the next sweep."""
+        with self._queue_lock:
+            self._queue.add(Ticket(submission.id, submission.user_id))
+        self._wake.set()
+
+    def ahead_of(self, submission: SubmissionRow) -> int:
+        with self._queue_lock:
+            return self._queue.ahead_of(submission.user_id)
+
+    def seconds_for(self, turns: int) -> float:
+        """About how long that many turns take, at the pace of the latest jobs."""
+        return turns * self._turn_seconds
+
+    def _run(self) -> None:
+        while not self._stopping:
+            self._wake.clear()
+            try:
+                self._step()
+            except Exception as error:
+                # Most likely the database is away. What was not stored is still due.
+                log.error("Judging is paused: %s", printable(str(error)).partition("\n")[0])
+                time.sleep(SWEEP_SECONDS)
+            self._wake.wait(SWEEP_SECONDS)
+
+    def _step(self) -> None:
+        while not self._finished.empty():
+            ticket, submission, future = self._finished.get()
+            try:
+                self._store(submission, _outcome(submission, future))
+            finally:
+                self._release(ticket)
+        if time.monotonic() >= self._next_sweep:
+            self._sweep()
+        capacity = self._workers.capacity
+        while next_ticket := self._take(capacity):
+            started = False
+            try:
+                started = self._start(next_ticket, capacity)
+            finally:
+                if not started:
+                    self._release(next_ticket)
+
+    def _sweep(self) -> None:
+        due = select(SubmissionRow.id, SubmissionRow.user_id, SubmissionRow.verdict.is_not(None))
+        with self._database() as db:
+            rows = db.execute(
+                due.where(SubmissionRow.due_at <= now()).order_by(SubmissionRow.id)
+            ).all()
+        with self._queue_lock:
+            for row in rows:
+                self._queue.add(Ticket(*row))
+        self._next_sweep = time.monotonic() + SWEEP_SECONDS
+
+    def _take(self, capacity: int) -> Ticket | None:
+        with self._queue_lock:
+            return self._queue.take() if self._queue.running < capacity else None
+
+    def _release(self, ticket: Ticket) -> None:
+        with self._queue_lock:
+            self._queue.finish(ticket)
+
+    def _start(self, ticket: Ticket, capacity: int) -> bool:
+        with self._database() as db:
+            submission = db.get(SubmissionRow, ticket.submission)
+            if submission is None or not submission.pending:
+                return False
+            try:
+                job = job_for(self._assignments, db, submission)
+                future = self._workers.submit(job, fresh=submission.fresh)
+            except Exception as error:  # one job that cannot be made must not stop the others
+                future = Future()
+                future.set_exception(error)
+
+        began = time.monotonic()
+
+        def report(done: Future[Result]) -> None:
+            turn = (time.monotonic() - began) / capacity
+            self._turn_seconds += (turn - self._turn_seconds) / _JOBS_IN_THE_PACE
+            self._finished.put((ticket, submission, done))
+            self._wake.set()
+
+        future.add_done_callback(report)
+        return True
+
+    def _store(self, submission: SubmissionRow, values: dict[str, Any]) -> None:
+        unchanged = (SubmissionRow.id == submission.id, SubmissionRow.version == submission.version)
+        with self._database.begin() as db:
+            db.execute(
+                update(SubmissionRow)
+                .where(*unchanged)
+                .values(version=submission.version + 1, **values)
+            )
+
+
+def _outcome(submission: SubmissionRow, future: Future[Result]) -> dict[str, Any]:
+    """The columns that a finished job changes."""
+    values = dict.fromkeys(("due_at", "verdict", "score", "max_score", "result", "error"))
+    values |= {"fresh": False, "near_time_limit": False}
+    try:
+        result = future.result()
+    except Exception as error:
+        cause = printable(str(error) or repr(error))
+        if isinstance(error, InputError) and submission.mode is not Mode.SUBMIT:
+            return values | {"error": cause}
+        values["verdict"] = Verdict.JE
+    else:
+        cause = result.message
+        copied = ("verdict", "score", "max_score", "near_time_limit")
+        values |= {key: getattr(result, key) for key in copied}
+        values["result"] = to_json(result, translatable=True)
+    if values["verdict"] is Verdict.JE:
+        log.warning("Submission %d met a judge error: %s", submission.id, cause)
+        values["error"] = cause
+        if submission.mode is Mode.SUBMIT and submission.failures < len(RETRY_SECONDS):
+            delay = timedelta(seconds=RETRY_SECONDS[submission.failures])
+            return {"due_at": now() + delay, "failures": submission.failures + 1}
+    return values

@@ -1,0 +1,36 @@
+"""Turning a stored submission into a job for a worker."""
+
+from dataclasses import replace
+
+from sqlalchemy.orm import Session
+
+from grader.errors import InputError, JudgeError
+from grader.grading import Job
+from grader.locale import msg
+from grader.result import FeedbackLevel
+from grader.source import Source
+from grader.web.courses.assignments import AssignmentStore
+from grader.web.refusal import Refusal
+from grader.web.storage.tables import AssignmentRow, Mode, SubmissionRow
+
+
+def job_for(assignments: AssignmentStore, db: Session, submission: SubmissionRow) -> Job:
+    try:
+        coursework = assignments.coursework(db.get_one(AssignmentRow, submission.assignment_id))
+        problem = coursework.problem(submission.problem)
+    except InputError as error:
+        raise JudgeError(str(error)) from None
+    except Refusal:
+        raise JudgeError(
+            msg("{problem} is no longer in the assignment", problem=submission.problem)
+        ) from None
+    teaching = coursework.assignment.feedback is FeedbackLevel.FULL
+    settings = replace(
+        assignments.settings,
+        style=submission.style,
+        # What counts is explained at every level, for the instructor's groups of bugs.
+        explain=submission.mode is Mode.SUBMIT or (submission.mode is Mode.SAMPLES and teaching),
+        samples_only=submission.mode is Mode.SAMPLES,
+        own_input=submission.stdin,
+    )
+    return Job(problem, Source(submission.file, submission.source), settings)

@@ -1,0 +1,173 @@
+"""Getting in and out, and one's own account."""
+
+import re
+
+from fastapi import APIRouter, Response
+from sqlalchemy.orm import Session
+
+from grader.course.roster.names import id_key
+from grader.locale import msg
+from grader.web.auth import accounts, throttle
+from grader.web.http.access import Anyone, Member
+from grader.web.http.context import RequestContext
+from grader.web.refusal import Code, Refusal
+from grader.web.storage.tables import Purpose, Role, User
+
+router = APIRouter()
+
+
+@router.get("/sign-in")
+def sign_in_page(ctx: Anyone) -> Response:
+    return ctx.redirect(_destination(ctx)) if ctx.signed_in else ctx.page("sign_in.html")
+
+
+@router.post("/sign-in")
+def sign_in(ctx: Anyone) -> Response:
+    try:
+        user = _check_password(ctx, ctx.text("login"), ctx.text("password"))
+    except Refusal as refusal:
+        return ctx.page("sign_in.html", refusal)
+    with ctx.site.database.begin() as db:
+        _start_session(db, ctx, user)
+    return ctx.redirect(_destination(ctx))
+
+
+@router.post("/sign-out")
+def sign_out(ctx: Member) -> Response:
+    with ctx.site.database.begin() as db:
+        accounts.use_up(db, Purpose.SESSION, ctx.secret)
+    ctx.secret = accounts.new_secret()
+    return ctx.redirect("/sign-in")
+
+
+@router.get("/join/{secret}")
+def join_page(ctx: Anyone, secret: str) -> Response:
+    """Changes nothing, because a mail scanner opens every link before its reader does."""
+    return ctx.page("join.html", invited=_invited(ctx, secret))
+
+
+@router.post("/join/{secret}")
+def join(ctx: Anyone, secret: str) -> Response:
+    invited = _invited(ctx, secret)
+    try:
+        password_hash = _new_password(ctx)
+    except Refusal as refusal:
+        return ctx.page("join.html", refusal, invited=invited)
+    with ctx.site.database.begin() as db:
+        if not accounts.use_up(db, Purpose.LINK, secret):
+            raise _spent_link()
+        accounts.set_password(db, db.get_one(User, invited.id), password_hash)
+        _start_session(db, ctx, invited)
+    return ctx.redirect(_destination(ctx))
+
+
+@router.get("/setup/{secret}")
+def setup_page(ctx: Anyone, secret: str) -> Response:
+    _check_setup_link(ctx, secret)
+    return ctx.page("setup.html")
+
+
+@router.post("/setup/{secret}")
+def set_up(ctx: Anyone, secret: str) -> Response:
+    """Makes an instructor, or gives one who is locked out a new password."""
+    _check_setup_link(ctx, secret)
+    try:
+        password_hash = _new_password(ctx)
+        with ctx.site.database.begin() as db:
+            if not accounts.use_up(db, Purpose.SETUP, secret):
+                raise _spent_link()
+            user = accounts.find_user(db, ctx.text("login"))
+            if user is None or not user.is_instructor:
+                user = accounts.add_user(db, ctx.text("login"), ctx.text("name"), Role.INSTRUCTOR)
+            user.active = True
+            accounts.set_password(db, user, password_hash)
+            _start_session(db, ctx, user)
+    except Refusal as refusal:
+        return ctx.page("setup.html", refusal)
+    return ctx.redirect("/teach")
+
+
+@router.get("/account")
+def account_page(ctx: Member) -> Response:
+    return ctx.page("account.html")
+
+
+@router.post("/account/password")
+def change_password(ctx: Member) -> Response:
+    try:
+        _check_password(ctx, ctx.user.login, ctx.text("current"))
+        password_hash = _new_password(ctx)
+    except Refusal as refusal:
+        return ctx.page("account.html", refusal)
+    with ctx.site.database.begin() as db:
+        accounts.set_password(db, db.get_one(User, ctx.user.id), password_hash)
+        _start_session(db, ctx, ctx.user)
+    return ctx.redirect("/account?changed=1")
+
+
+@router.post("/account/token")
+def make_token(ctx: Member) -> Response:
+    with ctx.site.database.begin() as db:
+        token = accounts.issue(db, Purpose.API, ctx.user)
+    return ctx.page("account.html", token=token)
+
+
+def _check_password(ctx: RequestContext, login: str, password: str) -> User:
+    limiter, login = ctx.site.throttle, id_key(login[: accounts.MAX_NAME])
+    limiter.check(throttle.GUESSES_AT_LOGIN, login)
+    limiter.check(throttle.GUESSES_FROM_ADDRESS, ctx.address)
+    limiter.spend(throttle.GUESSES_AT_LOGIN_FROM_ADDRESS, ctx.address, login)
+    with ctx.site.database() as db:
+        user = accounts.find_user(db, login)
+    if not accounts.password_matches(user, password) or user is None:
+        limiter.count(throttle.GUESSES_AT_LOGIN, login)
+        limiter.count(throttle.GUESSES_FROM_ADDRESS, ctx.address)
+        raise Refusal(Code.FORBIDDEN, msg("The id or the password is wrong."))
+    limiter.forgive(throttle.GUESSES_AT_LOGIN_FROM_ADDRESS, ctx.address, login)
+    return user
+
+
+def _new_password(ctx: RequestContext) -> str:
+    if ctx.text("password") != ctx.text("again"):
+        raise Refusal(Code.INVALID, msg("The two passwords differ."))
+    return accounts.hash_password(ctx.text("password"))
+
+
+def _start_session(db: Session, ctx: RequestContext, user: User) -> None:
+    """With a new secret, so that a cookie planted before the sign-in stays worthless."""
+    accounts.use_up(db, Purpose.SESSION, ctx.secret)
+    ctx.secret, ctx.signed_in = accounts.issue(db, Purpose.SESSION, user), user
+
+
+def _destination(ctx: RequestContext) -> str:
+    wanted = ctx.request.query_params.get("next", "")
+    if re.fullmatch(r"(/[\w.~%-]+)+", wanted, re.ASCII):
+        return wanted
+    return "/teach" if ctx.user.is_instructor else "/"
+
+
+def _invited(ctx: RequestContext, secret: str) -> User:
+    with ctx.site.database() as db:
+        user = accounts.holder(db, Purpose.LINK, secret)
+    if user is None:
+        raise _spent_link()
+    return user
+
+
+def _check_setup_link(ctx: RequestContext, secret: str) -> None:
+    with ctx.site.database() as db:
+        if not accounts.is_valid(db, Purpose.SETUP, secret):
+            raise Refusal(
+                Code.NOT_FOUND,
+                msg("This link was used, or has expired. Restart with --setup for a new one."),
+            )
+
+
+def _spent_link() -> Refusal:
+    return Refusal(
+        Code.NOT_FOUND,
+        msg(
+            "This link was used, or has expired. Sign in with your password, "
+            "or ask your instructor for a new link."
+        ),
+    )

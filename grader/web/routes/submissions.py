@@ -1,0 +1,76 @@
+"""The page of one submission or practice run."""
+
+from typing import Any
+
+from fastapi import APIRouter, Response
+from sqlalchemy.orm import Session
+
+from grader.source import Source
+from grader.web.courses.assignments import Coursework
+from grader.web.courses.history import history_of
+from grader.web.http.access import Member, RowId
+from grader.web.http.context import RequestContext
+from grader.web.http.files import download
+from grader.web.storage.tables import User
+from grader.web.submissions.intake import attempts_left
+from grader.web.submissions.visibility import SubmissionView, find_submission
+
+router = APIRouter()
+
+# A page far back in the queue waits for most of its expected wait before it asks again.
+_SHARE_OF_WAIT_TO_REST = 0.8
+_LONGEST_REST_SECONDS = 15
+
+
+@router.get("/runs/{run}")
+def submission_page(ctx: Member, run: RowId) -> Response:
+    return _show(ctx, run, "submission.html")
+
+
+@router.get("/runs/{run}/panel")
+def submission_panel(ctx: Member, run: RowId) -> Response:
+    """The part of a page that its script replaces until the verdict is in."""
+    return _show(ctx, run, "panel.html")
+
+
+@router.get("/runs/{run}/source")
+def submission_source(ctx: Member, run: RowId) -> Response:
+    with ctx.site.database() as db:
+        submission = find_submission(db, ctx.site.assignments, ctx.user, run).submission
+        return download(submission.file, submission.source)
+
+
+def _show(ctx: RequestContext, id: int, template: str) -> Response:
+    with ctx.site.database() as db:
+        shown = find_submission(db, ctx.site.assignments, ctx.user, id)
+        submission = shown.submission
+        owner = db.get_one(User, submission.user_id)
+        values = panel_values(db, ctx, owner, shown.coursework, submission.problem, shown)
+        if template == "submission.html":
+            values["source"] = Source(submission.file, submission.source)
+    return ctx.page(template, **values)
+
+
+def panel_values(
+    db: Session,
+    ctx: RequestContext,
+    owner: User,
+    coursework: Coursework,
+    problem: str,
+    shown: SubmissionView | None,
+) -> dict[str, Any]:
+    """What `panel.html` shows: one submission, and the student's other attempts."""
+    history = history_of(db, coursework, owner)
+    dispatcher = ctx.site.dispatcher
+    ahead = dispatcher.ahead_of(shown.submission) if shown and shown.submission.pending else 0
+    rest = min(_SHARE_OF_WAIT_TO_REST * dispatcher.seconds_for(ahead), _LONGEST_REST_SECONDS)
+    return {
+        "owner": owner,
+        "coursework": coursework,
+        "shown": shown,
+        "ahead": ahead,
+        "rest_ms": round(1000 * rest),
+        "history": [each for each in history.values() if each.submission.problem == problem],
+        "attempt": history.get(shown.submission.id) if shown else None,
+        "attempts_left": attempts_left(db, owner, coursework, problem),
+    }

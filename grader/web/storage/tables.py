@@ -1,0 +1,214 @@
+"""What the web judge stores. A change here needs a new file in `migrations/versions`."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from sqlalchemy import (
+    JSON,
+    DateTime,
+    Dialect,
+    Double,
+    Enum,
+    ForeignKey,
+    Index,
+    MetaData,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+    false,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from grader.result import Style, Verdict, from_json, to_json
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Role(StrEnum):
+    STUDENT = "student"
+    INSTRUCTOR = "instructor"
+
+
+class Purpose(StrEnum):
+    SETUP = "setup"
+    LINK = "link"
+    SESSION = "session"
+    API = "api"
+
+
+class State(StrEnum):
+    HIDDEN = "hidden"
+    OPEN = "open"
+    CLOSED = "closed"
+
+
+class Mode(StrEnum):
+    """Only SUBMIT counts towards a grade; the other two are practice runs."""
+
+    SUBMIT = "submit"
+    SAMPLES = "samples"
+    INPUT = "input"
+
+
+class UtcTime(TypeDecorator[datetime]):
+    """SQLite keeps no zone, so every database gets UTC without one."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class StoredMessage:
+    message: str
+
+
+class MessageText(TypeDecorator[str]):
+    """Keeps a message translatable, as JSON. Text that release 1.0.0 stored is read as it is."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and to_json(StoredMessage(value), translatable=True)
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
+        if value and value.startswith('{"message": "'):
+            return from_json(StoredMessage, value).message
+        return value
+
+
+def _enum_column(kind: type[StrEnum]) -> Enum:
+    return Enum(kind, native_enum=False, length=16, values_callable=lambda members: list(members))
+
+
+class Table(DeclarativeBase):
+    # Named constraints, because SQLite can later alter only those.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        str: Text,
+        float: Double,
+        datetime: UtcTime,
+        **{kind: _enum_column(kind) for kind in (Role, Purpose, State, Mode, Style, Verdict)},
+    }
+
+
+class User(Table):
+    __tablename__ = "users"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    login: Mapped[str]  # a student's id on the roster
+    folded_login: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    email: Mapped[str] = mapped_column(default="")
+    aliases: Mapped[list[str]] = mapped_column(JSON, default=list)  # their other ids there
+    role: Mapped[Role]
+    active: Mapped[bool] = mapped_column(default=True)
+    password_hash: Mapped[str | None]
+
+    @property
+    def is_instructor(self) -> bool:
+        return self.role is Role.INSTRUCTOR
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return (self.login, *self.aliases)
+
+
+class Token(Table):
+    """A secret that stands for a user. Only its hash is kept."""
+
+    __tablename__ = "tokens"
+
+    sha256: Mapped[str] = mapped_column(primary_key=True)
+    purpose: Mapped[Purpose]
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"), index=True)
+    expires_at: Mapped[datetime]
+
+
+class AssignmentRow(Table):
+    __tablename__ = "assignments"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    file: Mapped[str]
+    content: Mapped[bytes]  # the assignment file as it was uploaded
+    state: Mapped[State]
+
+
+class SubmissionRow(Table):
+    __tablename__ = "submissions"
+    __table_args__ = (
+        UniqueConstraint("user_id", "request_key"),
+        Index(None, "user_id", "assignment_id", "problem"),
+        {"sqlite_autoincrement": True},  # the id of a deleted practice run is never given out again
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), index=True)
+    problem: Mapped[str]
+    mode: Mapped[Mode]
+    file: Mapped[str]
+    sha256: Mapped[str]
+    source: Mapped[bytes] = mapped_column(deferred=True)
+    style: Mapped[Style | None]
+    stdin: Mapped[bytes | None] = mapped_column(deferred=True)
+    request_key: Mapped[str]
+    submitted_at: Mapped[datetime]
+
+    # When it is to be judged, or None once it has been.
+    due_at: Mapped[datetime | None] = mapped_column(index=True)
+    # Goes up with each stored outcome and each regrade. An outcome is stored only over the
+    # version that was read before judging, so a second one for the same work changes nothing.
+    version: Mapped[int] = mapped_column(default=0)
+    failures: Mapped[int] = mapped_column(default=0)
+    verdict: Mapped[Verdict | None]
+    score: Mapped[float | None]
+    max_score: Mapped[float | None]
+    result: Mapped[str | None] = mapped_column(deferred=True)  # as JSON
+    # The cause of a judge error, or why the input of a practice run is not valid.
+    error: Mapped[str | None] = mapped_column(MessageText)
+    near_time_limit: Mapped[bool] = mapped_column(server_default=false())  # as in its result
+
+    fresh: Mapped[bool] = mapped_column(server_default=false())  # next time, ignore cached results
+    # From before a regrade, and kept until the instructor has seen which grades it moved.
+    previous_verdict: Mapped[Verdict | None]
+    previous_score: Mapped[float | None]
+    previous_max_score: Mapped[float | None]
+
+    @property
+    def pending(self) -> bool:
+        return self.due_at is not None
+
+
+class Draft(Table):
+    """What is in a student's editor. It is kept here, so a shared computer keeps none of it."""
+
+    __tablename__ = "drafts"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
+    problem: Mapped[str] = mapped_column(primary_key=True)
+    language: Mapped[str] = mapped_column(primary_key=True)
+    style: Mapped[Style] = mapped_column(primary_key=True)
+    text: Mapped[str]
+    saved_at: Mapped[datetime]
+    # The file last uploaded into the editor. It is submitted as it is, unless the text is edited.
+    upload_name: Mapped[str | None]
+    upload: Mapped[bytes | None] = mapped_column(deferred=True)

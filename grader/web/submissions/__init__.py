@@ -1,0 +1,1 @@
+"""What students send: drafts, the rules for accepting code, and who sees a result."""

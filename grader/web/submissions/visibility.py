@@ -1,0 +1,44 @@
+"""A submission or practice run as one person may see it. Pages and the API both go through here."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy.orm import Session
+
+from grader.locale import msg
+from grader.result import FeedbackLevel, Result, Verdict, for_student, from_json
+from grader.web.courses.assignments import AssignmentStore, Coursework
+from grader.web.refusal import not_found
+from grader.web.storage.tables import SubmissionRow, User
+
+_JUDGE_FAILED = msg("the judge failed; your instructor can see why")
+
+
+@dataclass(frozen=True)
+class SubmissionView:
+    submission: SubmissionRow
+    coursework: Coursework
+    result: Result | None
+    error: str | None
+
+
+def find_submission(
+    db: Session, assignments: AssignmentStore, viewer: User, id: int
+) -> SubmissionView:
+    submission = db.get(SubmissionRow, id)
+    if submission is None or not (submission.user_id == viewer.id or viewer.is_instructor):
+        raise not_found()
+    return as_seen(submission, assignments.open(db, viewer, submission.assignment_id), viewer)
+
+
+def as_seen(submission: SubmissionRow, coursework: Coursework, viewer: User) -> SubmissionView:
+    """An instructor sees the whole of a student's run, and their own as a student would."""
+    own = submission.user_id == viewer.id
+    level = coursework.assignment.feedback if own else FeedbackLevel.FULL
+    result, error = None, submission.error
+    if submission.verdict and submission.result:
+        result = for_student(from_json(Result, submission.result), level)
+    if submission.verdict is Verdict.JE and not viewer.is_instructor:
+        # Its cause may quote a reference, a checker or a hidden case.
+        error = _JUDGE_FAILED
+        result = result and replace(result, message=Verdict.JE.words)
+    return SubmissionView(submission, coursework, result, error)

@@ -1,0 +1,14 @@
+def pathSum(root, targetSum):
+    found = []
+    def visit(node, path):
+        if not node:
+            return
+        path = path + [node.val]
+        if sum(path) == targetSum and not node.left and not node.right:
+            found.append(path)
+        if sum(path) > targetSum:
+            return
+        visit(node.left, path)
+        visit(node.right, path)
+    visit(root, [])
+    return found

@@ -1,0 +1,10 @@
+def subsets(nums):
+    found, path = [], []
+    def decide(i):
+        if i == len(nums):
+            return found.append(path[:])
+        path.append(nums[i])
+        decide(i + 1)
+        decide(i + 1)
+    decide(0)
+    return found

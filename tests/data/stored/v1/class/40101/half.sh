@@ -1,0 +1,1 @@
+read n; echo "$WORD $((n / 2)).501"

@@ -1,0 +1,2 @@
+def total(rows, scale):
+    return [sum(row) for row in rows]

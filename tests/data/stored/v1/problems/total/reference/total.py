@@ -1,0 +1,2 @@
+def total(rows, scale):
+    return [scale * sum(row) for row in rows]

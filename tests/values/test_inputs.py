@@ -1,0 +1,123 @@
+"""What is derived from constraints. The tests' own constraints need no jail."""
+
+import hashlib
+
+import pytest
+
+from grader import InputError
+from grader.values.inputs.host import Questions
+from grader.values.inputs.size import size_of
+from tests.support.problems import load
+
+# The arguments, their constraints, and the same rule written apart from the grader.
+FORMS = {
+    "ranges": (
+        '{xs: "list[int]", k: int}',
+        ["0 <= len(xs) <= 30", "-10**4 <= xs[i] <= 10**4", "0 <= k <= len(xs)"],
+        lambda xs, k: len(xs) <= 30 and 0 <= k <= len(xs) and all(abs(x) <= 10**4 for x in xs),
+    ),
+    "grid": (
+        '{grid: "list[list[char]]", word: str}',
+        [
+            *("1 <= len(grid) <= 4", "1 <= len(grid[0]) <= 4", "len(grid[i]) == len(grid[0])"),
+            *('grid[i][j] in "abc"', "1 <= len(word) <= 6", 'word[i] in "abc"'),
+        ],
+        lambda grid, word: len({*map(len, grid)}) == 1 and {*word}.union(*grid) <= {*"abc"},
+    ),
+    "tuples": (
+        '{people: "list[tuple[str, int]]"}',
+        [
+            *("len(people) <= 9", 'people[i][0] in ("M", "F")', "1 <= people[i][1] <= 99"),
+            "distinct(p[1] for p in people)",
+        ],
+        lambda people: len({age for sex, age in people if sex in ("M", "F")}) == len(people),
+    ),
+    "ascending": (
+        '{xs: "list[int] | tuple[int, ...]"}',
+        ["len(xs) <= 9", "0 <= xs[i] <= 9", "ascending(xs)"],
+        lambda xs: list(xs) == sorted(xs),
+    ),
+    "tree": (
+        "{root: TreeNode}",
+        ["1 <= len(root) <= 9", "-9 <= root[i] <= 9", "bst(root)"],
+        lambda root: len(root) < 2 or root[1] is None or root[1] < root[0],
+    ),
+    "graph": (
+        '{n: int, edges: "list[list[int]]"}',
+        ["1 <= n <= 6", "graph(n, edges)"],
+        lambda n, edges: (
+            len({frozenset(e) for e in edges if 0 <= min(e) < max(e) < n}) == len(edges)
+        ),
+    ),
+    "filter": (
+        '{xs: "list[int]"}',
+        ["2 <= len(xs) <= 6", "1 <= xs[i] <= 50", "sum(xs) % 7 == 3"],
+        lambda xs: sum(xs) % 7 == 3,
+    ),
+}
+
+
+def declared(folder, args, constraints):
+    lines = "".join(f"  - '{line}'\n" for line in constraints)
+    spec = f"function: {{name: f, args: {args}, returns: int}}\nconstraints:\n{lines}"
+    return signature_of(folder, spec)
+
+
+def signature_of(folder, spec):
+    files = {"problem.yaml": f"reference: solution.py\n{spec}", "solution.py": "pass\n"}
+    return load(folder, files).declared
+
+
+def small(signature, seed="", constants=()):
+    found = Questions(signature).small(signature.name, constants, seed, need_bounds=True)
+    return [each.stdin for each in found]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_generated_and_shrunk_inputs_meet_the_constraints(tmp_path, form):
+    args, constraints, holds = FORMS[form]
+    signature = declared(tmp_path, args, constraints)
+    inputs = small(signature)
+    largest = max(inputs, key=len)
+    smaller = Questions(signature).smaller(largest)
+    assert len(inputs) > 100
+    assert smaller
+    assert all(holds(*signature.read(stdin)[0].args) for stdin in (*inputs, *smaller))
+    assert max(size_of(signature.read(each)) for each in smaller) < size_of(signature.read(largest))
+
+
+def test_edges_constants_and_each_side_of_a_union_are_tried(tmp_path):
+    args, constraints, _ = FORMS["ranges"]
+    inputs = b"".join(small(declared(tmp_path, args, constraints), constants=[4321]))
+    for wanted in (b"f([], 0)", b"[10000]", b"[-10000]", b"[0, 0]", b"4321"):
+        assert wanted in inputs
+    signature = declared(tmp_path, *FORMS["ascending"][:2])
+    assert {type(signature.read(each)[0].args[0]) for each in small(signature)} == {list, tuple}
+
+
+def test_a_seed_gives_the_same_inputs_in_every_release(tmp_path):
+    """Courses have graded on these. A new generator needs a new version of the problem format."""
+    inputs = [small(declared(tmp_path, *FORMS[form][:2]), "autumn") for form in FORMS]
+    assert hashlib.sha256(repr(inputs).encode()).hexdigest()[:16] == "c5d3f3363abf4ac1"
+    assert inputs[0] != small(declared(tmp_path, *FORMS["ranges"][:2]), "spring")
+
+
+def test_a_text_field_says_how_the_input_ends(tmp_path):
+    spec = 'input: [n, "s:text"]\nconstraints:\n  - 1 <= n <= 2\n  - len(s) <= 9\n'
+    signature = signature_of(tmp_path, spec + '  - re.fullmatch(r"[01]([ \\n][01])*\\n?", s)\n')
+    assert {b"1\n0", b"1\n0\n"} <= {*small(signature)}
+    assert signature.read(b"2\n0\n1 1")[0].args == [2, "0\n1 1"]
+
+
+@pytest.mark.parametrize(
+    ("constraints", "words"),
+    [
+        (["1 <= n <= 9", "n > 9"], "problem.yaml:5: .* 'n > 9' is met by no input"),
+        (["1 <= n <= 9", "n * n == 5"], "problem.yaml:5: .* is met by no input"),
+        (["n >= 1"], "problem.yaml:4: .*n needs a bound"),
+        (["1 <= m <= 9"], "problem.yaml:4: .*uses 'm', which is not an argument"),
+    ],
+)
+def test_a_faulty_constraint_is_named_with_its_line(tmp_path, constraints, words):
+    with pytest.raises(InputError, match=words):
+        small(declared(tmp_path, "{n: int}", constraints))
