@@ -58,7 +58,7 @@ def judge_error(job: Job, cause: str) -> Result:
 def _blank_result(job: Job) -> Result:
     """All that is known before anything runs. It stays JE unless judging says otherwise."""
     problem, settings = job.problem, job.settings
-    language = settings.languages.of(job.source.name)
+    language = settings.languages.of_source(job.source)
     limits = limits_for(problem, language)
     return Result(
         problem=problem.id,
@@ -134,7 +134,7 @@ def _with_valid_input(job: Job, toolbox: Toolbox) -> Job:
 
 
 def _judge(job: Job, on_verdict: Callable[[Result], None]) -> Result:
-    settings, language = job.settings, job.settings.languages.of(job.source.name)
+    settings, language = job.settings, job.settings.languages.of_source(job.source)
     job = replace(job, problem=prepare(job.problem, settings))
     with Toolbox(job.problem, settings) as toolbox:
         job = _with_valid_input(job, toolbox)

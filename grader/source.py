@@ -1,7 +1,9 @@
 """Source files, held by content so that they can be hashed and sent to a worker."""
 
 import hashlib
-from dataclasses import dataclass
+import io
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -11,12 +13,30 @@ from grader.locale import msg
 from grader.text import decode
 
 MAX_SOURCE_MIB = 1
+# Ends a packed project, as its zip comment. Projects are stored, so the format has a version.
+_PROJECT_MARK = b"grader project 1"
 
 
 @dataclass(frozen=True)
 class Source:
-    name: str  # the file's own name, without folders
+    """One file, or a project of several that `pack` has made into one."""
+
+    name: str  # a lone file's has no folders; in a project it is a path, with `/`
     data: bytes
+
+    @property
+    def is_project(self) -> bool:
+        return self.data.endswith(_PROJECT_MARK) and self.name.endswith(".zip")
+
+    @cached_property
+    def files(self) -> tuple["Source", ...]:
+        """Those of a project, or else the file itself."""
+        if not self.is_project:
+            return (self,)
+        import zipfile
+
+        with zipfile.ZipFile(io.BytesIO(self.data)) as archive:
+            return tuple(Source(name, archive.read(name)) for name in archive.namelist())
 
     @property
     def sha256(self) -> str:
@@ -45,7 +65,26 @@ class Submission:
     """The files that make up one program."""
 
     main: Source  # where it starts; its extension gives the language
-    helpers: tuple[Source, ...] = ()  # which it may import or include
+    helpers: tuple[Source, ...] = ()  # which it may import, include or read
+    _: KW_ONLY
+    is_project: bool = False  # a student's several files, which keep their own paths
+    provided: tuple[Source, ...] = ()  # the instructor's files, laid beside the others
+    prelude: Source | None = None  # Python whose names need no import
+    packages: tuple[str, ...] = ()  # of Python, which it may import
+
+
+def pack(name: str, files: Iterable[Source]) -> Source:
+    """A project as one zip file. The same files always give the same bytes."""
+    import zipfile
+
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.comment = _PROJECT_MARK
+        for file in sorted(files, key=lambda file: file.name):
+            member = zipfile.ZipInfo(file.name)
+            member.create_system, member.external_attr = 3, 0o100644 << 16
+            archive.writestr(member, file.data)
+    return Source(f"{name}.zip", data.getvalue())
 
 
 def read_source(path: Path) -> Source:

@@ -14,6 +14,7 @@ from grader.judge.session import Session
 from grader.judge.settings import limits_for
 from grader.judge.toolbox import Toolbox
 from grader.languages import CompileError, Reading, build_program, find_readings
+from grader.languages.projects import assemble
 from grader.locale import msg
 from grader.result import Style, Verdict
 from grader.source import Source, Submission
@@ -34,7 +35,7 @@ class _SampleScore(NamedTuple):
 def open_session(toolbox: Toolbox, files: Source | Submission) -> Iterator[Session]:
     """Raises CompileError when the submission does not build."""
     problem, settings = toolbox.problem, toolbox.settings
-    submission = Submission(files) if isinstance(files, Source) else files
+    submission = assemble(files, problem, settings.languages)
     language = settings.languages.of(submission.main.name)
 
     def start(reading: Reading) -> Session:

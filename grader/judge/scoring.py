@@ -11,7 +11,7 @@ from grader.judge.toolbox import Toolbox
 from grader.judge.transcripts import transcript
 from grader.locale import msg
 from grader.problem import Group, Problem
-from grader.problem.rule import Rule
+from grader.problem.scoring import Scoring
 from grader.result import CaseResult, GroupResult, Verdict, points
 
 
@@ -49,16 +49,16 @@ def _run_group(
     verdicts: list[Verdict] = []
     earlier_failures = len(failures)
 
-    def score_case(rule: Rule, place: int) -> float | None:
+    def score_case(scoring: Scoring, place: int) -> float | None:
         outcome = session.judge(built[place])
         cases.append(_case_result(session, group, outcome))
         if outcome.verdict is not Verdict.AC and len(failures) == earlier_failures:
             failures.append(outcome)
         verdicts.append(outcome.verdict)
-        return _score(session.toolbox, rule, outcome) if outcome.verdict is Verdict.AC else None
+        return _score(session.toolbox, scoring, outcome) if outcome.verdict is Verdict.AC else None
 
-    rule = group.rule or _rule(session.toolbox.problem, group, built)
-    score, worth = points(rule.evaluate(score_case) or 0), points(group.points)
+    scoring = group.scoring or _scoring(session.toolbox.problem, group, built)
+    score, worth = points(scoring.evaluate(score_case) or 0), points(group.points)
     if score > worth:
         raise JudgeError(
             msg(
@@ -73,7 +73,7 @@ def _run_group(
     return GroupResult(group.name, verdict, score, worth, verdicts.count(Verdict.AC), len(built))
 
 
-def _rule(problem: Problem, group: Group, built: Sequence[BuiltCase]) -> Rule:
+def _scoring(problem: Problem, group: Group, built: Sequence[BuiltCase]) -> Scoring:
     """Each function of a group earns an equal share, for all of its cases or case by case."""
     signature = problem.signature
     several = signature and not signature.is_class and len(signature.functions) > 1
@@ -82,7 +82,7 @@ def _rule(problem: Problem, group: Group, built: Sequence[BuiltCase]) -> Rule:
         places.setdefault(signature.called(case.stdin) if signature and several else "", []).append(
             place
         )
-    whole = Rule((), case_score=group.points)
+    whole = Scoring((), case_score=group.points)
     averaged = replace(whole, aggregate="avg", accepts="always", stops=False)
     each = averaged if group.scores_each else whole
     return replace(
@@ -90,23 +90,23 @@ def _rule(problem: Problem, group: Group, built: Sequence[BuiltCase]) -> Rule:
     )
 
 
-def _score(toolbox: Toolbox, rule: Rule, outcome: Outcome) -> float:
+def _score(toolbox: Toolbox, scoring: Scoring, outcome: Outcome) -> float:
     """Of an accepted case."""
     case = outcome.case
     checker = case.checker.program
-    if checker is None or rule.checker_score == "none":
-        return rule.case_score
+    if checker is None or scoring.checker_score == "none":
+        return scoring.case_score
     files = toolbox.review(checker, case.stdin, case.expected, outcome.execution.output).run.files
-    units = {"score.txt": 1, "score_multiplier.txt": rule.case_score}
+    units = {"score.txt": 1, "score_multiplier.txt": scoring.case_score}
     written = [name for name in units if name in files]
     if not written:
-        return rule.case_score
+        return scoring.case_score
     try:
         (name,) = written
         score = float(files[name]) * units[name]
     except ValueError:
         score = math.nan
-    in_bounds = rule.checker_score == "free" or 0 <= score <= rule.case_score * (1 + 1e-9)
+    in_bounds = scoring.checker_score == "free" or 0 <= score <= scoring.case_score * (1 + 1e-9)
     if not (math.isfinite(score) and in_bounds):
         raise JudgeError(
             msg(

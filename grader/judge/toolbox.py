@@ -16,6 +16,7 @@ from grader.judge.cores import hold_cores
 from grader.judge.endings import fault
 from grader.judge.settings import Settings
 from grader.languages import CompileError, Execution, Program, open_program
+from grader.languages.projects import assemble
 from grader.locale import msg
 from grader.problem import Case, Checker, CheckerKind, Problem, Tool
 from grader.problem.reader import PYTHON_EXTENSIONS, case_data
@@ -290,9 +291,10 @@ class Toolbox:
         key = replace(tool, args=())
         if key not in self._programs:
             try:
+                languages = self.settings.languages
                 program = open_program(
-                    tool,
-                    self.settings.languages.of(tool.main.name),
+                    assemble(tool, self.problem, languages) if role == "reference" else tool,
+                    languages.of(tool.main.name),
                     self.settings.isolation,
                     signature=self.problem.signature if role == "reference" else None,
                 )

@@ -48,8 +48,15 @@ class Code:
 
     def files(self, text: str | None = None, name: str = "") -> dict[str, bytes]:
         """For the jail. `text` and `name` replace those of the main file."""
-        helpers = {helper.name: helper.data for helper in self.submission.helpers}
-        return helpers | {name or self.language.source_name: (text or self.text).encode()}
+        others = (*self.submission.helpers, *self.submission.provided)
+        files = {other.name: other.data for other in others}
+        return files | {name or self.main_name: (text or self.text).encode()}
+
+    @property
+    def main_name(self) -> str:
+        """Of the main file in the jail."""
+        submission = self.submission
+        return submission.main.name if submission.is_project else self.language.source_name
 
 
 class Driver:
@@ -68,7 +75,7 @@ class Driver:
     def build(
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
-        name, files = code.language.source_name, code.files()
+        name, files = code.main_name, code.files()
         if code.language.build:
             builder.compile(name, files)
         builder.jail.add_files(files)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from grader.errors import InputError, suggest
 from grader.locale import msg
+from grader.source import Source
 
 FILE_NAME = "languages.yaml"
 PYTHON = "{python}"  # as the first word of `run`: the grader's own interpreter
@@ -61,6 +62,11 @@ class Languages:
         extension = os.path.splitext(file_name.strip())[1].lower()
         # From the end, so that a course's language can take over a built-in extension.
         return next((lang for lang in self.entries[::-1] if extension in lang.extensions), None)
+
+    def of_source(self, source: Source) -> Language:
+        """Of a project, the language of most of its files."""
+        found = [language for file in source.files if (language := self.find(file.name))]
+        return max(found, key=found.count) if found else self.of(source.files[0].name)
 
     def of(self, file_name: str) -> Language:
         if language := self.find(file_name):

@@ -1,23 +1,15 @@
 """A built submission in its jail, ready to run."""
 
-import contextlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Self
 
-from grader.errors import JudgeError
-from grader.languages.builder import Builder, CompileError, CompilerFailed, CompilerStopped, Launch
+from grader.languages.builder import Builder, Launch
 from grader.languages.messages import Messages, shorten_lines
-from grader.languages.model import Language
-from grader.languages.readings import Reading, find_readings
-from grader.locale import msg
-from grader.result import Style
-from grader.sandbox import Command, Isolation, Limits, Run
-from grader.source import Source, Submission
+from grader.languages.readings import Reading
+from grader.sandbox import Command, Limits, Run
 from grader.tasks import Execution
-from grader.values.signature import Signature
 
 _STDOUT_PATH = re.compile(r"/dev/stdout|/fd/1\b")
 
@@ -79,65 +71,3 @@ class Program:
             out_of_memory=bool(refusal and re.search(refusal, said, re.MULTILINE)),
             error=self._messages.exception(said),
         )
-
-
-def open_program(
-    submission: Submission,
-    language: Language,
-    isolation: Isolation,
-    *,
-    signature: Signature | None = None,
-    style: Style | None = None,
-) -> Program:
-    """Build the likeliest reading."""
-    return build_program(find_readings(submission, language, signature, style)[0], isolation)
-
-
-def build_program(reading: Reading, isolation: Isolation) -> Program:
-    """Raises CompileError for the submission's fault, and JudgeError for any other."""
-    source = reading.code.submission.main
-    if flaw := source.flaw():
-        raise CompileError(msg("{file}: {flaw}", file=source.name, flaw=flaw))
-    try:
-        return _build_or_blame(reading, isolation, reading.driver.prepare(reading.code, isolation))
-    except CompileError as error:
-        raise CompileError(Messages(reading.code).compile_error(str(error))) from None
-
-
-def _build_or_blame(reading: Reading, isolation: Isolation, prepared: Path | None) -> Program:
-    """A failure that names no line of the source may come from our cache or our toolchain."""
-    try:
-        return _build(reading, isolation, prepared)
-    except CompilerFailed as error:
-        if Messages(reading.code).blames_source(str(error)):
-            raise
-        if prepared and not isinstance(error, CompilerStopped):
-            return _build_or_blame(reading, isolation, None)
-        if reading.code.language.example:
-            _prove_toolchain(reading.code.language, isolation)
-        raise
-
-
-def _build(reading: Reading, isolation: Isolation, prepared: Path | None) -> Program:
-    with contextlib.ExitStack() as on_failure:
-        builder = Builder(reading.code.language, isolation, [prepared] if prepared else [])
-        on_failure.enter_context(builder)
-        launch = reading.driver.build(builder, reading.code, reading.entry, prepared)
-        on_failure.pop_all()
-    return Program(builder, launch, reading)
-
-
-def _prove_toolchain(language: Language, isolation: Isolation) -> None:
-    example = Submission(Source(language.source_name, language.example.encode()))
-    reading = find_readings(example, language)[0]
-    try:
-        _build(reading, isolation, reading.driver.prepare(reading.code, isolation)).close()
-    except CompileError as error:
-        raise JudgeError(
-            msg(
-                "{language} does not work at the isolation level '{isolation}': {why}",
-                language=language.name,
-                isolation=isolation,
-                why=" ".join(str(error).split())[:300],
-            )
-        ) from None

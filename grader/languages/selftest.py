@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from grader.errors import JudgeError
 from grader.languages.builder import CompileError
+from grader.languages.building import open_program
 from grader.languages.dialect import dialect_of
 from grader.languages.model import Language
-from grader.languages.program import open_program
 from grader.languages.toolchain import UnusableToolchain, install_hint, toolchain_version
 from grader.locale import msg
 from grader.result import Style

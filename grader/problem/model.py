@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from grader.cache import digest
-from grader.problem.rule import Rule
+from grader.problem.scoring import Scoring
 from grader.result import Verdict, points
 from grader.sandbox import Limits
 from grader.source import Source, Submission
@@ -77,7 +77,7 @@ class Group:
     points: float
     cases: tuple[Case, ...]
     requires: tuple[str, ...] = ()
-    rule: Rule | None = None  # None: the points are for passing every case
+    scoring: Scoring | None = None  # None: the points are for passing every case
     scores_each: bool = False  # in place of that, each case earns an equal share
 
     @property
@@ -146,6 +146,10 @@ class Problem:
     feedback: Tool | None = None
     mistakes: tuple[Mistake, ...] = ()
     starters: tuple[Source, ...] = ()  # the author's own, each for the language of its extension
+    provided: tuple[Source, ...] = ()  # laid beside a submission, in place of its own copies
+    prelude: Source | None = None
+    packages: tuple[str, ...] = ()
+    interactor: Tool | None = None
     package: Package | None = None
     hidden_cases: bool = False  # it is a kit's copy, and the instructor's has further cases
     # These two are for messages to the author. They name paths, so the digest leaves them out.

@@ -38,6 +38,7 @@ from grader.values.signature import Signature
 from grader.yamlfile import Document, Where
 
 _FOR_TEXT = (CheckerKind.LINES, CheckerKind.BLOCKS, CheckerKind.ANSWERS)
+_MAX_PROVIDED_FILES = 1000
 _HELPER_SUFFIXES = {".py", ".h", ".hpp"}
 _IMPORT = re.compile(r"(?m)(?:^|[;:])[ \t]*(?:import|from|#\s*include)\b(.*)")
 
@@ -94,9 +95,28 @@ class _Loader:
             validators=(validator,) if validator else (),
             feedback=self._tool(spec.feedback, ("feedback",)),
             mistakes=mistakes,
+            provided=tuple(file for name in spec.provide for file in self._provided(name)),
+            prelude=self._source(spec.prelude, ("prelude",)) if spec.prelude else None,
+            packages=spec.packages,
+            interactor=self._tool(spec.interactor, ("interactor",)),
             hidden_cases=spec.has_hidden_cases,
             unused=(*self.unused, *self._undeclared(mistakes)),
         )
+
+    def _provided(self, name: str) -> Iterator[Source]:
+        """A file, or each file of a folder. What lies outside the problem keeps its last name."""
+        path = self.folder / name
+        outside = Path(name).is_absolute() or ".." in Path(name).parts
+        waiting = [(path, Path(path.name if outside else name))]
+        for path, place in waiting:
+            if len(waiting) > _MAX_PROVIDED_FILES:
+                why = msg("should be at most {most:,} files", most=_MAX_PROVIDED_FILES)
+                raise self.document.error(("provide",), why)
+            if self.reader.is_dir(path):
+                waiting += [(entry, place / entry.name) for entry in self.reader.entries(path)]
+            else:
+                data = self._read(str(path.absolute()), ("provide",), MAX_CASE_MIB)
+                yield Source(place.as_posix(), data)
 
     def _statements(self) -> Iterator[tuple[str, str]]:
         for path in self.reader.entries(self.folder) if self.owns_folder else ():

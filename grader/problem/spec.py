@@ -78,6 +78,7 @@ def _check_input(input: object) -> object:
 
 _TEXTS = {"type": ["array", "string"], "items": {"type": "string"}}
 Words = Annotated[OneOrMore[str], WithJsonSchema(_TEXTS)]
+FileNames = Annotated[OneOrMore[FileName], WithJsonSchema(_TEXTS)]
 Constraints = Annotated[
     Words, Field(description="Python expressions over the arguments, such as 1 <= n <= 50")
 ]
@@ -324,8 +325,18 @@ class ProblemSpec(Versioned):
     class_: ClassSpec | None = Field(default=None, alias="class")
     input: Input | None = None
     constraints: Constraints = ()
-    starters: Annotated[OneOrMore[FileName], WithJsonSchema(_TEXTS)] = Field(
+    starters: FileNames = Field(
         default=(), description="the files that students start from, one a language"
+    )
+    provide: FileNames = Field(
+        default=(), description="your files and folders, laid beside the submission"
+    )
+    prelude: FileName | None = Field(
+        default=None, description="Python whose names the submission may use without an import"
+    )
+    packages: Words = Field(default=(), description="Python packages that may be imported")
+    interactor: FileName | None = Field(
+        default=None, description="talks with the submission, as in ICPC packages"
     )
     reference: FileName | None = Field(
         default=None, description="the solution that gives the answers"

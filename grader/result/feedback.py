@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from grader.locale import Message, authored
+from grader.result.fault import Fault
 
 MAX_SHOWN_INPUT_BYTES = 400
 
@@ -110,6 +111,7 @@ class Feedback:
     size_label: str = ""  # what `growth` calls size, such as "n, with k = n - 2"
     fingerprint: str | None = None  # equal for submissions that misbehave alike
     more_pictures: tuple[Picture, ...] = ()  # after `picture`
+    fault: Fault | None = None
 
     @property
     def wording(self) -> Wording:

@@ -108,7 +108,7 @@ class ClusterWorkers(Workers):
             return fit
 
     def _ask(self, workers: list[str], job: Job) -> None:
-        language = job.settings.languages.of(job.source.name)
+        language = job.settings.languages.of_source(job.source)
         need = (__version__, job.settings.isolation, language)
         answers = self._client.run(remote.offer, *need, workers=workers, on_error="return")
         for worker, answer in answers.items():
@@ -130,7 +130,7 @@ class ClusterWorkers(Workers):
 
 
 def _need(job: Job) -> str:
-    return repr((job.settings.isolation, job.settings.languages.find(job.source.name)))
+    return repr((job.settings.isolation, job.settings.languages.of_source(job.source)))
 
 
 def _connect(cluster: Cluster) -> Any:

@@ -39,7 +39,7 @@ class LocalWorkers(Workers):
 
     def _toolchains(self, job: Job) -> Iterable[str]:
         try:
-            return [toolchain_version(job.settings.languages.of(job.source.name))]
+            return [toolchain_version(job.settings.languages.of_source(job.source))]
         except (InputError, JudgeError):  # judging the job will say so
             return []
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.course.intake.archives import without_archive_suffix
+from grader.archives import without_archive_suffix
 from grader.course.intake.download import Download
 from grader.course.intake.layouts.model import File, Upload
 from grader.course.intake.layouts.plain import is_coursework

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from grader.course.intake.archives import is_archive
+from grader.archives import is_archive
 from grader.course.intake.layouts.blackboard import blackboard
 from grader.course.intake.layouts.gradescope import gradescope
 from grader.course.intake.layouts.model import Item, Level, Reading, Upload, items_in

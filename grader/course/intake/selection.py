@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 
-from grader.course.intake.archives import without_archive_suffix
+from grader.archives import without_archive_suffix
 from grader.course.intake.layouts.model import File
 from grader.course.intake.spool import Spool
 from grader.course.intake.unpack import Kind, is_document

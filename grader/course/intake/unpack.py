@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from grader.course.intake.archives import Member, Unreadable, decode_names, is_archive, members
+from grader.archives import Member, Unreadable, decode_names, is_archive, members
 from grader.course.intake.spool import Reader, Spool
 from grader.errors import InputError, suggest
 from grader.files import MIB

@@ -10,7 +10,7 @@ from grader.locale import joined, msg
 from grader.problem.icpc.data import Node
 from grader.problem.icpc.spec import Aggregation, GroupConfig, PackageSpec
 from grader.problem.model import SAMPLES, Group
-from grader.problem.rule import Accepts, Aggregate, Rule, combine
+from grader.problem.scoring import Accepts, Aggregate, Scoring, combine
 
 _LEGACY_KEYS = {"on_reject", "grader_flags", "accept_score", "reject_score", "range"}
 _MODERN_KEYS = {"max_score", "score_aggregation", "require_pass", "scoring"}
@@ -89,7 +89,7 @@ class _Legacy:
         best = min(self._best(node), float((root or node).config.range[1]))
         if math.isinf(best):
             raise _unbounded(node, "range", "testdata.yaml")
-        return Group(name, best, node.cases, requires, self._rule(node, itertools.count()))
+        return Group(name, best, node.cases, requires, self._scoring(node, itertools.count()))
 
     def _best(self, node: Node) -> float:
         config = node.config
@@ -97,11 +97,12 @@ class _Legacy:
         scores = [self._best(part) if isinstance(part, Node) else case for part in node.parts]
         return min(combine(_aggregate(config), scores), float(config.range[1]))
 
-    def _rule(self, node: Node, places: Iterator[int]) -> Rule:
+    def _scoring(self, node: Node, places: Iterator[int]) -> Scoring:
         config = node.config
-        return Rule(
+        return Scoring(
             tuple(
-                self._rule(p, places) if isinstance(p, Node) else next(places) for p in node.parts
+                self._scoring(p, places) if isinstance(p, Node) else next(places)
+                for p in node.parts
             ),
             _aggregate(config),
             _accepts(config),
@@ -139,20 +140,24 @@ def _modern_groups(secret: Node, *, has_samples: bool) -> Iterator[Group]:
             msg("{path}: holds both groups (with a test_group.yaml) and others", path=secret.path)
         )
     if not children or aggregation == "pass-fail":
-        rule = _modern_rule(secret, most, aggregation, itertools.count())
-        yield Group(secret.name, most, secret.cases, requires(secret), rule)
+        scoring = _modern_scoring(secret, most, aggregation, itertools.count())
+        yield Group(secret.name, most, secret.cases, requires(secret), scoring)
         return
     places = itertools.count()
     for node in children:
         worth, own = _scoring(node, "pass-fail", None)
-        rule = _modern_rule(node, worth, own, places if aggregation == "min" else itertools.count())
-        groups.append(Group(node.name, worth, node.cases, requires(node), rule))
+        scoring = _modern_scoring(
+            node, worth, own, places if aggregation == "min" else itertools.count()
+        )
+        groups.append(Group(node.name, worth, node.cases, requires(node), scoring))
         earlier.append(node.name)
     if aggregation == "min":
         # Requirements between groups can be dropped: a failed group makes the minimum 0 anyway.
         needs = (SAMPLES,) if any(SAMPLES in group.requires for group in groups) else ()
-        rule = Rule(tuple(group.rule for group in groups if group.rule))
-        yield Group(secret.name, min(group.points for group in groups), secret.cases, needs, rule)
+        scoring = Scoring(tuple(group.scoring for group in groups if group.scoring))
+        yield Group(
+            secret.name, min(group.points for group in groups), secret.cases, needs, scoring
+        )
     elif sum(group.points for group in groups) > most + 1e-9:
         raise InputError(
             msg(
@@ -184,11 +189,15 @@ def _required(node: Node, earlier: list[str]) -> tuple[str, ...]:
     return names
 
 
-def _modern_rule(node: Node, most: float, aggregation: Aggregation, places: Iterator[int]) -> Rule:
+def _modern_scoring(
+    node: Node, most: float, aggregation: Aggregation, places: Iterator[int]
+) -> Scoring:
     parts = tuple(itertools.islice(places, len(node.cases)))
     if aggregation == "sum":
-        return Rule(parts, "sum", "always", False, most / len(parts), checker_score="bounded")
-    return Rule(parts, case_score=most, checker_score="bounded" if aggregation == "min" else "none")
+        return Scoring(parts, "sum", "always", False, most / len(parts), checker_score="bounded")
+    return Scoring(
+        parts, case_score=most, checker_score="bounded" if aggregation == "min" else "none"
+    )
 
 
 def _unbounded(node: Node, key: str, file: str) -> InputError:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from grader.course.intake.archives import is_archive
+from grader.archives import is_archive
 from grader.course.intake.unpack import Entry, Kind, Parts
 from grader.course.roster.columns import System
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 from pathlib import PurePath
 
-from grader.course.intake.archives import is_archive, without_archive_suffix
+from grader.archives import is_archive, without_archive_suffix
 from grader.course.intake.layouts.model import Item, Level, Reading, Sender, Upload
 from grader.course.roster.columns import System
 from grader.course.roster.names import name_key

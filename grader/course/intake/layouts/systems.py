@@ -2,7 +2,7 @@
 
 import re
 
-from grader.course.intake.archives import is_archive, without_archive_suffix
+from grader.archives import is_archive, without_archive_suffix
 from grader.course.intake.layouts.model import Item, Level, Reading, Sender, Upload, shared_start
 from grader.course.intake.layouts.plain import is_coursework
 from grader.course.intake.unpack import is_document

@@ -146,7 +146,7 @@ def _seven_zip(file: IO[bytes], admit: Admit) -> Iterator[Member]:
 
 
 def _rar(file: IO[bytes], admit: Admit) -> Iterator[Member]:
-    from grader.course.intake import rar_to_tar
+    from grader.archives import rar_to_tar
 
     os.lseek(file.fileno(), 0, os.SEEK_SET)  # a buffered seek may not move the descriptor
     count = 0
