@@ -50,11 +50,12 @@ def _checksum(folder: Path) -> str:
 def _write(folder: Path, files: Mapping[str, bytes]) -> None:
     draft = folder.with_suffix(".draft")
     shutil.rmtree(draft, ignore_errors=True)
+    written = 0
     try:
         draft.mkdir()
         for name, data in files.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(data)
+            written += (draft / name).write_bytes(data)
         for path in (draft, *draft.rglob("*")):  # a jail may run as another user
             path.chmod(0o755 if path.is_dir() else 0o644)
         shutil.rmtree(folder, ignore_errors=True)
@@ -62,4 +63,4 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     cache.store("checksums", folder.name, _checksum(folder))
-    cache.count_written(sum(map(len, files.values())))
+    cache.count_written(written)
