@@ -13,6 +13,7 @@ from grader.locale import msg
 from grader.text import decode
 
 MAX_SOURCE_MIB = 1
+MAX_NOTEBOOK_MIB = 16  # its outputs may hold pictures
 # Ends a packed project, as its zip comment. Projects are stored, so the format has a version.
 _PROJECT_MARK = b"grader project 1"
 
@@ -44,17 +45,19 @@ class Source:
 
     @cached_property
     def _decoded(self) -> str | None:
-        return decode(self.data)
+        return None if self.is_project else decode(self.data)
 
     @cached_property
     def text(self) -> str:
-        """With LF line ends; empty for a file that is not text."""
+        """With LF line ends; empty for a project, or a file that is not text."""
         return (self._decoded or "").replace("\r\n", "\n").replace("\r", "\n")
 
     def flaw(self) -> str | None:
         """Why this cannot be a program in any language."""
-        if len(self.data) > MAX_SOURCE_MIB * MIB:
-            return msg("is larger than the limit of {limit} MiB", limit=MAX_SOURCE_MIB)
+        if self.is_project:  # its limits were checked before it was packed
+            return None
+        if len(self.data) > limit_mib(self.name) * MIB:
+            return msg("is larger than the limit of {limit} MiB", limit=limit_mib(self.name))
         if self._decoded is None:
             return msg("is a binary file, not source code")
         return None if self._decoded.strip() else msg("is empty; was it saved?")
@@ -87,8 +90,12 @@ def pack(name: str, files: Iterable[Source]) -> Source:
     return Source(f"{name}.zip", data.getvalue())
 
 
+def limit_mib(name: str) -> int:
+    return MAX_NOTEBOOK_MIB if name.lower().endswith(".ipynb") else MAX_SOURCE_MIB
+
+
 def read_source(path: Path) -> Source:
-    source = Source(path.name, read_bytes(path, MAX_SOURCE_MIB))
+    source = Source(path.name, read_bytes(path, limit_mib(path.name)))
     if flaw := source.flaw():
         raise InputError(msg("{file}: {flaw}", file=path, flaw=flaw))
     return source

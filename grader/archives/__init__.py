@@ -7,18 +7,20 @@ import re
 import stat
 import subprocess
 import sys
-import tarfile
 import tempfile
 import unicodedata
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
-from typing import IO, Any, BinaryIO, cast
+from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
 
+from grader.files import MIB
 from grader.locale import msg
+
+if TYPE_CHECKING:
+    import tarfile
 
 _SUFFIX = re.compile(r"\.(zip|7z|rar|tar(\.(gz|bz2|xz|zst))?|tgz|tbz2?|txz)$", re.IGNORECASE)
 _UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
@@ -40,6 +42,45 @@ class Member:
 
 # Told the number and total size of members as they become known; raises Unreadable to refuse.
 Admit = Callable[[int, int], None]
+
+
+@dataclass
+class Budget:
+    files: int
+    mib: int
+    used_files: int = 0
+    used_bytes: int = 0
+
+    def admit(self, files: int, size: int) -> None:
+        self.used_files += files
+        self.used_bytes += size
+        if self.used_files > self.files:
+            raise Unreadable(
+                msg("it holds more than the limit of {limit:,} files", limit=self.files)
+            )
+        if self.used_bytes > self.mib * MIB:
+            raise Unreadable(
+                msg("it unpacks to more than the limit of {limit:,} MiB", limit=self.mib)
+            )
+
+
+def blocks(member: Member, size: int = MIB) -> Iterator[bytes]:
+    try:
+        with member.open() as file:
+            yield from iter(partial(file.read, size), b"")
+    except PermissionError:
+        raise
+    except Exception:  # each codec has errors of its own
+        reason = msg("it is damaged, or packed by a method that is not supported")
+        raise Unreadable(reason) from None
+
+
+def path_parts(name: str) -> list[str]:
+    return [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
+
+
+def leads_out(name: str) -> bool:
+    return ".." in path_parts(name) or bool(re.match(r"[/\\]|[A-Za-z]:[/\\]", name))
 
 
 def is_archive(name: str) -> bool:
@@ -90,6 +131,8 @@ def members(file: IO[bytes], admit: Admit) -> Iterator[Member]:
 
 
 def _zip(file: IO[bytes], admit: Admit) -> Iterator[Member]:
+    import zipfile
+
     with zipfile.ZipFile(file) as archive:
         infos = archive.infolist()
         admit(len(infos), sum(info.file_size for info in infos))
@@ -105,6 +148,8 @@ def _zip(file: IO[bytes], admit: Admit) -> Iterator[Member]:
 
 
 def _tar(file: IO[bytes], admit: Admit) -> Iterator[Member]:
+    import tarfile
+
     with tarfile.open(fileobj=file, encoding="utf-8") as archive:
         infos = []
         for info in archive:
@@ -115,7 +160,7 @@ def _tar(file: IO[bytes], admit: Admit) -> Iterator[Member]:
             yield _tar_member(archive, info, name)
 
 
-def _tar_member(archive: tarfile.TarFile, info: tarfile.TarInfo, name: str) -> Member:
+def _tar_member(archive: "tarfile.TarFile", info: "tarfile.TarInfo", name: str) -> Member:
     opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, info))
     return Member(name, info.size, info.isdir(), info.isreg(), opener)
 
@@ -146,6 +191,8 @@ def _seven_zip(file: IO[bytes], admit: Admit) -> Iterator[Member]:
 
 
 def _rar(file: IO[bytes], admit: Admit) -> Iterator[Member]:
+    import tarfile
+
     from grader.archives import rar_to_tar
 
     os.lseek(file.fileno(), 0, os.SEEK_SET)  # a buffered seek may not move the descriptor

@@ -1,7 +1,7 @@
 """Which problem a file is for, from its name or its function."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import PurePath
 
 from grader.errors import JudgeError
@@ -31,6 +31,8 @@ def guess_problem(
     to them was a part of its own name, as "combination" is of combination_sum.py.
     """
     stem = PurePath(source.name).stem
+    if path and not source.is_project and path.name != source.name:
+        path /= source.name  # it was the only file in this folder or archive
     folders = path.parts[-2::-1][:2] if path and len(path.parts) > 1 else ()
     older = [problem for problem in problems if problem.id not in newer]
     found = _candidates(source, languages, older, stem, folders)
@@ -52,11 +54,15 @@ def _candidates(
     folders: Sequence[str],
 ) -> list[Problem]:
     """The surest sign wins, and the weaker ones only settle its ties."""
+    code = [file for file in source.files if languages.find(file.name)]
+    paths = [PurePath(file.name).with_suffix("").parts for file in code if source.is_project]
     signs = [
         [p for p in problems if _joined(stem) == _joined(p.id)],
         _named_in(stem, problems),
-        _by_function(source, languages, problems),
+        [p for p in problems if any(_joined(p.id) in map(_joined, path) for path in paths)],
+        _of_any(_by_function(file, languages, problems) for file in code),
         _hinted_in(stem, problems),
+        _of_any(_named_in(part, problems) for path in paths for part in path),
         *(_named_in(folder, problems) for folder in folders),
         *(_hinted_in(folder, problems, strictly=True) for folder in folders[:1]),
     ]
@@ -65,6 +71,10 @@ def _candidates(
         ids = {problem.id for problem in sign}
         candidates = [p for p in candidates if p.id in ids] or candidates or sign
     return candidates
+
+
+def _of_any(found: Iterable[list[Problem]]) -> list[Problem]:
+    return list({problem.id: problem for each in found for problem in each}.values())
 
 
 def _words(name: str) -> list[str]:

@@ -12,13 +12,24 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from grader.archives import Member, Unreadable, decode_names, is_archive, members
+from grader.archives import (
+    Budget,
+    Member,
+    Unreadable,
+    blocks,
+    decode_names,
+    is_archive,
+    leads_out,
+    members,
+    path_parts,
+)
+from grader.clutter import is_litter
 from grader.course.intake.spool import Reader, Spool
 from grader.errors import InputError, suggest
 from grader.files import MIB
 from grader.languages import Languages
 from grader.locale import msg
-from grader.source import MAX_SOURCE_MIB
+from grader.source import limit_mib
 
 MAX_FILES, MAX_MIB = 200_000, 4096  # of the class
 MAX_INNER_FILES, MAX_INNER_MIB = 20_000, 256  # of an archive in it, with those inside that
@@ -28,11 +39,6 @@ MAX_METADATA_MIB = 128
 GRADESCOPE_METADATA = "submission_metadata.yml"
 OUTPUT_MARK = ".grader-batch.json"
 
-_LITTER = re.compile(
-    r"\..*|__MACOSX|__pycache__|node_modules|venv|site-packages|cmake-build-.*|CMakeFiles|.*\.dSYM"
-    r"|Thumbs\.db|desktop\.ini|~\$.*|.*~",
-    re.IGNORECASE | re.DOTALL,
-)
 # Documents, pictures, data, settings and what compilers make.
 _NOT_CODE = re.compile(
     r".*\.(txt|md|rst|pdf|docx?|odt|rtf|wps|pages|tex|pptx?|xlsx?|[ct]sv|png|jpe?g|gif|bmp|svg|heic"
@@ -67,26 +73,6 @@ class Entry:
         return "/".join(self.parts)
 
 
-@dataclass
-class _Budget:
-    files: int
-    mib: int
-    used_files: int = 0
-    used_bytes: int = 0
-
-    def admit(self, files: int, size: int) -> None:
-        self.used_files += files
-        self.used_bytes += size
-        if self.used_files > self.files:
-            raise Unreadable(
-                msg("it holds more than the limit of {limit:,} files", limit=self.files)
-            )
-        if self.used_bytes > self.mib * MIB:
-            raise Unreadable(
-                msg("it unpacks to more than the limit of {limit:,} MiB", limit=self.mib)
-            )
-
-
 def is_document(name: str) -> bool:
     """Whether the name shows that this is no program, not even in a language unknown here."""
     return bool(_NOT_CODE.fullmatch(name))
@@ -102,7 +88,7 @@ def unpack(
             found = unpacker.folder(str(path.resolve()), ())
         elif path.is_file():
             with path.open("rb") as file:
-                return unpacker.archive(file, (), _Budget(MAX_FILES, MAX_MIB), 0)
+                return unpacker.archive(file, (), Budget(MAX_FILES, MAX_MIB), 0)
         elif path.exists():
             raise InputError(msg("{path}: is neither a folder nor an archive", path=path))
         else:
@@ -135,7 +121,7 @@ class _Unpacker:
         children = [child for child in children if child.path not in self.skip]
         names = decode_names([os.fsencode(child.name) for child in children])
         # The download alone in a folder is the class, not one student's archive.
-        alone = not parts and sum(not _LITTER.fullmatch(name) for name in names) == 1
+        alone = not parts and sum(not is_litter(name) for name in names) == 1
         for child, name in zip(children, names, strict=True):
             self._count_one()
             try:
@@ -146,7 +132,7 @@ class _Unpacker:
                 )
 
     def _child(self, child: os.DirEntry[str], parts: Parts, alone: bool) -> Iterator[Entry]:
-        if _LITTER.fullmatch(parts[-1]):
+        if is_litter(parts[-1]):
             yield Entry(parts, Kind.LITTER)
         elif len(parts) > MAX_DEPTH:
             yield Entry(parts, Kind.BROKEN, _TOO_DEEP)
@@ -155,19 +141,19 @@ class _Unpacker:
         elif not child.is_file(follow_symlinks=False):
             yield Entry(parts, Kind.BROKEN, _NOT_A_FILE)
         elif is_archive(parts[-1]):
-            budget = _Budget(MAX_FILES, MAX_MIB) if alone else None
+            budget = Budget(MAX_FILES, MAX_MIB) if alone else None
             yield from self._inner(partial(io.FileIO, child.path), parts, budget, 0 if alone else 1)
         else:
             yield self._file(parts, child.stat().st_size, lambda: Path(child.path).read_bytes)
 
-    def archive(self, file: IO[bytes], parts: Parts, budget: _Budget, nesting: int) -> list[Entry]:
+    def archive(self, file: IO[bytes], parts: Parts, budget: Budget, nesting: int) -> list[Entry]:
         entries: list[Entry] = []
         litter: set[Parts] = set()
         for member in members(file, budget.admit):
             self._count_one()
-            own = [part for part in re.split(r"[/\\]", member.name) if part not in ("", ".")]
-            tail = next((at for at, part in enumerate(own, 1) if _LITTER.fullmatch(part)), None)
-            if ".." in own or re.match(r"[/\\]|[A-Za-z]:[/\\]", member.name):
+            own = path_parts(member.name)
+            tail = next((at for at, part in enumerate(own, 1) if is_litter(part)), None)
+            if leads_out(member.name):
                 reason = msg("has a path that leads out of its archive")
                 entries.append(Entry((*parts, member.name), Kind.BROKEN, reason))
             elif tail:
@@ -176,7 +162,7 @@ class _Unpacker:
                 entries += self._member(member, (*parts, *own), budget, nesting)
         return entries + [Entry(each, Kind.LITTER) for each in sorted(litter)]
 
-    def _member(self, member: Member, parts: Parts, budget: _Budget, nesting: int) -> list[Entry]:
+    def _member(self, member: Member, parts: Parts, budget: Budget, nesting: int) -> list[Entry]:
         if len(parts) > MAX_DEPTH:
             return [Entry(parts[:MAX_DEPTH], Kind.BROKEN, _TOO_DEEP)]
         if member.is_folder:
@@ -188,13 +174,13 @@ class _Unpacker:
                 opener = partial(_copy, member)
                 return self._inner(opener, parts, budget if nesting else None, nesting + 1)
             return [
-                self._file(parts, member.size, lambda: self.spool.put(b"".join(_blocks(member))))
+                self._file(parts, member.size, lambda: self.spool.put(b"".join(blocks(member))))
             ]
         except Unreadable as error:
             return [Entry(parts, Kind.BROKEN, msg("cannot be unpacked: {why}", why=error))]
 
     def _inner(
-        self, opener: Opener, parts: Parts, budget: _Budget | None, nesting: int
+        self, opener: Opener, parts: Parts, budget: Budget | None, nesting: int
     ) -> list[Entry]:
         """An unreadable archive inside the class becomes one broken entry; the batch goes on."""
         before = self.count
@@ -206,7 +192,7 @@ class _Unpacker:
                     )
                 )
             with opener() as file:
-                budget = budget or _Budget(MAX_INNER_FILES, MAX_INNER_MIB)
+                budget = budget or Budget(MAX_INNER_FILES, MAX_INNER_MIB)
                 if entries := self.archive(file, parts, budget, nesting):
                     return entries
             raise Unreadable(msg("it holds no files"))
@@ -220,7 +206,7 @@ class _Unpacker:
             wanted = size <= MAX_METADATA_MIB * MIB
         else:
             is_text = self.languages.find(name) is not None or name.lower().endswith(".txt")
-            wanted = (is_text or not is_document(name)) and size <= MAX_SOURCE_MIB * MIB
+            wanted = (is_text or not is_document(name)) and size <= limit_mib(name) * MIB
         return Entry(parts, Kind.FILE, read=reader() if wanted else None)
 
     def _count_one(self) -> None:
@@ -237,18 +223,9 @@ class _Unpacker:
             )
 
 
-def _blocks(member: Member) -> Iterator[bytes]:
-    try:
-        with member.open() as file:
-            yield from iter(partial(file.read, MIB), b"")
-    except Exception:  # each codec has errors of its own
-        reason = msg("it is damaged, or packed by a method that is not supported")
-        raise Unreadable(reason) from None
-
-
 @contextlib.contextmanager
 def _copy(member: Member) -> Iterator[IO[bytes]]:
     with tempfile.TemporaryFile() as copy:
-        copy.writelines(_blocks(member))
+        copy.writelines(blocks(member))
         copy.seek(0)
         yield copy
