@@ -10,6 +10,7 @@ from grader.feedback.author import Note, ask_diagnosis, ask_explanation
 from grader.feedback.behavior import behavior_of
 from grader.feedback.endings import OVER_A_LIMIT, explain_costly, explain_crash, explain_endless
 from grader.feedback.examples import recognize
+from grader.feedback.faults import Suspect, find_fault
 from grader.feedback.growth import Series, derive_series, measure_growth, outgrows
 from grader.feedback.inputs import Inputs, function_of, load_hooks
 from grader.feedback.near_misses import find_near_miss
@@ -74,11 +75,13 @@ class _Explainer:
                 self._search()
         small = (failure for failure in self.failures if is_small(failure.case))
         shown = self.search.confirmed() or min(small, key=self.search.size, default=None)
-        mistake, note = None, None
+        mistake, note, fault = None, None, None
         with _forgiving():
             mistake = self._mistake()
         with _forgiving():
             note = self._note(shown)
+        with _forgiving():
+            fault = find_fault(Suspect(self.search, shown, self.may_search))
         example = _counterexample(shown) if shown else None
         pictures: list[Picture] = [note.picture] if note and note.picture else []
         if shown and example:
@@ -104,6 +107,7 @@ class _Explainer:
             growth=self.growth,
             size_label=self.size_label if self.growth else "",
             fingerprint=self._fingerprint(shown),
+            fault=fault,
         )
 
     def _with_values(self, example: Counterexample, shown: Outcome) -> Counterexample:

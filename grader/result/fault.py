@@ -17,3 +17,7 @@ class Fault:
     evidence: Evidence
     hint: str  # asks about the lines, and does not give the fix away
     fixed_source: str | None = None  # of `file`; only with `edit`
+    kind: str = ""  # what the hint asks about, such as "comparison" or "undo"
+    # The student's own text of `lines` and of their neighbors, each with its number.
+    excerpt: tuple[tuple[int, str], ...] = ()
+    diff: str | None = None  # from the file to `fixed_source`, and hidden whenever that is

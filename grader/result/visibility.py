@@ -1,6 +1,6 @@
 """The one place that decides how much of a result a student sees.
 
-The judge never puts more into a result than the level `full` allows.
+The judge never puts more into a result than the level `full` with hints at `fix` allows.
 """
 
 from collections import Counter
@@ -19,9 +19,17 @@ class FeedbackLevel(StrEnum):
     NONE = "none"
 
 
-def for_student(result: Result, level: FeedbackLevel) -> Result:
+class HintLevel(StrEnum):
+    """How much a student is told of the faulty line, at the feedback level `full`."""
+
+    NONE = "none"
+    LINE = "line"
+    FIX = "fix"
+
+
+def for_student(result: Result, level: FeedbackLevel, hints: HintLevel = HintLevel.LINE) -> Result:
     if level is FeedbackLevel.FULL:
-        return result
+        return _with_hints(result, hints)
     failure = result.first_failure
     if result.verdict is Verdict.CE:
         return replace(result, feedback=None)
@@ -42,6 +50,16 @@ def for_student(result: Result, level: FeedbackLevel) -> Result:
     elif failure and not failure.transcript:
         message = msg("{verdict} on a hidden case", verdict=result.verdict.words)
     return replace(result, message=message, cases=tuple(_anonymous(result.cases)), feedback=None)
+
+
+def _with_hints(result: Result, hints: HintLevel) -> Result:
+    feedback = result.feedback
+    if hints is HintLevel.FIX or feedback is None or feedback.fault is None:
+        return result
+    fault = replace(feedback.fault, fixed_source=None, diff=None)
+    return replace(
+        result, feedback=replace(feedback, fault=fault if hints is HintLevel.LINE else None)
+    )
 
 
 def _anonymous(cases: Iterable[CaseResult]) -> Iterator[CaseResult]:
