@@ -59,7 +59,7 @@ def _questions(line: int) -> dict[Change, str]:
             "Work out line {line} by hand: does each operator do what you mean?", line=line
         ),
         Change.RANGE: msg(
-            "Look at the loop on line {line}: which values should it go through, from first to last?",
+            "Look at the loop on line {line}: which values should it go through?",
             line=line,
         ),
         Change.INDEX: msg(
@@ -89,7 +89,7 @@ def _questions(line: int) -> dict[Change, str]:
             "Look at the types on line {line}: do they suit every value that can occur?", line=line
         ),
         Change.COPY: msg(
-            "Look at line {line}: what happens to the value that it uses when that is changed later?",
+            "Look at line {line}: if the value that it uses is changed, who else sees that?",
             line=line,
         ),
         Change.FORMAT: msg(
