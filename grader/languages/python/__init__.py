@@ -2,7 +2,7 @@
 
 import builtins
 import contextlib
-import importlib.util
+import importlib
 import marshal
 import re
 import sys
@@ -14,15 +14,16 @@ from grader.languages.builder import Builder, Launch
 from grader.languages.dialect import (
     Code,
     Dialect,
+    Driver,
     FunctionDriver,
     ProgramDriver,
-    bundled_file,
     grammar_of,
 )
 from grader.languages.model import Language
+from grader.languages.python.surroundings import bytecode, importable, main_name, scripts, surround
 from grader.languages.untyped import plans
 from grader.locale import msg
-from grader.sandbox import Run
+from grader.sandbox import Isolation, Run
 from grader.source import Source
 from grader.syntax import Function, Mark, blanked
 from grader.tasks import Convention
@@ -32,6 +33,7 @@ from grader.values.signature import Call, Declaration, Signature
 from grader.values.types import NODES, NONE, Kind, Type
 
 _COOKIE = re.compile(r"\A((?:[^\n]*\n)??[ \t\f]*#[^\n]*?)coding(?=[:=][ \t]*([-\w.]+))")
+_SORTED = re.compile(r"\bSorted(Key)?(List|Set|Dict)\b")
 _TYPES = {"long": "int", "bigint": "int", "char": "str"}
 _TYPES |= {kind: f"Optional[{kind}]" for kind in NODES}
 _DEFAULTS = {"float": "0.0", "bool": "False", "char": '"?"', "str": '""', "list": "[]"}
@@ -62,38 +64,51 @@ def _encode(signature: Signature, calls: Sequence[Call]) -> bytes:
     return marshal.dumps([(names.index(name), args) for name, args in calls])
 
 
-class _Program(ProgramDriver):
+class _WithPackages(Driver):
+    def prepare(self, code: Code, isolation: Isolation) -> Path | None:
+        if not code.submission.packages:
+            return None
+        from grader.languages.python.packages import package_folder
+
+        return package_folder(code.submission.packages)
+
+
+class _Program(_WithPackages, ProgramDriver):
     def build(
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
-        name = code.language.source_name
-        helpers = code.submission.helpers
-        files = _scripts("main") if helpers else {}
+        name, setup = main_name(code), surround(builder, code, prepared)
+        files = scripts("main") if setup else {}
         files[name] = _without_closing_pause(code).encode()
         _check(builder, code, files, Launch("grader_check.py", args=(name,)))
-        if not helpers:
+        if not setup:
             return Launch(name)
-        return Launch("grader_main.py", args=(name,), imports=_imports(code))
+        return Launch("grader_main.py", args=setup, imports=_imports(code))
 
 
-class _Function(FunctionDriver):
+class _Function(_WithPackages, FunctionDriver):
     convention = Convention(null="None", encode=_encode, needs=Leeway.NONE)
 
     def build(
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
-        signature = self.signature
+        signature, submission = self.signature, code.submission
+        setup = surround(builder, code, prepared)
         places = [entry] if signature.is_class else self.located(entry, code)
-        files = _scripts("function", "nodes", "plan") | {"grader_load.py": _LOADER}
-        files["grader_plan.bin"] = marshal.dumps((plans(signature, places), signature.is_class))
-        if re.search(r"\bSorted(Key)?(List|Set|Dict)\b", code.text):
+        files = scripts("function", "nodes", "plan") | {"grader_load.py": _LOADER}
+        others = (*submission.helpers, *submission.provided)
+        has_data = any(not other.name.endswith(".py") for other in others)
+        files["grader_plan.bin"] = marshal.dumps(
+            (plans(signature, places), signature.is_class, importable(code, prepared), has_data)
+        )
+        if any(_SORTED.search(source.text) for source in (submission.main, *submission.helpers)):
             files |= _sorted_containers()
-        check = Launch("grader_plan.py", args=(code.language.source_name,))
+        check = Launch("grader_plan.py", args=(main_name(code),))
         run = _check(builder, code, files, check, "grader_load.bin")
         self.required(entry, code)
         return Launch(
             "grader_load.py",
-            args=("{output_mib}",),
+            args=(*setup, "{output_mib}"),
             imports=_imports(code, b"__future__ _json itertools", run.stdout),
         )
 
@@ -148,25 +163,25 @@ def _without_closing_pause(code: Code) -> str:
     return blanked(code.text, closing, start_with=b"0")
 
 
-def _scripts(*names: str) -> dict[str, bytes]:
-    return {f"grader_{name}.py": bundled_file(f"python/jailed/{name}.py") for name in names}
-
-
 def _check(
-    builder: Builder, code: Code, scripts: Mapping[str, bytes], check: Launch, *artifacts: str
+    builder: Builder, code: Code, files: Mapping[str, bytes], check: Launch, *artifacts: str
 ) -> Run:
     """Even the syntax is checked in the jail, as a source can exhaust the compiler's memory."""
-    language = code.language
-    builder.jail.add_files({**code.files(), **_scripts("check"), **scripts})
+    language, prelude = code.language, code.submission.prelude
+    own = code.files(name=main_name(code))
+    if prelude and prelude.name != main_name(code):
+        own.pop(prelude.name, None)  # the student's copy
+    builder.jail.add_files({**own, **scripts("check"), **files})
     run = builder.make(builder.command(language.run, check, builder.limits), {}, artifacts)
     if language.build:
-        builder.compile(language.source_name, code.files())
+        builder.compile(main_name(code), own)
     return run
 
 
 def _imports(code: Code, *more: bytes) -> frozenset[str]:
     """Modules worth loading ahead. The sandbox cannot see them behind a driver."""
-    text = b"\n".join([*more, *code.files().values()]).decode(errors="replace")
+    modules = (data for name, data in code.files().items() if name.endswith(".py"))
+    text = b"\n".join([*more, *modules]).decode(errors="replace")
     return sys.stdlib_module_names & set(re.findall(r"\w+", text))
 
 
@@ -176,8 +191,7 @@ def _sorted_containers() -> dict[str, bytes]:
     for module in ("", ".sortedlist", ".sortedset", ".sorteddict"):
         name = f"sortedcontainers{module}"
         code = importlib.import_module(name).__loader__.get_code(name)  # type: ignore[union-attr]
-        header = importlib.util.MAGIC_NUMBER.ljust(16, b"\0")
-        files[f"sortedcontainers/{module[1:] or '__init__'}.pyc"] = header + marshal.dumps(code)
+        files[f"sortedcontainers/{module[1:] or '__init__'}.pyc"] = bytecode(code)
     return files
 
 
@@ -237,7 +251,12 @@ DIALECT = _Python(
             "^TypeError: .* with self, or",
             msg("a method needs `self` first, and a bare function has none"),
         ),
-        ("^ModuleNotFoundError", msg("only the standard library can be imported")),
+        (
+            "^ModuleNotFoundError",
+            msg(
+                "only the standard library, your own files and what the problem gives can be imported"
+            ),
+        ),
     ),
     known_exceptions="|".join(
         name

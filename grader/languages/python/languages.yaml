@@ -2,7 +2,7 @@
 languages:
   python:
     name: Python
-    extensions: [.py, .py3, .pyw]
+    extensions: [.py, .py3, .pyw, .ipynb]
     aliases: [python3]
     dialect: python
     artifacts: []  # for a course that adds a `build` command, such as a linter

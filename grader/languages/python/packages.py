@@ -4,7 +4,6 @@ The folder in which pip put them cannot be shown, since it also holds the grader
 """
 
 import importlib.util
-import marshal
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,11 +16,10 @@ from packaging.utils import canonicalize_name
 from grader import cache, notices
 from grader.cache.folders import remember_folder
 from grader.errors import JudgeError
+from grader.languages.python.surroundings import bytecode
 from grader.locale import msg
 
 _OWN = {"backtrack-grader", "grader"}
-# Bytecode with this header is used without a look at the source's date, which a copy changes.
-_UNCHECKED_HEADER = importlib.util.MAGIC_NUMBER + b"\1".ljust(12, b"\0")
 
 
 def package_folder(names: Iterable[str]) -> Path:
@@ -152,4 +150,4 @@ def _bytecode(source: Path) -> bytes:
             code = SourceFileLoader("module", str(source)).get_code("module")
     except (SyntaxError, ValueError):  # a template or a test's data
         return b""
-    return _UNCHECKED_HEADER + marshal.dumps(code)
+    return bytecode(code)

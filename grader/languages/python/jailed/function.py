@@ -190,6 +190,10 @@ def main(
     sys.path.append(os.path.dirname(__file__))  # where sortedcontainers is, if it is wanted
     for alias, home in imports:
         space[alias] = getattr(__import__(home), alias) if home else __import__(alias)
+    if sys.argv[1:]:
+        __import__("grader_setup").set_up(space, *sys.argv[1:])
+        unknown = [name for name in unknown if name not in space]
+        del sys.argv[1:]
     if nodes:
         helpers.update(space=space, unknown=unknown, functions=functions, Unwritable=Unwritable)
         exec(nodes, helpers)

@@ -28,7 +28,6 @@ OTHER_NAMES |= dict.fromkeys(
 )
 NODE_CLASSES = {"TreeNode", "ListNode"}
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-READERS = ("input", "raw_input", "open")
 MAX_CALL_DEPTH = 8  # of the helpers between a demo call and the function
 
 
@@ -109,11 +108,11 @@ def prints(node: ast.stmt) -> bool:
 def needs_outside(node: ast.stmt) -> bool:
     """It reads stdin, a file or the command line, or imports what is not installed."""
     if isinstance(node, ast.Import):
-        return any(a.name.split(".")[0] not in sys.stdlib_module_names for a in node.names)
+        return any(a.name.split(".")[0] not in available for a in node.names)
     if isinstance(node, ast.ImportFrom):
-        return (node.module or "").split(".")[0] not in sys.stdlib_module_names
+        return not node.level and (node.module or "").split(".")[0] not in available
     for part in ast.walk(node):
-        if isinstance(part, ast.Call) and getattr(part.func, "id", "") in READERS:
+        if isinstance(part, ast.Call) and getattr(part.func, "id", "") in reading_calls:
             return True
         if {"stdin", "argv"} & {getattr(part, "attr", ""), getattr(part, "id", "")}:
             return True
@@ -186,10 +185,20 @@ def script(name: str) -> CodeType:
 
 folder = os.path.dirname(__file__)
 path = os.path.join(folder, sys.argv[1])
-functions, is_class = marshal.loads(contents("grader_plan.bin"))
+functions, is_class, available, has_data = marshal.loads(contents("grader_plan.bin"))
+available |= sys.stdlib_module_names
+reading_calls = ("input", "raw_input") if has_data else ("input", "raw_input", "open")
 exec(contents("grader_check.py"), {"__file__": __file__})
-module = ast.parse(contents(sys.argv[1]), path)
 targets = {fold(function["name"]) for function in functions[: 1 if is_class else None]}
+cells = sys.modules.get("grader_cells")  # which the check has loaded for a notebook
+if cells:
+    module, broken = cells.parse(contents(sys.argv[1]).decode(), path)
+    lost = [error for cell, error in broken if any(name in fold(cell) for name in targets)]
+    if lost and not any(defines(node, targets) for node in module.body):
+        sys.excepthook(type(lost[-1]), lost[-1], None)
+        sys.exit(1)
+else:
+    module = ast.parse(contents(sys.argv[1]), path)
 open_main_guard(module)
 drop_demos(module, targets)
 drop_outside_needs(module, targets)
@@ -198,6 +207,7 @@ imports = [(name, home) for name in unknown if (home := home_of(name, module)) i
 has_nodes = any(any(function["args"]) or function["returns"] for function in functions)
 nodes = script("grader_nodes.py") if has_nodes or NODE_CLASSES & set(unknown) else None
 with open("grader_load.bin", "wb") as out:
-    plan = (compiled(module.body), imports, functions, is_class, nodes, unknown)
+    body = cells.guarded(module.body, broken) if cells else module.body
+    plan = (compiled(body), imports, functions, is_class, nodes, unknown)
     marshal.dump((script("grader_function.py"), *plan), out)
 print(*(home or name for name, home in imports))
