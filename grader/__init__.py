@@ -21,7 +21,7 @@ def load_problem(id_or_path: str | os.PathLike[str]) -> "Problem":
 
 
 def grade(problem: "Problem | str | os.PathLike[str]", path: str | os.PathLike[str]) -> "Result":
-    """Judge the file at `path`, under the strongest isolation that this machine gives.
+    """Judge the file, folder or archive at `path`, under this machine's strongest isolation.
 
     Raises InputError for a file that is not a submission. A failure of the judge is not raised:
     it is the verdict JE.
@@ -30,9 +30,9 @@ def grade(problem: "Problem | str | os.PathLike[str]", path: str | os.PathLike[s
 
     from grader.grading import Job, grade_job
     from grader.judge import Settings
+    from grader.project import read_submission
     from grader.sandbox import choose_isolation
-    from grader.source import read_source
 
     if isinstance(problem, str | os.PathLike):
         problem = load_problem(problem)
-    return grade_job(Job(problem, read_source(Path(path)), Settings(choose_isolation(None))))
+    return grade_job(Job(problem, read_submission(Path(path)), Settings(choose_isolation(None))))

@@ -27,15 +27,16 @@ from grader.languages import Languages, guess_problem
 from grader.locale import joined, msg, translate
 from grader.problem import Catalog, Problem, localized
 from grader.problem.reader import case_data
+from grader.project import read_submission
 from grader.result import FeedbackLevel, Style, for_student, to_json
-from grader.source import Source, read_source
+from grader.source import Source
 from grader.text import decode
 
 _MAX_INPUT_MIB = 16
 
 
 def run(
-    file: Annotated[Path, Argument(metavar="FILE", help="The program or function to judge.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="A source file, a folder or an archive.")],
     problem_name: Annotated[
         str | None,
         Option(
@@ -62,12 +63,12 @@ def run(
     problem_dirs: ProblemDirs = None,
     isolation: IsolationOption = None,
 ) -> None:
-    """Judge one file."""
+    """Judge a file, a folder or an archive."""
     if samples and input_file:
         raise InputError(msg("give --samples or --input, not both"))
     if html:
         refuse_foreign_page(html)
-    source = read_source(file)
+    source = read_submission(file)
     catalog = open_catalog(problem_dirs)
     level = feedback or FeedbackLevel.FULL
     settings = replace(
@@ -77,7 +78,8 @@ def run(
         samples_only=samples,
         own_input=_read_input(input_file) if input_file else None,
     )
-    settings.languages.of(str(file))
+    if source.name == file.name and not source.is_project:
+        settings.languages.of(str(file))  # so that an error names the path as it was typed
     if problem_name is None:
         problem = _guess(file, source, catalog, settings.languages)
     else:
