@@ -13,7 +13,7 @@ from grader.judge import Settings
 from grader.languages import load_languages
 from grader.locale import locales, msg
 from grader.problem import Catalog
-from grader.result import FeedbackLevel
+from grader.result import FeedbackLevel, HintLevel
 from grader.sandbox import Isolation, choose_isolation, hide_paths
 
 if TYPE_CHECKING:
@@ -40,6 +40,10 @@ IsolationOption = Annotated[
 ]
 FeedbackOption = Annotated[
     FeedbackLevel | None, Option("--feedback", help="How much a student sees. [default: full]")
+]
+HintsOption = Annotated[
+    HintLevel | None,
+    Option("--hints", help="What a student is told of the faulty line. [default: line]"),
 ]
 LocaleOption = Annotated[
     Locale, Option("--locale", callback=notices.use_locale, help="The language of what is shown.")

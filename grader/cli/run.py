@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +13,7 @@ from typer import Argument, Option
 from grader.cli import exit_code
 from grader.cli.options import (
     FeedbackOption,
+    HintsOption,
     IsolationOption,
     JsonOption,
     Locale,
@@ -28,7 +30,7 @@ from grader.locale import joined, msg, translate
 from grader.problem import Catalog, Problem, localized
 from grader.problem.reader import case_data
 from grader.project import read_submission
-from grader.result import FeedbackLevel, Style, for_student, to_json
+from grader.result import FeedbackLevel, HintLevel, Result, Style, for_student, to_json
 from grader.source import Source
 from grader.text import decode
 
@@ -59,6 +61,7 @@ def run(
     as_json: JsonOption = False,
     html: Annotated[Path | None, Option(metavar="PATH", help="Also write a page.")] = None,
     feedback: FeedbackOption = None,
+    hints: HintsOption = None,
     locale: LocaleOption = Locale.EN,
     problem_dirs: ProblemDirs = None,
     isolation: IsolationOption = None,
@@ -70,11 +73,12 @@ def run(
         refuse_foreign_page(html)
     source = read_submission(file)
     catalog = open_catalog(problem_dirs)
-    level = feedback or FeedbackLevel.FULL
+    level, hints = feedback or FeedbackLevel.FULL, hints or HintLevel.LINE
     settings = replace(
         judge_settings(catalog, isolation, own_code=True),
         style=style,
         explain=level is FeedbackLevel.FULL,
+        find_fault=hints is not HintLevel.NONE,
         samples_only=samples,
         own_input=_read_input(input_file) if input_file else None,
     )
@@ -84,8 +88,16 @@ def run(
         problem = _guess(file, source, catalog, settings.languages)
     else:
         problem = catalog.load(problem_name)
+    printed: list[str] = []
+
+    def show_early(verdict: Result) -> None:
+        if sys.stdout.isatty() and not (as_json or printed):
+            from grader.report.text.terminal import show_verdict
+
+            printed.extend(show_verdict(verdict, file=str(file), locale=locale))
+
     try:
-        result = for_student(grade_job(Job(problem, source, settings)), level)
+        result = for_student(grade_job(Job(problem, source, settings), show_early), level, hints)
     except InputError as error:
         if not input_file and str(error).startswith(f"{source.name}: "):
             raise
@@ -99,7 +111,7 @@ def run(
     else:
         from grader.report.text.terminal import show_result
 
-        show_result(result, file=str(file), replay_options=options, locale=locale)
+        show_result(result, file=str(file), replay_options=options, locale=locale, printed=printed)
     if html:
         from grader.report import result_page
 
@@ -108,6 +120,7 @@ def run(
             source,
             title=localized(problem.title, locale),
             level=level,
+            hints=hints,
             locale=locale,
             file=str(file),
             replay_options=options,

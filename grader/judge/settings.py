@@ -14,6 +14,7 @@ class Settings:
     languages: Languages = field(default_factory=load_languages)
     style: Style | None = None  # None: detect it from the source
     explain: bool = True  # search for a counterexample and name the mistake
+    find_fault: bool = True  # as a part of explaining
     samples_only: bool = False
     own_input: bytes | None = None  # judge on this alone, against the reference
 

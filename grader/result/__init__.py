@@ -12,7 +12,7 @@ from grader.result.submission import (
     points,
 )
 from grader.result.verdict import Verdict
-from grader.result.visibility import FeedbackLevel, for_student
+from grader.result.visibility import FeedbackLevel, HintLevel, for_student
 
 __all__ = [
     "CaseResult",
@@ -20,6 +20,7 @@ __all__ = [
     "Feedback",
     "FeedbackLevel",
     "GroupResult",
+    "HintLevel",
     "Result",
     "Scope",
     "Style",

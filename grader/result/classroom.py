@@ -7,7 +7,7 @@ from grader.locale import joined, msg, plural
 from grader.result.feedback import BugGroup
 from grader.result.submission import SCHEMA, Result
 from grader.result.verdict import Verdict
-from grader.result.visibility import FeedbackLevel
+from grader.result.visibility import FeedbackLevel, HintLevel
 
 
 class Status(StrEnum):
@@ -131,6 +131,7 @@ class ClassResult:
     set_aside: tuple[Ungraded, ...] = ()  # needs nobody
     warnings: tuple[str, ...] = ()
     feedback_level: FeedbackLevel = FeedbackLevel.FULL  # of the students' pages
+    hints: HintLevel = HintLevel.LINE  # of those too
     bugs: tuple[BugGroup, ...] = ()
     similar: tuple[SimilarPair, ...] = ()
     changes: tuple[GradeChange, ...] = ()  # since the last batch into the same folder

@@ -20,6 +20,7 @@ from grader.report.view.blocks import (
     Table,
 )
 from grader.report.view.difference import Fault, Line
+from grader.report.view.fault import FaultyLines, SourceLine
 from grader.report.view.result import ResultView
 from grader.result import Verdict
 
@@ -35,13 +36,16 @@ class TextRenderer:
     width: int | None = None  # None where no terminal sets one
 
     def lines(self, view: ResultView) -> list[str]:
-        lines = [self._headline(view), *self._one_paragraph(view.what_was_judged)]
+        lines = self.heading(view)
         for block in view.blocks():
             if isinstance(block, Remark):
                 lines += self._one_paragraph(block.text)
             else:
                 lines += [line for part in self._paragraphs(block) for line in ("", *part)]
         return lines
+
+    def heading(self, view: ResultView) -> list[str]:
+        return [self._headline(view), *self._one_paragraph(view.what_was_judged)]
 
     def paint(self, text: str, color: str | None = None, *, bold: bool = False) -> str:
         return paint(translate(text, self.locale), color, bold=bold)
@@ -106,6 +110,11 @@ class TextRenderer:
                     yield from self._paragraphs(block.stderr)
             case Explanation():
                 yield from self._explanation(block)
+            case FaultyLines():
+                yield [f"{self.title(block.title)}   {paint(block.file)}", *_listing(block.lines)]
+                yield [*self.prose(block.hint, INDENT), *self.prose(block.evidence, INDENT)]
+                if block.fix:
+                    yield [self.title(block.fix_title), *_listing(block.fix)]
             case Replay():
                 steps = (block.save_command or block.instruction, block.command)
                 yield [self.title(block.title), *(INDENT + self.paint(step) for step in steps)]
@@ -138,3 +147,11 @@ class TextRenderer:
     @property
     def _room(self) -> int:
         return self.width or _USUAL_WIDTH
+
+
+def _listing(lines: tuple[SourceLine, ...]) -> Iterator[str]:
+    width = max((len(line.label) for line in lines), default=0)
+    for label, text, marked in lines:
+        sign = ">" if marked and label.isdigit() else " "
+        color = ("green" if label == "+" else "red") if marked else None
+        yield INDENT + paint(f"{sign} {label:>{width}} | {text.expandtabs(4)}".rstrip(), color)

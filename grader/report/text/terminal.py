@@ -30,10 +30,22 @@ def show_result(
     replay_options: Sequence[str] = (),
     locale: str = DEFAULT_LOCALE,
     counted: Points | None = None,
+    printed: Sequence[str] = (),
 ) -> None:
-    """Print all that `result` holds, so pass it through `for_student` first."""
+    """Print all that `result` holds, so pass it through `for_student` first.
+
+    `printed` is what `show_verdict` gave.
+    """
     view = ResultView(result, file, replay_command(file, replay_options), counted)
-    _print(TextRenderer(locale, _width()).lines(view))
+    lines = TextRenderer(locale, _width()).lines(view)
+    _print(lines[len(printed) :] if lines[: len(printed)] == list(printed) else lines)
+
+
+def show_verdict(result: Result, *, file: str, locale: str = DEFAULT_LOCALE) -> list[str]:
+    """Print the first lines of `show_result`, which do not wait for the explanation."""
+    lines = TextRenderer(locale, _width()).heading(ResultView(result, file))
+    _print(lines)
+    return lines
 
 
 def show_statement(problem: Problem, samples: Sequence[tuple[str, str]], locale: str) -> None:

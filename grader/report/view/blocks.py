@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from grader.report.view.difference import NOTHING, Line
+from grader.report.view.fault import FaultyLines
 from grader.result import Verdict
 from grader.result.feedback import Picture, Timing
 
@@ -97,4 +98,4 @@ class Replay:
     command: str
 
 
-Block = Remark | Quotation | Measures | Comparison | Explanation | Replay
+Block = Remark | Quotation | Measures | Comparison | Explanation | FaultyLines | Replay

@@ -69,7 +69,9 @@ class ResultView:
         return cases_table(self.result) if len(self.result.cases) > 1 else None
 
     def marked_lines(self) -> tuple[int, ...]:
-        """The line of the source that a run-time error's message names, if it names one."""
+        """The faulty lines, or else the one that a run-time error's message names."""
+        if self.result.feedback and (fault := self.result.feedback.fault):
+            return fault.lines
         named = re.search(r" at line (\d{1,7})\b", self.result.message)
         return (int(named[1]),) if named and self.result.verdict is Verdict.RE else ()
 

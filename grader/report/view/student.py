@@ -24,7 +24,7 @@ def exercise_views(class_result: ClassResult, student: StudentResult) -> Iterato
     names = {each.problem: each.file_name for each in student.scores}
     results = {
         each.problem: replace(
-            for_student(each, class_result.feedback_level),
+            for_student(each, class_result.feedback_level, class_result.hints),
             file=names.get(each.problem) or each.file,
         )
         for each in student.results
