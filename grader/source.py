@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from pathlib import Path
 
+from grader import notebook
 from grader.errors import InputError
 from grader.files import MIB, read_bytes
 from grader.locale import msg
@@ -48,8 +49,17 @@ class Source:
         return None if self.is_project else decode(self.data)
 
     @cached_property
+    def _script(self) -> str | ValueError:
+        try:
+            return notebook.script(self._decoded or "")
+        except ValueError as error:
+            return error
+
+    @cached_property
     def text(self) -> str:
-        """With LF line ends; empty for a project, or a file that is not text."""
+        """With LF line ends; a notebook's code; empty for a project, or a file that is not text."""
+        if notebook.is_notebook(self.name):
+            return self._script if isinstance(self._script, str) else ""
         return (self._decoded or "").replace("\r\n", "\n").replace("\r", "\n")
 
     def flaw(self) -> str | None:
@@ -60,6 +70,8 @@ class Source:
             return msg("is larger than the limit of {limit} MiB", limit=limit_mib(self.name))
         if self._decoded is None:
             return msg("is a binary file, not source code")
+        if notebook.is_notebook(self.name) and isinstance(self._script, ValueError):
+            return str(self._script.args[0])
         return None if self._decoded.strip() else msg("is empty; was it saved?")
 
 
