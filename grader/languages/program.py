@@ -18,6 +18,7 @@ class Program:
     def __init__(self, builder: Builder, launch: Launch, reading: Reading) -> None:
         self.language = builder.language
         self.style = reading.style
+        self.reading = reading
         self._builder = builder
         self._launch = launch
         self._task = reading.driver.task

@@ -22,7 +22,8 @@ MAX_PROBLEM_MIB = 1024
 # Those of the built-in languages. A test keeps the two lists the same.
 PYTHON_EXTENSIONS = (".py", ".py3", ".pyw")
 C_EXTENSIONS = (".c", ".cpp", ".cc", ".cxx", ".c++")
-EXTENSIONS = (*PYTHON_EXTENSIONS, *C_EXTENSIONS, ".java", ".js", ".mjs", ".cjs", ".rs", ".go")
+_OTHER_EXTENSIONS = (".ipynb", ".java", ".js", ".mjs", ".cjs", ".rs", ".go")
+EXTENSIONS = (*PYTHON_EXTENSIONS, *C_EXTENSIONS, *_OTHER_EXTENSIONS)
 
 T = TypeVar("T")
 Stamp = tuple[int, int, int, int] | None  # inode, size, and the two times of the last change
