@@ -13,7 +13,7 @@ from grader.problem.reader import Reader, remember
 SPEC_NAME = "problem.yaml"
 YAML_SUFFIXES = (".yaml", ".yml")
 _SIGNS = rb"stdin|(?m:^(constraints|functions?):)"  # of a problem, in a file that is not valid YAML
-_PROBLEM_KEYS = {"cases", "groups", "function", "functions", "class", "constraints"}
+_PROBLEM_KEYS = {"cases", "groups", "function", "functions", "class", "constraints", "tests"}
 
 
 @dataclass

@@ -29,7 +29,7 @@ _LANGUAGE_IDS = {"python3": "python", "python3numpy": "python", "cppgmp": "cpp",
 
 def is_package(path: Path, document: Document, reader: Reader) -> bool:
     keys = set(document.value) if isinstance(document.value, dict) else set()
-    if keys & {"cases", "groups"}:
+    if keys & {"cases", "groups", "function", "functions", "class", "input", "tests", "interactor"}:
         return False
     folders = ("data/secret", "data/sample", "problem_statement", "submissions")
     return bool(keys & {"problem_format_version", "validation", "uuid"}) or any(
