@@ -1,5 +1,6 @@
 """One built submission, ready to be tried on any number of inputs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from grader.judge.toolbox import Toolbox
 from grader.languages import Execution, Program
 from grader.locale import clauses, msg
 from grader.result import Verdict
+from grader.result.dialogue import Dialogue
 from grader.sandbox import Limits, Run, Stop
 
 if TYPE_CHECKING:
@@ -34,6 +36,8 @@ class Outcome:
     summary: str = ""  # quotes no output
     message: str = ""  # may quote one answer
     difference: "Difference | None" = None  # where the answer was compared as a value
+    dialogue: Dialogue | None = None  # with an interactor, unless the case is hidden
+    reported: Mapping[str, bytes] | None = None  # the files that an interactor wrote
 
 
 @dataclass
@@ -55,11 +59,11 @@ class Session:
         """Run a case that counts towards the score."""
         if self.already_run and case in self.already_run:
             return self.already_run.pop(case)
-        execution = self._run(case, self._limits_with_margin)
+        execution = self.run(case, self._limits_with_margin)
         if not self._needs_retiming(execution.run):
             return self._assess(case, execution, self.limits)
         generous = replace(self.limits, cpu_seconds=self.limits.cpu_seconds * NEAR_LIMIT)
-        execution = self._run(case, generous, alone=True)
+        execution = self.run(case, generous, alone=True)
         self._clearly_slow = execution.run.stop is Stop.CPU
         outcome = self._assess(case, execution, self.limits)
         if outcome.verdict is Verdict.TLE:
@@ -75,15 +79,21 @@ class Session:
 
     def run_unscored(self, case: BuiltCase, limits: Limits) -> Outcome:
         """Run an input that changes no score, once, under limits of the caller's choosing."""
-        return self._assess(case, self._run(case, limits), limits)
+        return self._assess(case, self.run(case, limits), limits)
 
-    def _run(self, case: BuiltCase, limits: Limits, *, alone: bool = False) -> Execution:
+    def run(self, case: BuiltCase, limits: Limits, *, alone: bool = False) -> Execution:
+        if self.toolbox.problem.interactor:
+            from grader.judge.interaction import interact
+
+            return interact(self.toolbox, self.program, case, limits, alone=alone)
         with hold_cores(alone=alone):
             return self.program.run(case.stdin, limits)
 
     def _assess(self, case: BuiltCase, execution: Execution, limits: Limits) -> Outcome:
         if execution.run.stop is Stop.STARVED:
             raise JudgeError(msg("the machine is too busy to time a program; try with fewer jobs"))
+        if self.toolbox.problem.interactor:
+            return self._assess_interaction(case, execution, limits)
         if found := fault(execution, limits):
             verdict, words = found
             return Outcome(case, execution, verdict, words, words)
@@ -110,3 +120,20 @@ class Session:
                 case, execution, Verdict.WA, mismatch.summary, mismatch.message, mismatch.difference
             )
         return Outcome(case, execution, Verdict.AC)
+
+    def _assess_interaction(self, case: BuiltCase, done: Execution, limits: Limits) -> Outcome:
+        from grader.judge.interaction import Interaction, assess, dialogue
+
+        assert isinstance(done, Interaction)
+        verdict, summary, message = assess(self.toolbox, self.program, case, done, limits)
+        said = done.peer.log and dialogue(done.peer.log)
+        files = done.interactor.run.files
+        return Outcome(case, done, verdict, summary, message, dialogue=said, reported=files)
+
+    def checker_files(self, outcome: Outcome) -> Mapping[str, bytes]:
+        """What the case's custom checker or interactor wrote, such as score.txt."""
+        case, checker = outcome.case, outcome.case.checker.program
+        if outcome.reported is not None or checker is None:
+            return outcome.reported or {}
+        output = outcome.execution.output
+        return self.toolbox.review(checker, case.stdin, case.expected, output).run.files

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from grader.languages.builder import Builder, Launch
 from grader.languages.messages import Messages, shorten_lines
 from grader.languages.readings import Reading
-from grader.sandbox import Command, Limits, Run
+from grader.sandbox import Command, Limits, Pipes, Run
 from grader.tasks import Execution
+
+if TYPE_CHECKING:
+    from grader.sandbox.relay import Peer
 
 _STDOUT_PATH = re.compile(r"/dev/stdout|/fd/1\b")
 
@@ -45,7 +48,9 @@ class Program:
         args: Sequence[str] = (),
         files: Mapping[str, bytes] = {},
         collect: Sequence[str] = (),
+        link: "Pipes | Peer | None" = None,
     ) -> Execution:
+        """With a `link`, it talks with another program in place of reading `stdin`."""
         builder = self._builder
         if limits not in self._commands:
             command = builder.command(self.language.run, self._launch, limits)
@@ -53,9 +58,11 @@ class Program:
         command = self._commands[limits]
         if args:
             command = replace(command, argv=(*command.argv, *args))
+        if isinstance(link, Pipes):
+            command = replace(command, env={**command.env, "GRADER_FLUSH_LINES": "1"})
 
         def execute(data: bytes) -> Execution:
-            run = builder.jail.run(command, limits, data, files=files, collect=collect)
+            run = builder.jail.run(command, limits, link or data, files=files, collect=collect)
             return self._read_stderr(run) if run.stderr else Execution(run, run.stdout)
 
         return self._task.run(stdin, execute)

@@ -2,7 +2,7 @@
 
 from grader.sandbox.jail import Jail
 from grader.sandbox.levels import LevelCheck, check_levels, choose_isolation, start_early
-from grader.sandbox.types import BOX, SCRATCH, Command, Isolation, Limits, Run, Stop
+from grader.sandbox.types import BOX, SCRATCH, Command, Isolation, Limits, Pipes, Run, Stop
 from grader.sandbox.view import hidden_paths, hide_paths
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Jail",
     "LevelCheck",
     "Limits",
+    "Pipes",
     "Run",
     "Stop",
     "check_levels",

@@ -1,11 +1,12 @@
 """One submission's jail."""
 
 import dataclasses
+import math
 import os
 import signal
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from grader.errors import JudgeError
 from grader.files import MIB
@@ -13,7 +14,10 @@ from grader.locale import msg
 from grader.sandbox import spare, transfer, view
 from grader.sandbox.inside.request import Request
 from grader.sandbox.runner import Runner
-from grader.sandbox.types import BOX, SCRATCH, Command, Isolation, Limits, Run
+from grader.sandbox.types import BOX, SCRATCH, Command, Isolation, Limits, Pipes, Run
+
+if TYPE_CHECKING:
+    from grader.sandbox.relay import Peer
 
 _ENV = {
     "PATH": "/usr/local/bin:/usr/bin:/bin",
@@ -24,6 +28,7 @@ _ENV = {
 # A stack this much larger than the memory limit lets runaway recursion pass that limit first.
 _STACK_MARGIN_MIB = 8
 _PATIENCE = 12  # times the wall limit, before a run that waits for a core is given up
+_PEER_SECONDS = 180  # more, for a run that also waits for another
 _KILL_SIGNALS = (1, 9, 15)  # SIGHUP, SIGKILL and SIGTERM
 _COLD_START = """
 apply({stack})
@@ -79,28 +84,36 @@ class Jail:
         self,
         command: Command,
         limits: Limits,
-        stdin: bytes = b"",
+        stdin: "bytes | Pipes | Peer" = b"",
         *,
         files: Mapping[str, bytes] = {},
         collect: Sequence[str] = (),
     ) -> Run:
         """Run with `files` in scratch, and read back from it the files that match `collect`.
 
+        A run with a `Peer` talks with it, and that peer's own run is given `Pipes`.
+
         Raises JudgeError when the jail itself fails, or when something outside it keeps killing
         the program. The next run then starts in a new jail.
         """
         transfer.check_names(files)
 
-        def attempt() -> Run:
+        def start(given: bytes | Pipes) -> Run:
             runner = self._open()
             request = self._request(runner, command, limits)
+            if isinstance(given, Pipes):
+                request = _without_wall_limit(request)
             if files or collect:
-                return _run_with_files(runner, request, stdin, files, collect)
-            return runner.run(request, stdin)
+                return _run_with_files(runner, request, given, files, collect)
+            return runner.run(request, given)
+
+        def attempt() -> Run:
+            return start(stdin) if isinstance(stdin, bytes | Pipes) else stdin.talk(start, limits)
 
         try:
             run = attempt()
-            return self._run_again(attempt) if _kill_signal(run) else run
+            repeats = _kill_signal(run) and not isinstance(stdin, Pipes)
+            return self._run_again(attempt) if repeats else run
         except BaseException as error:
             self.close()
             if isinstance(error, OSError):
@@ -199,6 +212,12 @@ def _kill_signal(run: Run) -> int:
     return number if run.stop is None and number in _KILL_SIGNALS else 0
 
 
+def _without_wall_limit(request: Request) -> Request:
+    """Only the relay knows which side a wait is due to."""
+    patience = request.patience_seconds + _PEER_SECONDS
+    return Request(**vars(request) | {"wall_seconds": math.inf, "patience_seconds": patience})
+
+
 def _needs_cold_start(command: Command) -> bool:
     read_at_startup = any(name.startswith(("PYTHON", "LC_", "LD_", "LANG")) for name in command.env)
     return read_at_startup or bool(os.environ.get("GRADER_COLD_START"))
@@ -207,7 +226,7 @@ def _needs_cold_start(command: Command) -> bool:
 def _run_with_files(
     runner: Runner,
     request: Request,
-    stdin: bytes,
+    stdin: bytes | Pipes,
     files: Mapping[str, bytes],
     collect: Sequence[str],
 ) -> Run:

@@ -10,6 +10,7 @@ import select
 import signal
 import time
 import weakref
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from grader.sandbox.inside import channel, folders, procfs
 from grader.sandbox.inside.request import Request, Setup
 from grader.sandbox.runner import Excerpt, code_kib, stdout_for
 from grader.sandbox.transfer import make_home
-from grader.sandbox.types import Isolation, Run, Stop
+from grader.sandbox.types import Isolation, Pipes, Run, Stop
 
 # Loads `inside` as a package of its own, without the grader around it.
 _BOOT = """\
@@ -135,34 +136,46 @@ class LinuxRunner:
         _, (self._held["scratch"],) = self._answer()
         return Path(f"/proc/self/fd/{self._held['scratch']}")
 
-    def run(self, request: Request, stdin: bytes) -> Run:
+    def run(self, request: Request, stdin: bytes | Pipes) -> Run:
         """The streams travel as descriptors: no case's data enters the supervisor's memory."""
         if request is not self._request:
             self._take(request)
+        if isinstance(stdin, Pipes):
+            stdin.supervisor = self._supervisor
+            if self.uid is not None:
+                os.fchmod(stdin.stdin, 0o444)
+            return self._follow(request, stdin.stdin, stdin.stdout, stdin.stop)
         streams = [os.memfd_create("stdin", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)]
         try:
             streams.append(os.memfd_create("stdout"))
-            streams.extend(os.pipe())
-            source, sink, complaints, stderr = streams
+            source, sink = streams
             _fill(source, stdin)
             fcntl.fcntl(sink, fcntl.F_SETFL, os.O_APPEND)
             with stdout_for(request, sink) as output:
-                if self.uid is not None:  # so that the program may open /dev/stdout and /dev/stderr
-                    os.fchmod(output, 0o666)
-                    os.fchmod(stderr, 0o666)
-                channel.send(self._link, self._order, source, output, stderr)
-                messages = self._drain(complaints, request.patience_seconds + _ANSWER_SECONDS)
-                (stop, code, cpu, wall, memory), _ = self._answer()
+                run = self._follow(request, source, output)
             size = os.fstat(sink).st_size
             stdout = os.pread(sink, min(size, request.output_bytes), 0)
         finally:
             for stream in streams:
                 os.close(stream)
-        if size > request.output_bytes and stop != Stop.MEMORY:
-            stop = Stop.OUTPUT
+        too_much = size > request.output_bytes and run.stop is not Stop.MEMORY
+        return replace(run, stop=Stop.OUTPUT if too_much else run.stop, stdout=stdout)
+
+    def _follow(self, request: Request, source: int, output: int, *stop_pipe: int) -> Run:
+        complaints, stderr = os.pipe()
+        try:
+            if self.uid is not None:  # so that the program may open /dev/stdout and /dev/stderr
+                os.fchmod(output, 0o666)
+                os.fchmod(stderr, 0o666)
+            channel.send(self._link, self._order, source, output, stderr, *stop_pipe)
+            messages = self._drain(complaints, request.patience_seconds + _ANSWER_SECONDS)
+            (stop, code, cpu, wall, memory), _ = self._answer()
+        finally:
+            os.close(complaints)
+            os.close(stderr)
         if code == -signal.SIGSEGV and not stop:
             stop, memory = rlimits.explain_crash(request, self._host_path(request.argv[0]), memory)
-        return Run(stop and Stop(stop), code, cpu * 1000, wall * 1000, memory, stdout, messages)
+        return Run(stop and Stop(stop), code, cpu * 1000, wall * 1000, memory, b"", messages)
 
     def _take(self, request: Request) -> None:
         request.rlimits = rlimits.for_request(request, self.level, own_user=self.uid is not None)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pickle
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -12,13 +13,13 @@ from grader.locale import msg
 from grader.sandbox.inside import folders
 from grader.sandbox.inside.request import Request
 from grader.sandbox.transfer import make_home
-from grader.sandbox.types import Run
+from grader.sandbox.types import Pipes, Run
 
 _BOOT = """\
 import os, sys
-sys.path[:] = sys.argv[2:]
+sys.path[:] = sys.argv[3:]
 from grader.sandbox.portable_supervisor import main
-main(sys.argv[1])
+main(sys.argv[1], int(sys.argv[2]))
 """
 _NEEDED_BY_WINDOWS = ("SYSTEMROOT", "COMSPEC", "PATH", "PATHEXT")
 
@@ -33,16 +34,22 @@ class PortableRunner:
         self.home = make_home(None)
         self._emptied = False
         packages = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
+        self._link, far_end = socket.socketpair()  # carries the pipes of a run that talks
+        link = far_end.fileno()
         try:
             self._supervisor = subprocess.Popen(
-                [sys.executable, "-P", "-S", "-c", _BOOT, self.home, *packages],
+                [sys.executable, "-P", "-S", "-c", _BOOT, self.home, str(link), *packages],
+                pass_fds=() if sys.platform == "win32" else (link,),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 start_new_session=True,
             )
         except OSError:
+            self._link.close()
             folders.remove(self.home)
             raise
+        finally:
+            far_end.close()
 
     def relocate(self, text: str) -> str:
         return text
@@ -65,15 +72,18 @@ class PortableRunner:
         self._emptied = True
         return scratch
 
-    def run(self, request: Request, stdin: bytes) -> Run:
+    def run(self, request: Request, stdin: bytes | Pipes) -> Run:
         if not self._emptied:
             self.empty_scratch(request.scratch_bytes)
         self._emptied = False
         orders, answers = self._supervisor.stdin, self._supervisor.stdout
         assert orders
         assert answers
-        Path(self.home, "stdin").write_bytes(stdin)
-        pickle.dump(request, orders)
+        if isinstance(stdin, Pipes):
+            stdin.supervisor = self._supervisor.pid
+            socket.send_fds(self._link, [b"."], [stdin.stdin, stdin.stdout, stdin.stop])
+        Path(self.home, "stdin").write_bytes(stdin if isinstance(stdin, bytes) else b"")
+        pickle.dump((request, isinstance(stdin, Pipes)), orders)
         orders.flush()
         try:
             answer: Run | OSError = pickle.load(answers)
@@ -88,4 +98,5 @@ class PortableRunner:
             assert supervisor.stdin
             # A fork of the grader may hold the pipe open, so we also send an explicit stop.
             pickle.dump(None, supervisor.stdin)
+        self._link.close()
         folders.remove(self.home)

@@ -4,11 +4,14 @@ import contextlib
 import os
 import pickle
 import queue
+import select
 import signal
+import socket
 import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
@@ -17,7 +20,7 @@ import psutil
 from grader.sandbox.inside import folders
 from grader.sandbox.inside.request import Request
 from grader.sandbox.runner import Excerpt, code_kib, stdout_for
-from grader.sandbox.types import Run, Stop
+from grader.sandbox.types import Pipes, Run, Stop
 
 _SAMPLE_SECONDS = 0.02
 _IDLE_WINDOW_SECONDS = 0.25
@@ -27,14 +30,16 @@ _FULL_DISK_BYTES = 1 << 20
 _abandoned = threading.Event()
 
 
-def main(home: str) -> None:
+def main(home: str, link: int) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)
-    requests: queue.Queue[Request | None] = queue.Queue()
+    requests: queue.Queue[tuple[Request, bool] | None] = queue.Queue()
     threading.Thread(target=_read_requests, args=(requests,), daemon=True).start()
     try:
-        while request := requests.get():
+        while order := requests.get():
+            request, talks = order
             try:
-                answer: Run | OSError = _run(request, Path(home))
+                with _received(link) if talks else contextlib.nullcontext() as pipes:
+                    answer: Run | OSError = _run(request, Path(home), pipes)
             except OSError as error:
                 answer = error
             pickle.dump(answer, sys.stdout.buffer)
@@ -46,7 +51,7 @@ def main(home: str) -> None:
     os._exit(0)
 
 
-def _read_requests(requests: "queue.Queue[Request | None]") -> None:
+def _read_requests(requests: "queue.Queue[tuple[Request, bool] | None]") -> None:
     with contextlib.suppress(EOFError, pickle.UnpicklingError):
         while request := pickle.load(sys.stdin.buffer):
             requests.put(request)
@@ -54,7 +59,18 @@ def _read_requests(requests: "queue.Queue[Request | None]") -> None:
     requests.put(None)
 
 
-def _run(request: Request, home: Path) -> Run:
+@contextlib.contextmanager
+def _received(link: int) -> Iterator[Pipes]:
+    with socket.socket(fileno=os.dup(link)) as carrier:
+        descriptors = socket.recv_fds(carrier, 1, 3)[1]
+    try:
+        yield Pipes(*descriptors)
+    finally:
+        for descriptor in descriptors:
+            os.close(descriptor)
+
+
+def _run(request: Request, home: Path, pipes: Pipes | None) -> Run:
     _set_inherited_limits(request)
     (home / "stdout").unlink(missing_ok=True)
     with (
@@ -66,8 +82,8 @@ def _run(request: Request, home: Path) -> Run:
             request.argv,
             env=request.env,
             cwd=home / "scratch",
-            stdin=stdin,
-            stdout=stdout,
+            stdin=pipes.stdin if pipes else stdin,
+            stdout=pipes.stdout if pipes else stdout,
             stderr=subprocess.PIPE,
             bufsize=0,
             start_new_session=True,
@@ -77,7 +93,7 @@ def _run(request: Request, home: Path) -> Run:
         reader.start()
         tree = _Tree(child, request, home)
         try:
-            stop = tree.watch()
+            stop = tree.watch(pipes)
         finally:
             tree.end()
     reader.join(1)
@@ -145,7 +161,7 @@ class _Tree:
             self._child.wait()
         self.wall_seconds = time.monotonic() - self._started
 
-    def watch(self) -> Stop | None:
+    def watch(self, pipes: Pipes | None) -> Stop | None:
         idle, window_began, cpu_before = 0.0, 0.0, 0.0
         while not _abandoned.is_set():
             self._sample()
@@ -162,6 +178,8 @@ class _Tree:
             self._waiter.join(_SAMPLE_SECONDS)
             if not self._waiter.is_alive():
                 break
+            if pipes and select.select([pipes.stop], [], [], 0)[0]:
+                return Stop.CUT
         return None
 
     def _alive(self) -> list[psutil.Process]:

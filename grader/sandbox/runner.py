@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from grader.sandbox.inside.request import Request
-from grader.sandbox.types import Run
+from grader.sandbox.types import Pipes, Run
 
 _STDERR_END_BYTES = 32 * 1024
 _COPY_SECONDS = 10  # with no sandbox, a detached process can hold a pipe open for ever
@@ -31,7 +31,7 @@ class Runner(Protocol):
     def empty_scratch(self, size: int) -> Path:
         """The folder that the next run will start in, which is kept until the run after it."""
 
-    def run(self, request: Request, stdin: bytes) -> Run: ...
+    def run(self, request: Request, stdin: bytes | Pipes) -> Run: ...
 
     def close(self) -> None: ...
 

@@ -58,6 +58,19 @@ class Stop(StrEnum):
     OUTPUT = "output"
     SCRATCH = "scratch"
     PROCESSES = "processes"
+    # Of a run that talks with another:
+    DEADLOCK = "deadlock"  # each was waiting for the other
+    CUT = "cut"  # the other had ended, and nothing that this one did could matter
+
+
+@dataclass
+class Pipes:
+    """The descriptors of a run that talks with another."""
+
+    stdin: int
+    stdout: int
+    stop: int  # the run is ended when this becomes readable
+    supervisor: int = 0  # its process id, which the runner fills in
 
 
 @dataclass(frozen=True)

@@ -90,12 +90,12 @@ class Supervisor:
                 cage.empty_scratch(request.scratch_bytes)
             scratch_is_ready = False
             meter = Meter(cage, request, streams[1])
-            leader = self._start(request, streams)
+            leader = self._start(request, streams[:3])
             if not leader:
                 assert self._script
                 return self._script
             cage.adopt(leader)
-            watch = Watch(cage, request, leader, meter)
+            watch = Watch(cage, request, leader, meter, streams[3:])
             channel.send(host, ("done", watch.follow(host, self._notes)))
             for stream in streams:
                 os.close(stream)

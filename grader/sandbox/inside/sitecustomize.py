@@ -7,6 +7,7 @@ that call.
 from __future__ import annotations
 
 import _thread
+import os
 import sys
 
 TYPE_CHECKING = False
@@ -24,6 +25,8 @@ def apply(stack_bytes: int) -> None:
         stack_bytes = min(stack_bytes, _LARGEST_STACK_ON_WINDOWS)
     _thread.stack_size(stack_bytes)
     sys.path[:] = [path for path in sys.path if not path.endswith("-packages")]
+    # For an interactor, whose forgotten flush would look like the submission's.
+    sys.stdout.reconfigure(line_buffering="GRADER_FLUSH_LINES" in os.environ)  # type: ignore[union-attr]
     if sys.version_info >= (3, 13):
         sys.excepthook = _show_last_frames
 

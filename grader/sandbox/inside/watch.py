@@ -25,9 +25,12 @@ _FOOTPRINT_MARGIN_KIB = 1024
 class Watch:
     _footprint_kib = 0  # the supervisor's own peak, when it was last read
 
-    def __init__(self, cage: Cage, request: Request, leader: int, meter: Meter) -> None:
+    def __init__(
+        self, cage: Cage, request: Request, leader: int, meter: Meter, stop_pipes: list[int]
+    ) -> None:
         self._cage, self._request, self._leader, self._meter = cage, request, leader, meter
         self._events = select.poll()
+        self._stop_pipes = stop_pipes
         self._gate: Gate | None = None
         self._status: int | None = None
         self._childless = False
@@ -71,6 +74,8 @@ class Watch:
         meter, due = self._meter, _SAMPLE_SECONDS
         for source in (host, notes) if ended is None else (host, notes, ended):
             self._events.register(source, select.POLLIN)
+        for pipe in self._stop_pipes:
+            self._events.register(pipe, select.POLLIN)
         while True:
             pause = _BLIND_PAUSE_MS if ended is None else max(0, due - meter.elapsed()) * 1000
             ready = dict(self._events.poll(pause))
@@ -84,6 +89,8 @@ class Watch:
             self._reap(os.WNOHANG)
             if self._status is not None:
                 return None
+            if self._stop_pipes and self._stop_pipes[0] in ready:
+                return "cut"
             if (began := meter.elapsed()) >= due or self._just_reaped:
                 self._sample_usage()
                 if stop := meter.passed_limit() or meter.overdue():
