@@ -1,8 +1,9 @@
-"""A case of an interactive problem: the submission and the interactor talk, each in its own jail."""
+"""An interactive case: the submission and the interactor talk, each in its own jail."""
 
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from grader.errors import JudgeError
 from grader.judge.cases import BuiltCase
@@ -12,7 +13,8 @@ from grader.judge.settings import limits_for
 from grader.judge.toolbox import ACCEPT, CHECKER_FILES, REJECT, Toolbox
 from grader.languages import Execution, Program
 from grader.locale import clauses, msg
-from grader.problem import Tool
+from grader.problem import Group, Tool
+from grader.problem.scoring import Scoring
 from grader.result import Verdict
 from grader.result.dialogue import Dialogue, Speaker, Turn
 from grader.sandbox import Limits, Pipes, Run, Stop
@@ -162,6 +164,15 @@ def _check_reference_gets_through(toolbox: Toolbox, case: BuiltCase) -> None:
                     file=source.name,
                 )
             )
+
+
+def scoring(group: Group, count: int) -> Scoring:
+    """As in a package: the interactor may give a case less than it is worth."""
+    places = tuple(range(count))
+    gives: Literal["bounded", "none"] = "bounded" if group.points else "none"
+    if group.scores_each:
+        return Scoring(places, "sum", "always", False, group.points / count, checker_score=gives)
+    return Scoring(places, case_score=group.points, checker_score=gives)
 
 
 def dialogue(log: Log) -> Dialogue:

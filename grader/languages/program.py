@@ -40,6 +40,14 @@ class Program:
     def close(self) -> None:
         self._builder.jail.close()
 
+    def started_by(self, starter: Launch, files: Mapping[str, bytes]) -> "Program":
+        """The same build in the same jail, as the arguments of a script such as a tracer."""
+        self._builder.jail.add_files(files)
+        own = self._launch
+        args = (*starter.args, own.source, *own.args)
+        launch = replace(starter, args=args, imports=starter.imports | own.imports)
+        return Program(self._builder, launch, self.reading)
+
     def run(
         self,
         stdin: bytes,
