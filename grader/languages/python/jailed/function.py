@@ -93,6 +93,12 @@ def notation(value: Any, exact: bool, done: dict[int, Any], depth: int = 0) -> s
     """`done` has each container's text, so a shared one is written once and a cycle is seen."""
     if value is None or isinstance(value, (int, float, str)):
         return "".join(encode(value, 0))
+    if (
+        type(value).__module__.startswith("numpy")
+        and hasattr(value, "tolist")
+        and depth < MAX_DEPTH
+    ):
+        return notation(value.tolist(), exact, done, depth + 1)
     if not hasattr(value, "__iter__") or isinstance(value, type) or depth > MAX_DEPTH:
         return "<object>"
     if id(value) in done:
