@@ -7,6 +7,7 @@ from functools import cached_property
 
 from grader.cache import digest
 from grader.problem.scoring import Scoring
+from grader.problem.suite import Suite
 from grader.result import Verdict, points
 from grader.sandbox import Limits
 from grader.source import Source, Submission
@@ -149,6 +150,8 @@ class Problem:
     provided: tuple[Source, ...] = ()  # laid beside a submission, in place of its own copies
     prelude: Source | None = None
     packages: tuple[str, ...] = ()
+    submit: tuple[str, ...] = ()  # the paths of the files that a student hands in
+    suite: Suite | None = None  # unit tests, which are then the cases
     interactor: Tool | None = None
     package: Package | None = None
     hidden_cases: bool = False  # it is a kit's copy, and the instructor's has further cases
@@ -160,6 +163,11 @@ class Problem:
     def declared(self) -> Signature | None:
         """What is known of the types in a case."""
         return self.signature or self.program_input
+
+    @property
+    def tests(self) -> tuple[Source, ...]:
+        """The files of the unit tests."""
+        return self.suite.files if self.suite else ()
 
     @property
     def has_constraints(self) -> bool:

@@ -30,6 +30,7 @@ from grader.problem.spec import (
     MistakesSpec,
     ProblemSpec,
 )
+from grader.problem.suite_loader import SuiteLoader
 from grader.sandbox import Limits
 from grader.source import MAX_SOURCE_MIB, Source
 from grader.text import decode
@@ -74,7 +75,7 @@ class _Loader:
             for where, own in spec.each_function()
             if own.checker
         }
-        return Problem(
+        problem = Problem(
             id=self.id,
             title=spec.title or {"en": self.id},
             statement=spec.statement or dict(self._statements()),
@@ -89,7 +90,7 @@ class _Loader:
             signature=self.signature,
             program_input=self.program_input,
             starters=tuple(self._source(name, ("starters",)) for name in spec.starters),
-            groups=self._groups(),
+            groups=() if spec.tests else self._groups(),
             references=self.references,
             generator=self._tool(spec.generator, ("generator",)),
             validators=(validator,) if validator else (),
@@ -98,12 +99,15 @@ class _Loader:
             provided=tuple(file for name in spec.provide for file in self._provided(name)),
             prelude=self._source(spec.prelude, ("prelude",)) if spec.prelude else None,
             packages=spec.packages,
+            submit=tuple(Path(name).as_posix() for name in spec.submit),
             interactor=self._tool(spec.interactor, ("interactor",)),
             hidden_cases=spec.has_hidden_cases,
             unused=(*self.unused, *self._undeclared(mistakes)),
         )
+        tests = SuiteLoader(spec, self.document, self.reader, self.folder, self._provided)
+        return tests.add_to(problem, self.reference_folder)
 
-    def _provided(self, name: str) -> Iterator[Source]:
+    def _provided(self, name: str, where: Where = ("provide",)) -> Iterator[Source]:
         """A file, or each file of a folder. What lies outside the problem keeps its last name."""
         path = self.folder / name
         outside = Path(name).is_absolute() or ".." in Path(name).parts
@@ -111,11 +115,11 @@ class _Loader:
         for path, place in waiting:
             if len(waiting) > _MAX_PROVIDED_FILES:
                 why = msg("should be at most {most:,} files", most=_MAX_PROVIDED_FILES)
-                raise self.document.error(("provide",), why)
+                raise self.document.error(where, why)
             if self.reader.is_dir(path):
                 waiting += [(entry, place / entry.name) for entry in self.reader.entries(path)]
             else:
-                data = self._read(str(path.absolute()), ("provide",), MAX_CASE_MIB)
+                data = self._read(str(path.absolute()), where, MAX_CASE_MIB)
                 yield Source(place.as_posix(), data)
 
     def _statements(self) -> Iterator[tuple[str, str]]:

@@ -335,6 +335,13 @@ class ProblemSpec(Versioned):
         default=None, description="Python whose names the submission may use without an import"
     )
     packages: Words = Field(default=(), description="Python packages that may be imported")
+    tests: FileNames = Field(default=(), description="pytest, unittest or JUnit files: the cases")
+    submit: FileNames = Field(default=(), description="the files that a student hands in")
+    hidden: Words = Field(default=(), description="unit tests, by name or pattern")
+    visible: Words = Field(default=(), description="unit tests that are not hidden")
+    points: dict[str, Annotated[float, Field(ge=0, le=1_000_000)]] = Field(
+        default={}, description="of each unit test of this name or pattern, out of 100"
+    )
     interactor: FileName | None = Field(
         default=None, description="talks with the submission, as in ICPC packages"
     )

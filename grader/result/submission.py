@@ -13,6 +13,7 @@ SCHEMA = 1
 class Style(StrEnum):
     PROGRAM = "program"
     FUNCTION = "function"
+    TESTS = "tests"  # code that the problem's unit tests import
 
 
 class Scope(StrEnum):

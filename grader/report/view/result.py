@@ -10,7 +10,11 @@ from grader.report.view.feedback import debug_output, feedback_blocks, panes
 from grader.report.view.measures import cases_table, measures
 from grader.result import CaseResult, Result, Scope, Style, Verdict
 
-_STYLES = {Style.PROGRAM: msg("program"), Style.FUNCTION: msg("function")}
+_STYLES = {
+    Style.PROGRAM: msg("program"),
+    Style.FUNCTION: msg("function"),
+    Style.TESTS: msg("unit tests"),
+}
 _IN_PLACE_OF_ACCEPTED = {
     Scope.SAMPLES: msg("Samples passed"),
     Scope.UNCHECKED: msg("Ran on your input"),
