@@ -31,6 +31,8 @@ def check_interactor(runner: Runner) -> list[Finding]:
                         findings.append(report(earns))
             except JudgeError as error:
                 cause = str(error)
-                findings.append(report(joined(": ", [msg("{program} gets JE", program=name), cause])))
+                findings.append(
+                    report(joined(": ", [msg("{program} gets JE", program=name), cause]))
+                )
     success = msg("rejects programs that say nothing, or nonsense")
     return check.conclude(findings[:1], None if findings else success)
