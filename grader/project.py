@@ -5,7 +5,7 @@ import io
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -131,8 +131,7 @@ def _choose(listed: Iterable[Member]) -> dict[int, str]:
     for path, (_, member) in found.items():
         if not member.is_file:
             raise Unreadable(msg("{file} is a link or a special file", file=printable(path)))
-        if not _is_usable(path) or any(str(up) in found for up in PurePosixPath(path).parents):
-            raise Unreadable(msg("{file} cannot be the name of a file", file=ascii(path[:80])))
+    check_paths(found)
     return {number: path for path, (number, _) in found.items()}
 
 
@@ -142,10 +141,14 @@ def _is_built(member: Member) -> bool:
     return is_executable(next(blocks(member, 4), b""))
 
 
-def _is_usable(path: str) -> bool:
-    if printable(path) != path or "\n" in path or len(path.encode()) > _MAX_PATH_BYTES:
-        return False
-    return all(len(part.encode()) <= _MAX_NAME_BYTES for part in path.split("/"))
+def check_paths(paths: Collection[str]) -> None:
+    """Raises Unreadable unless a file can be made at each of them."""
+    for path in paths:
+        data = path.encode(errors="replace")
+        is_long = len(data) > _MAX_PATH_BYTES or max(map(len, data.split(b"/"))) > _MAX_NAME_BYTES
+        is_text = printable(path) == path and "\n" not in path and not leads_out(path)
+        if is_long or not is_text or any(str(up) in paths for up in PurePosixPath(path).parents):
+            raise Unreadable(msg("{file} cannot be the name of a file", file=ascii(path[:80])))
 
 
 def as_source(name: str, files: Sequence[Source]) -> Source:

@@ -40,6 +40,10 @@ class Source:
         with zipfile.ZipFile(io.BytesIO(self.data)) as archive:
             return tuple(Source(name, archive.read(name)) for name in archive.namelist())
 
+    def renamed(self, name: str) -> "Source":
+        """A project keeps its name, which is part of what marks it as one."""
+        return self if self.is_project else Source(name, self.data)
+
     @property
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()

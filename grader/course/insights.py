@@ -66,8 +66,7 @@ def _similar(
         from grader.course.similarity import find_similar
 
         submissions = (
-            (student, Source(file, sources[sha256].data))
-            for (file, sha256), student in files.items()
+            (student, sources[sha256].renamed(file)) for (file, sha256), student in files.items()
         )
         return find_similar(problem, submissions, languages)
 

@@ -56,8 +56,10 @@ def _candidates(
     """The surest sign wins, and the weaker ones only settle its ties."""
     code = [file for file in source.files if languages.find(file.name)]
     paths = [PurePath(file.name).with_suffix("").parts for file in code if source.is_project]
+    names = {PurePath(file.name).name for file in source.files}
     signs = [
         [p for p in problems if _joined(stem) == _joined(p.id)],
+        [p for p in problems if names & {PurePath(name).name for name in p.submit}],
         _named_in(stem, problems),
         [p for p in problems if any(_joined(p.id) in map(_joined, path) for path in paths)],
         _of_any(_by_function(file, languages, problems) for file in code),
@@ -128,6 +130,10 @@ def _hinted_in(name: str, problems: Sequence[Problem], *, strictly: bool = False
 
     scores = [score(problem) for problem in problems]
     return [p for p, own in zip(problems, scores, strict=True) if own == max(scores) > 0]
+
+
+def defines_function(source: Source, languages: Languages, problem: Problem) -> bool:
+    return bool(_by_function(source, languages, [problem]))
 
 
 def _by_function(

@@ -61,7 +61,6 @@ TROUBLE = {
     "two-versions": ({"double.py": WRONG, "double_final.py": RIGHT}, "one of 2 files"),
     "two-folders": ({"a/double.py": WRONG, "b/double.py": RIGHT}, "one of 2 files"),
     "nameless": ({"main.py": RIGHT, "triple.py": RIGHT}, "which exercise"),
-    "several-files": ({"double.py": "import util", "util.py": RIGHT}, "uses util.py"),
     "rar": ({"work.rar": b"Rar!\x1a\x07\0"}, "cannot be unpacked: it is a rar"),
     "cut-short": ({"work.zip": zipped({"double.py": RIGHT})[:40]}, "cannot be unpacked"),
     "locked-zip": ({"work.zip": locked_zip()}, "password"),

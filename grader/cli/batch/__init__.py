@@ -19,8 +19,8 @@ from grader.course.export.formats import results_json
 from grader.course.export.output import Renderer, check_destination, write_reports
 from grader.course.export.summary import batch_lines, plan_lines
 from grader.course.intake.collect import take_in
+from grader.course.intake.guessing import Guesser
 from grader.course.intake.plan import make_plan
-from grader.course.intake.selection import Guesser
 from grader.course.intake.spool import Spool
 from grader.course.roster.gradebook import Gradebook, read_gradebook
 from grader.errors import InputError

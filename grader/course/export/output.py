@@ -158,7 +158,8 @@ class _Reports:
         for student, stamp in zip(graded.students, stamps, strict=True):
             files[f"{PAGES}/{self.pages[student.id]}"] = _File(stamp, partial(self._page, student))
             for result in student.results:
-                name = _safe(result.problem) + PurePath(result.file).suffix
+                judged = self.sources[result.sha256].renamed(result.file)
+                name = _safe(result.problem) + PurePath(judged.name).suffix
                 copy = _File(result.sha256, partial(self._source, result.sha256))
                 files[f"{GRADED}/{self.stems[student.id]}/{name}"] = copy
         for held in (each for item in graded.attention for each in item.files):
@@ -194,7 +195,8 @@ class _Reports:
         """
         renderer, uses = self.renderer, Counter(self.return_names.values())
         results = (result for student in self.graded.students for result in student.results)
-        text_suffixes = {".txt", *(PurePath(result.file).suffix.lower() for result in results)}
+        suffixes = {PurePath(result.file).suffix.lower() for result in results}
+        text_suffixes = {".txt", ".h", ".hpp", *suffixes} - {".ipynb"}
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for student in self.graded.students:
                 name, page = self.return_names.get(student.id), self.pages[student.id]

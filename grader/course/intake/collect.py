@@ -9,14 +9,15 @@ from pathlib import Path
 
 from grader.archives import without_archive_suffix
 from grader.course.intake.download import Download
+from grader.course.intake.guessing import Guesser, is_side_file
 from grader.course.intake.layouts.model import File, Upload
 from grader.course.intake.layouts.plain import is_coursework
 from grader.course.intake.matching import BY_NAME, BY_TEAM, Matching, Owner, match_class
-from grader.course.intake.selection import IGNORED, LITTER, Guesser, is_side_file, select
+from grader.course.intake.selection import IGNORED, LITTER, select
 from grader.course.intake.spool import Spool
 from grader.course.intake.teams import share_within_teams
 from grader.course.intake.timing import attempts_in_order, read_times
-from grader.course.intake.unpack import Entry, Kind, unpack
+from grader.course.intake.unpack import Entry, Kind, is_document, unpack
 from grader.course.policy.assignment import IGNORE, Assignment, for_student
 from grader.course.policy.grades import grade_class, unknown_students
 from grader.course.policy.work import Attempt, Issue, Student
@@ -163,7 +164,8 @@ def _why_nobody(path: Path, leftovers: Sequence[Entry], languages: Languages) ->
 def _keep_files(upload: Upload, spool: Spool) -> Iterator[DisputedFile]:
     for file in upload.files:
         with contextlib.suppress(OSError):
-            if file.entry.read:
+            is_text = file.parts[-1].lower().endswith(".txt") or not is_document(file.parts[-1])
+            if file.entry.read and is_text:
                 source = Source(file.parts[-1], file.entry.read())
                 yield DisputedFile(source.name, spool.keep("disputed", source))
 

@@ -1,109 +1,34 @@
 """Which of an upload's files is the answer to which exercise."""
 
-import contextlib
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import partial
 from pathlib import PurePath
 
-from grader.archives import without_archive_suffix
+from grader.archives import Unreadable
+from grader.clutter import VENV_MARK, is_clutter
+from grader.course.intake.guessing import Guesser, is_among, is_side_file, read_or_empty, read_whole
 from grader.course.intake.layouts.model import File
+from grader.course.intake.links import Node, family_of
+from grader.course.intake.projects import Projects
+from grader.course.intake.renaming import restore_names
 from grader.course.intake.spool import Spool
 from grader.course.intake.unpack import Kind, is_document
-from grader.course.policy.assignment import IGNORE, Assignment
+from grader.course.policy.assignment import IGNORE
 from grader.course.policy.work import Attempt, Handin, Issue
-from grader.course.roster.names import listed, name_key, words
+from grader.course.roster.names import listed, name_key
 from grader.errors import InputError
-from grader.languages import Languages, guess_problem
+from grader.languages.guess import defines_function
 from grader.locale import joined, msg
-from grader.problem import Catalog, Problem
+from grader.problem import Problem
 from grader.result.classroom import Ungraded
-from grader.source import MAX_SOURCE_MIB, Source
+from grader.source import Source
 
 LITTER = msg("is left by an editor or an operating system")
 IGNORED = msg("is ignored by the assignment")
 
-_IMPORT = re.compile(
-    r"""^(?:[ \t]*(?:(?:from|import|mod) +\.?|#[ \t]*include *")|.{0,80}require\(['"]\./)(\w+)""",
-    re.MULTILINE,
-)
-_SIDE_WORDS = {"test", "tests", "conftest", "init", "old", "bak", "backup", "starter", "template"}
-
-
-@dataclass
-class Guesser:
-    """Says which exercises a file could be for, among all that are known."""
-
-    assignment: Assignment
-    catalog: Catalog
-    languages: Languages
-
-    @cached_property
-    def ids(self) -> dict[str, str]:
-        known = (*self.catalog.paths, *(problem.id for problem in self.assignment.problems))
-        return {name_key(id): id for id in known}
-
-    @cached_property
-    def _problems(self) -> list[Problem]:
-        problems = {problem.id: problem for problem in self.assignment.problems}
-        for id in self.catalog.paths.keys() - problems.keys():
-            with contextlib.suppress(InputError):  # a broken problem that is not being graded
-                problems[id] = self.catalog.load(id)
-        return [problems[id] for id in sorted(problems)]
-
-    @cached_property
-    def _newer(self) -> set[str]:
-        return self.catalog.newer - {problem.id for problem in self.assignment.problems}
-
-    @cached_property
-    def _decisions(self) -> dict[str, str]:
-        return {
-            path.replace("\\", "/").strip("/"): to for path, to in self.assignment.files.items()
-        }
-
-    def decided(self, parts: Sequence[str]) -> str | None:
-        """What the assignment says of this file, or of a folder above it."""
-        paths = ("/".join(parts[:length]) for length in range(len(parts), 0, -1))
-        found = (self._decisions[path] for path in paths if path in self._decisions)
-        return next(found, None) if self._decisions else None
-
-    def named(self, file: File) -> str | None:
-        return self.ids.get(name_key(PurePath(file.parts[-1]).stem))
-
-    def guess(self, file: File) -> list[str]:
-        if decided := self.decided(file.entry.parts):
-            return [] if decided == IGNORE else [decided]
-        if file.entry.kind is not Kind.FILE or is_document(file.parts[-1]):
-            return []
-        named = self.named(file)
-        if not self.languages.find(file.parts[-1]) or (named and named not in self._newer):
-            return [named] if named else []
-        path = PurePath(*map(without_archive_suffix, file.parts))
-        found = guess_problem(
-            _read(file)[0], self.languages, self._problems, path=path, newer=self._newer
-        )
-        return [problem.id for problem in found]
-
-
-def is_side_file(file: File) -> bool:
-    """A test, a backup or the starter, by its name or its folder's."""
-    return any(_SIDE_WORDS.intersection(words(part)) for part in file.parts[-2:])
-
-
-def _read(file: File) -> tuple[Source, str | None]:
-    """The source, and why it cannot be judged."""
-    name, read = file.parts[-1], file.entry.read
-    try:
-        if read is None:
-            return Source(name, b""), msg(
-                "is larger than the limit of {limit} MiB", limit=MAX_SOURCE_MIB
-            )
-        source = Source(name, read())
-    except OSError as error:
-        return Source(name, b""), msg("cannot be read: {why}", why=error.strerror)
-    return source, source.flaw()
+_IN_EVERY_FOLDER = ("__init__.py", "mod.rs", "index.js")
 
 
 def select(
@@ -127,39 +52,81 @@ class _Selection:
     issues: list[Issue] = field(default_factory=list)
     aside: list[Ungraded] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    nodes: dict[File, Node] = field(default_factory=dict)  # those that a project could hold
+    exercises: dict[Node, list[str]] = field(default_factory=dict)
+    in_projects: set[str] = field(default_factory=set)  # by path
+    told: dict[str, str] = field(default_factory=dict)  # of files set aside, by path
 
     def run(self) -> Attempt:
-        for file in self.files:
-            self._sort(file)
+        problems = [p for p in self.guesser.assignment.problems if p.id in self.problems]
+        files = self._without_clutter()
+        self._make_nodes(files, problems)
+        for file in files:
+            self._sort(file, problems)
         if len(self.problems) == 1 and not self.candidates:
             self._take_any_name(self.problems[0])
-        for problem in self.problems:
-            if problem in self.candidates:
-                self._choose(problem, self.candidates[problem])
+        for problem in problems:
+            self._choose(problem)
         self._account_for_the_rest()
+        told = (note for path, note in self.told.items() if path not in self.in_projects)
         return Attempt(
             files=tuple(self.handins),
             issues=tuple(self.issues),
-            set_aside=tuple(self.aside),
-            notes=tuple(self.notes),
+            set_aside=tuple(each for each in self.aside if each.path not in self.in_projects),
+            notes=(*told, *self.notes),
         )
 
     def _put_aside(self, files: Iterable[File], reason: str, *, tell: bool = False) -> None:
         for file in files:
             self.aside.append(Ungraded(file.entry.path, reason))
             if tell:
-                self.notes.append(_note(file, reason))
+                self.told[file.entry.path] = _note(file, reason)
 
-    def _sort(self, file: File) -> None:
-        decided = self.guesser.decided(file.entry.parts)
+    def _is_code(self, file: File) -> bool:
+        name = self._judged_name(file)
+        return bool(self.guesser.languages.find(name) or family_of(name))
+
+    def _without_clutter(self) -> list[File]:
+        venvs = [f.parts[:-1] for f in self.files if f.parts[1:] and f.parts[-1] == VENV_MARK]
+        has_code = any(self._is_code(f) and not is_clutter(f.parts) for f in self.files)
+        kept = []
+        for file in self.files:
+            decided = self.guesser.decided(file.entry.parts)
+            is_output = has_code and is_clutter(file.parts[:-1], is_folder=True)
+            if decided == IGNORE:
+                self._put_aside([file], IGNORED)
+            elif file.entry.kind is Kind.LITTER or any(file.parts[: len(v)] == v for v in venvs):
+                self._put_aside([file], LITTER)
+            elif is_output and not (self.guesser.named(file) and self._is_code(file)):
+                self._put_aside([file], msg("is left by a build"))
+            else:
+                kept.append(file)
+        return kept
+
+    def _make_nodes(self, files: Sequence[File], problems: Sequence[Problem]) -> None:
+        for file in files:
+            is_code = self._is_code(file)
+            if file.entry.kind is Kind.FILE and (is_code or not is_clutter(file.parts)):
+                parts = (*file.parts[:-1], self._judged_name(file))
+                read = partial(read_or_empty, file)
+                self.nodes[file] = Node(parts, read, is_code, is_side_file(file))
+        if len(self.nodes) > 1 or any(each.submit for each in problems):
+            paths = (path for each in problems for path in (*each.submit, *_given_paths(each)))
+            restore_names(list(self.nodes.values()), [PurePath(path).name for path in paths])
+
+    def _is_copy(self, file: File, problem: Problem) -> bool:
+        return file in self.nodes and is_among(self.nodes[file].parts, _given_paths(problem))
+
+    def _sort(self, file: File, problems: Sequence[Problem]) -> None:
         guesses = self.guesser.guess(file)
         graded = [id for id in guesses if id in self.problems]
-        if decided == IGNORE:
-            self._put_aside([file], IGNORED)
-        elif file.entry.kind is Kind.LITTER:
-            self._put_aside([file], LITTER)
-        elif file.entry.kind is Kind.BROKEN:
+        if file in self.nodes and self._is_code(file):
+            named = self.guesser.named(file)
+            self.exercises[self.nodes[file]] = graded or ([named] if named else [])
+        if file.entry.kind is Kind.BROKEN:
             self.issues.append(Issue(file.entry.path, file.entry.reason, self._own_problem(file)))
+        elif any(self._is_copy(file, p) for p in problems if p.id in graded or not graded):
+            self._put_aside([file], msg("is replaced by the instructor's file"))
         elif not self.guesser.languages.find(self._judged_name(file)):
             self.others.append(file)
         elif len(graded) == 1:
@@ -185,14 +152,54 @@ class _Selection:
 
     def _is_allowed(self, file: File) -> bool:
         allowed = self.guesser.assignment.languages
-        return not allowed or self.guesser.languages.of(self._judged_name(file)).id in allowed
+        language = self.guesser.languages.find(self._judged_name(file))
+        return not (allowed and language) or language.id in allowed
 
-    def _choose(self, problem: str, files: list[File]) -> None:
-        if len(files) > 1:
-            files = self._without_copies(problem, self._narrow(problem, files))
-        if len(files) == 1:
-            self._take(problem, files[0])
+    def _is_decided(self, file: File) -> bool:
+        return bool(self.guesser.decided(file.entry.parts))
+
+    def _choose(self, problem: Problem) -> None:
+        file_of = {node: f for f, node in self.nodes.items() if not self._is_copy(f, problem)}
+        projects = Projects(problem, list(file_of), self.exercises)
+        files = self.candidates.get(problem.id, [])
+        asked = [file_of[node] for node in projects.asked_for()]
+        if any(map(self._is_decided, files)):
+            asked = [file for file in asked if self._is_decided(file)]
+        if not (files or asked):
             return
+
+        def members(heads: Sequence[File]) -> list[File]:
+            return [file_of[node] for node in projects.members([self.nodes[f] for f in heads])]
+
+        def is_answer(node: Node) -> bool:
+            return defines_function(node.read(), self.guesser.languages, problem)
+
+        versions: dict[object, list[File]] = defaultdict(list)  # one of each list is needed
+        for file in asked:
+            node = self.nodes[file]
+            versions[node if node.name in _IN_EVERY_FOLDER else node.name].append(file)
+        likely = [self._narrow(problem.id, each) for each in list(versions.values()) or [files]]
+        if asked:
+            self._pass_over([file for file in files if file not in asked], asked[0])
+            self.candidates[problem.id] = asked
+        elif len(file_of) > 1:
+            nodes = projects.entry_points([self.nodes[file] for file in likely[0]], is_answer)
+            heads = [file_of[node] for node in nodes]
+            self._pass_over([file for file in likely[0] if file not in heads], heads[0])
+            together = projects.are_one(nodes, decided=all(map(self._is_decided, heads)))
+            likely = [[head] for head in heads] if together else [heads]
+        likely = [self._without_copies(problem.id, each, members) for each in likely]
+        if rivals := next((each for each in likely if len(each) > 1), None):
+            self._ask_which(problem.id, rivals)
+            self.in_projects |= {f.entry.path for each in likely for f in members(each)}
+        else:
+            heads = [each[0] for each in likely]
+            self._take(problem, heads[0], members(heads), projects)
+
+    def _pass_over(self, files: Sequence[File], chosen: File) -> None:
+        self._put_aside(files, msg("was passed over for {file}", file=_shown(chosen)), tell=True)
+
+    def _ask_which(self, problem: str, files: Sequence[File]) -> None:
         reason = msg(
             "is one of {count} files for {exercise} ({files}); "
             "settle it under `files` in the assignment",
@@ -202,10 +209,15 @@ class _Selection:
         )
         self.issues += [Issue(file.entry.path, reason, problem) for file in files]
 
-    def _without_copies(self, problem: str, files: list[File]) -> list[File]:
-        distinct: dict[tuple[str, str], File] = {}
+    def _without_copies(
+        self, problem: str, files: list[File], members: Callable[[list[File]], list[File]]
+    ) -> list[File]:
+        if len(files) == 1:
+            return files
+        distinct: dict[frozenset[tuple[str, str]], File] = {}
         for file in sorted(files, key=lambda each: self.guesser.named(each) != problem):
-            content = (_read(file)[0].sha256, PurePath(file.parts[-1]).suffix)
+            sources = map(read_or_empty, members([file]))
+            content = frozenset((each.sha256, PurePath(each.name).suffix) for each in sources)
             if (first := distinct.setdefault(content, file)) is not file:
                 self._put_aside([file], msg("is a copy of {file}", file=_shown(first)))
         return list(distinct.values())
@@ -215,54 +227,64 @@ class _Selection:
         key = name_key(problem)
         has_exact = any(self.guesser.named(file) == problem for file in files)
         for is_likelier in (
-            lambda file: self.guesser.decided(file.entry.parts),
+            self._is_decided,
             self._is_allowed,
             lambda file: not is_side_file(file),
             lambda file: not has_exact or key in name_key(file.parts[-1]),
         ):
             if likelier := [file for file in files if is_likelier(file)]:
-                rest = [file for file in files if not is_likelier(file)]
-                reason = msg("was passed over for {file}", file=_shown(likelier[0]))
-                self._put_aside(rest, reason, tell=True)
+                self._pass_over([file for file in files if not is_likelier(file)], likelier[0])
                 files = likelier
         return files
 
-    def _take(self, problem: str, file: File) -> None:
-        source, flaw = _read(file)
-        if (name := self._judged_name(file)) != source.name:
-            source = Source(name, source.data)
-        if not flaw and not self._is_allowed(file):
+    def _take(self, problem: Problem, head: File, members: list[File], projects: Projects) -> None:
+        self.in_projects |= {file.entry.path for file in members}
+        try:
+            source = self._source(problem, head, members, projects)
+        except InputError as error:
+            self.issues.append(Issue(head.entry.path, str(error), problem.id))
+            self.notes.append(_note(head, str(error)))
+            return
+        if source.is_project:
+            note = msg(
+                "These were graded together as {exercise}: {files}.",
+                exercise=problem.id,
+                files=listed([file.name for file in source.files], 8),
+            )
+            self.notes.append(note)
+        elif PurePath(source.name).stem != problem.id and source.name not in problem.submit:
+            self.notes.append(
+                msg("{file} was graded as {exercise}.", file=_shown(head), exercise=problem.id)
+            )
+        sha256 = self.spool.keep(problem.id, source)
+        self.handins.append(Handin(problem.id, head.entry.path, source.name, sha256))
+
+    def _source(
+        self, problem: Problem, head: File, members: list[File], projects: Projects
+    ) -> Source:
+        """Raises InputError, with a clause that follows the head's name."""
+        restored = self.nodes[head].name
+        name = restored if is_among([restored], problem.submit) else self._judged_name(head)
+        source = Source(name, read_whole(head).data)
+        if (flaw := source.flaw()) and (len(members) == 1 or source.data):
+            raise InputError(flaw)
+        if not self._is_allowed(head):
             language = self.guesser.languages.of(source.name).name
             allowed = listed(self.guesser.assignment.languages)
-            flaw = msg(
-                "is in {language}; allowed are {allowed}", language=language, allowed=allowed
+            raise InputError(
+                msg("is in {language}; allowed are {allowed}", language=language, allowed=allowed)
             )
-        if not flaw and not self.guesser.decided(file.entry.parts):
-            flaw = self._missing_import(file, source)
-        if flaw:
-            self.issues.append(Issue(file.entry.path, flaw, problem))
-            self.notes.append(_note(file, flaw))
-            return
-        sha256 = self.spool.keep(problem, source)
-        self.handins.append(Handin(problem, file.entry.path, source.name, sha256))
-        if PurePath(source.name).stem != problem:
-            self.notes.append(
-                msg("{file} was graded as {exercise}.", file=_shown(file), exercise=problem)
-            )
-
-    def _missing_import(self, file: File, source: Source) -> str | None:
-        """A program in several files would fail here through no fault of its logic."""
-        if len(self.files) == 1:
-            return None
-        used = set(_IMPORT.findall(source.text))
-        for other in self.files:
-            name = other.parts[-1]
-            is_code = other is not file and not is_document(name)
-            if is_code and PurePath(name).stem in used and name != source.name:
-                return msg("uses {file}, but a submission is judged as one file", file=name)
-        return None
+        if len(members) == 1:
+            return source
+        try:
+            return projects.pack((self.nodes[file], _member(file)) for file in members)
+        except Unreadable as error:
+            why = msg("is part of a project that cannot be read: {why}", why=error)
+            raise InputError(why) from None
 
     def _account_for_the_rest(self) -> None:
+        self.unplaced = [f for f in self.unplaced if f.entry.path not in self.in_projects]
+        self.others = [f for f in self.others if f.entry.path not in self.in_projects]
         for file, other in self.elsewhere:
             reason = msg("is for {exercise}, which is not being graded", exercise=other)
             self._put_aside([file], reason)
@@ -294,6 +316,17 @@ class _Selection:
         if self.guesser.languages.find(inner):
             return msg("is not source code in a known language; is it {file}?", file=inner)
         return msg("is not source code in a known language")
+
+
+def _given_paths(problem: Problem) -> list[str]:
+    return [file.name for file in (*problem.provided, *problem.tests, problem.prelude) if file]
+
+
+def _member(file: File) -> bytes:
+    try:
+        return read_whole(file).data
+    except InputError as error:
+        raise Unreadable(joined(" ", [_shown(file), error])) from None
 
 
 def _note(file: File, reason: str) -> str:

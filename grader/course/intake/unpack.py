@@ -23,12 +23,13 @@ from grader.archives import (
     members,
     path_parts,
 )
-from grader.clutter import is_litter
+from grader.clutter import is_clutter, is_litter
 from grader.course.intake.spool import Reader, Spool
 from grader.errors import InputError, suggest
 from grader.files import MIB
 from grader.languages import Languages
 from grader.locale import msg
+from grader.project import MAX_MIB as MAX_PROJECT_MIB
 from grader.source import limit_mib
 
 MAX_FILES, MAX_MIB = 200_000, 4096  # of the class
@@ -66,7 +67,7 @@ class Entry:
     parts: Parts
     kind: Kind
     reason: str = ""  # why it is broken
-    read: Reader | None = None  # of source code and of a course system's records
+    read: Reader | None = None  # unless it is too large, or of no use
 
     @property
     def path(self) -> str:
@@ -76,6 +77,11 @@ class Entry:
 def is_document(name: str) -> bool:
     """Whether the name shows that this is no program, not even in a language unknown here."""
     return bool(_NOT_CODE.fullmatch(name))
+
+
+def limit_of(name: str) -> int:
+    """In MiB. A data file may be as large as a whole project."""
+    return MAX_PROJECT_MIB if is_document(name) else limit_mib(name)
 
 
 def unpack(
@@ -205,8 +211,9 @@ class _Unpacker:
         if name == GRADESCOPE_METADATA:
             wanted = size <= MAX_METADATA_MIB * MIB
         else:
-            is_text = self.languages.find(name) is not None or name.lower().endswith(".txt")
-            wanted = (is_text or not is_document(name)) and size <= limit_mib(name) * MIB
+            is_code = self.languages.find(name) is not None
+            limit = limit_mib(name) if is_code else limit_of(name)
+            wanted = (is_code or not is_clutter([name])) and size <= limit * MIB
         return Entry(parts, Kind.FILE, read=reader() if wanted else None)
 
     def _count_one(self) -> None:

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from grader import cache
-from grader.source import Source
+from grader.files import MIB
+from grader.source import Source, limit_mib
 from grader.text import printable
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _MOST_LINES = 3000
 _MOST_CHARACTERS = 150_000
+_MOST_PROJECT_CHARACTERS = 300_000
 # Some patterns of a lexer take far more than linear time, and one match cannot be interrupted.
 # So it is given a piece at a time, and what is left when its time is up stays uncolored.
 _PIECE_CHARACTERS = 4000
@@ -55,6 +57,27 @@ class Listing:
                 for number, line in enumerate(self.lines, 1)
             )
         )
+
+
+@dataclass(frozen=True)
+class ProjectFile:
+    source: Source
+    is_shown: bool  # False for what is not text, and for what a page has no room for
+
+
+def project_files(project: Source) -> list[ProjectFile]:
+    """The source files first, so that large data files cannot crowd them out."""
+    from grader.report.lexers import lexer_for
+
+    def is_data(file: Source) -> bool:
+        return lexer_for(file.name).name in ("Text only", "JSON", "Markdown", "XML")
+
+    room, files = _MOST_PROJECT_CHARACTERS, []
+    for file in sorted(project.files, key=is_data):
+        is_shown = room > 0 and len(file.data) <= limit_mib(file.name) * MIB and bool(file.text)
+        room -= min(len(file.text), _MOST_CHARACTERS) if is_shown else 0
+        files.append(ProjectFile(file, is_shown))
+    return files
 
 
 def highlight(source: Source) -> Listing:

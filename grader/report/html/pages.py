@@ -42,7 +42,7 @@ def student_page(
     views = list(exercise_views(class_result, student))
     # Equal files are stored once, and maybe under another student's name for them.
     own = {
-        result.problem: Source(PurePosixPath(result.file).name, sources[result.sha256].data)
+        result.problem: sources[result.sha256].renamed(PurePosixPath(result.file).name)
         for view in views
         if (result := view.result) and result.sha256 in sources
     }

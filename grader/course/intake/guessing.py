@@ -1,0 +1,105 @@
+"""Which exercise a file of an upload could be for."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+
+from grader.archives import without_archive_suffix
+from grader.course.intake.layouts.model import File
+from grader.course.intake.unpack import Kind, is_document, limit_of
+from grader.course.policy.assignment import IGNORE, Assignment
+from grader.course.roster.names import name_key, words
+from grader.errors import InputError
+from grader.languages import Languages, guess_problem
+from grader.locale import msg
+from grader.problem import Catalog, Problem
+from grader.source import Source
+
+_SIDE_WORDS = {"test", "tests", "conftest", "init", "old", "bak", "backup", "starter", "template"}
+
+
+@dataclass
+class Guesser:
+    """Says which exercises a file could be for, among all that are known."""
+
+    assignment: Assignment
+    catalog: Catalog
+    languages: Languages
+
+    @cached_property
+    def ids(self) -> dict[str, str]:
+        known = (*self.catalog.paths, *(problem.id for problem in self.assignment.problems))
+        return {name_key(id): id for id in known}
+
+    @cached_property
+    def _problems(self) -> list[Problem]:
+        problems = {problem.id: problem for problem in self.assignment.problems}
+        for id in self.catalog.paths.keys() - problems.keys():
+            with contextlib.suppress(InputError):  # a broken problem that is not being graded
+                problems[id] = self.catalog.load(id)
+        return [problems[id] for id in sorted(problems)]
+
+    @cached_property
+    def _newer(self) -> set[str]:
+        return self.catalog.newer - {problem.id for problem in self.assignment.problems}
+
+    @cached_property
+    def _decisions(self) -> dict[str, str]:
+        return {
+            path.replace("\\", "/").strip("/"): to for path, to in self.assignment.files.items()
+        }
+
+    def decided(self, parts: Sequence[str]) -> str | None:
+        """What the assignment says of this file, or of a folder above it."""
+        paths = ("/".join(parts[:length]) for length in range(len(parts), 0, -1))
+        found = (self._decisions[path] for path in paths if path in self._decisions)
+        return next(found, None) if self._decisions else None
+
+    def named(self, file: File) -> str | None:
+        return self.ids.get(name_key(PurePath(file.parts[-1]).stem))
+
+    def guess(self, file: File) -> list[str]:
+        if decided := self.decided(file.entry.parts):
+            return [] if decided == IGNORE else [decided]
+        if file.entry.kind is not Kind.FILE or is_document(file.parts[-1]):
+            return []
+        named = self.named(file)
+        if any(is_among(file.parts, each.submit) for each in self.assignment.problems):
+            named = None
+        if not self.languages.find(file.parts[-1]) or (named and named not in self._newer):
+            return [named] if named else []
+        path = PurePath(*map(without_archive_suffix, file.parts))
+        found = guess_problem(
+            read_or_empty(file), self.languages, self._problems, path=path, newer=self._newer
+        )
+        return [problem.id for problem in found]
+
+
+def is_among(parts: Sequence[str], paths: Iterable[str]) -> bool:
+    """Whether it is one of a problem's paths, in whatever folder the student keeps them."""
+    return any(f"/{'/'.join(parts)}".endswith(f"/{path}") for path in paths)
+
+
+def is_side_file(file: File) -> bool:
+    """A test, a backup or the starter, by its name or its folder's."""
+    return any(_SIDE_WORDS.intersection(words(part)) for part in file.parts[-2:])
+
+
+def read_whole(file: File) -> Source:
+    """Raises InputError, with a clause that follows the file's name."""
+    name, read = file.parts[-1], file.entry.read
+    if read is None:
+        raise InputError(msg("is larger than the limit of {limit} MiB", limit=limit_of(name)))
+    try:
+        return Source(name, read())
+    except OSError as error:
+        raise InputError(msg("cannot be read: {why}", why=error.strerror)) from None
+
+
+def read_or_empty(file: File) -> Source:
+    try:
+        return read_whole(file)
+    except InputError:
+        return Source(file.parts[-1], b"")
