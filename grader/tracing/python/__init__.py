@@ -1,0 +1,64 @@
+"""Traces Python with `sys.settrace`, in the jail of the build that was judged."""
+
+import contextlib
+import functools
+import importlib.util
+import marshal
+import re
+from dataclasses import astuple
+
+from grader.languages import Execution, Program
+from grader.languages.builder import Launch
+from grader.languages.python.surroundings import bytecode, main_name
+from grader.sandbox import Limits
+from grader.tracing import record
+from grader.tracing.tracer import Caps, Trial
+
+_PLAN = "grader_trace.plan"
+_STARTER = b"""\
+import os, sys
+sys.path.append(os.path.dirname(__file__))
+from grader_tracer.recorder import start
+exec(*start(sys.path.pop()))
+"""
+_LOOP = re.compile(r"\s*(?:while\b|for\b(?:.+?\bin\s+(?:enumerate\()?([\w.]+)\)?\s*:)?)")
+
+
+class _PythonTracer:
+    def __init__(self, program: Program) -> None:
+        code = program.reading.code
+        submission = code.submission
+        given = {file.name for file in (*submission.provided, submission.prelude) if file}
+        helpers = [f for f in submission.helpers if f.name.endswith(".py") and f.name not in given]
+        self.sources = [(file.name, code.dialect.text(file)) for file in (submission.main, *helpers)]
+        self._names = [main_name(code), *(file.name for file in helpers)]
+        # The first line of each loop, with the variable that a `for` goes through.
+        self._loops = {
+            (file, number): loop[1] or ""
+            for file, (_, text) in enumerate(self.sources)
+            for number, line in enumerate(text.split("\n"), 1)
+            if (loop := _LOOP.match(line[:200]))
+        }
+        self._has_threads = any("threading" in text for _, text in self.sources)
+        starter = Launch("grader_trace.py", imports=frozenset({"__future__", "_json", "itertools"}))
+        self._program = program.started_by(starter, {starter.source: _STARTER, **_package()})
+
+    def run(self, stdin: bytes, limits: Limits, caps: Caps, trial: Trial | None) -> Execution:
+        plan = (self._names, self._loops, astuple(caps), trial and tuple(trial), self._has_threads)
+        files = {_PLAN: marshal.dumps(plan)}
+        return self._program.run(stdin, limits, files=files, collect=[record.FILE])
+
+
+def open_tracer(program: Program) -> contextlib.AbstractContextManager[_PythonTracer]:
+    return contextlib.nullcontext(_PythonTracer(program))
+
+
+@functools.cache
+def _package() -> dict[str, bytes]:
+    """The folder `jailed` as bytecode, since compiling it takes longer than most traces."""
+    files = {}
+    for module in ("", ".recorder", ".snapshots", ".suspicions"):
+        name = f"{__name__}.jailed{module}"
+        code = importlib.util.find_spec(name).loader.get_code(name)  # type: ignore[union-attr]
+        files[f"grader_tracer/{module[1:] or '__init__'}.pyc"] = bytecode(code)
+    return files

@@ -1,0 +1,1 @@
+"""Runs in the jail, around a submission. For speed, it imports next to nothing."""
