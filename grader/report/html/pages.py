@@ -12,6 +12,7 @@ from grader.report.view.replay import replay_at_home, replay_command
 from grader.report.view.student import exercise_views
 from grader.result import FeedbackLevel, Result, for_student
 from grader.result.classroom import ClassResult, StudentResult
+from grader.result.visibility import HintLevel
 from grader.source import Source
 
 
@@ -21,12 +22,13 @@ def result_page(
     *,
     title: str,
     level: FeedbackLevel,
+    hints: HintLevel = HintLevel.LINE,
     locale: str = "en",
     file: str | None = None,
     replay_options: Sequence[str] = (),
 ) -> str:
     replay = replay_command(file, replay_options) if file else replay_at_home(result)
-    shown = for_student(result, level)
+    shown = for_student(result, level, hints)
     return render_page(
         "result_page.html", locale, title=title, result=shown, source=source, replay=replay
     )
