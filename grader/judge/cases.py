@@ -87,6 +87,8 @@ def _build_group(toolbox: Toolbox, group: Group) -> list[tuple[Case, bytes, byte
 
 def _needs_reference(problem: Problem, case: Case) -> bool:
     """The reference gives or confirms the answer, but an ICPC package's own is trusted."""
+    if problem.interactor:
+        return False
     return case.stdout is None or bool(problem.references and problem.package is None)
 
 
@@ -112,8 +114,7 @@ def _generate(toolbox: Toolbox, case: Case) -> bytes:
 def _answer(toolbox: Toolbox, case: Case, stdin: bytes) -> bytes:
     problem = toolbox.problem
     if not _needs_reference(problem, case):
-        assert case.stdout is not None
-        return case.stdout
+        return case.stdout or b""
     try:
         answer = toolbox.solve(stdin)
     except JudgeError as error:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from grader.errors import JudgeError
 from grader.judge.cases import BuiltCase, build_cases
 from grader.judge.session import Outcome, Session
-from grader.judge.toolbox import Toolbox
 from grader.judge.transcripts import transcript
 from grader.locale import msg
 from grader.problem import Group, Problem
@@ -55,7 +54,7 @@ def _run_group(
         if outcome.verdict is not Verdict.AC and len(failures) == earlier_failures:
             failures.append(outcome)
         verdicts.append(outcome.verdict)
-        return _score(session.toolbox, scoring, outcome) if outcome.verdict is Verdict.AC else None
+        return _score(session, scoring, outcome) if outcome.verdict is Verdict.AC else None
 
     scoring = group.scoring or _scoring(session.toolbox.problem, group, built)
     score, worth = points(scoring.evaluate(score_case) or 0), points(group.points)
@@ -75,6 +74,10 @@ def _run_group(
 
 def _scoring(problem: Problem, group: Group, built: Sequence[BuiltCase]) -> Scoring:
     """Each function of a group earns an equal share, for all of its cases or case by case."""
+    if problem.interactor:
+        from grader.judge import interaction
+
+        return interaction.scoring(group, len(built))
     signature = problem.signature
     several = signature and not signature.is_class and len(signature.functions) > 1
     places: dict[str, list[int]] = {}
@@ -90,13 +93,13 @@ def _scoring(problem: Problem, group: Group, built: Sequence[BuiltCase]) -> Scor
     )
 
 
-def _score(toolbox: Toolbox, scoring: Scoring, outcome: Outcome) -> float:
+def _score(session: Session, scoring: Scoring, outcome: Outcome) -> float:
     """Of an accepted case."""
     case = outcome.case
     checker = case.checker.program
     if checker is None or scoring.checker_score == "none":
         return scoring.case_score
-    files = toolbox.review(checker, case.stdin, case.expected, outcome.execution.output).run.files
+    files = session.checker_files(outcome)
     units = {"score.txt": 1, "score_multiplier.txt": scoring.case_score}
     written = [name for name in units if name in files]
     if not written:
@@ -111,7 +114,7 @@ def _score(toolbox: Toolbox, scoring: Scoring, outcome: Outcome) -> float:
         raise JudgeError(
             msg(
                 "{problem}: the checker {file} gives no possible score in {files} (case {case})",
-                problem=toolbox.problem.id,
+                problem=session.toolbox.problem.id,
                 file=checker.main.name,
                 files=" and ".join(written),
                 case=case.name,
