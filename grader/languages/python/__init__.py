@@ -33,6 +33,8 @@ from grader.values.signature import Call, Declaration, Signature
 from grader.values.types import NODES, NONE, Kind, Type
 
 _COOKIE = re.compile(r"\A((?:[^\n]*\n)??[ \t\f]*#[^\n]*?)coding(?=[:=][ \t]*([-\w.]+))")
+# Packages that are imported once for all cases. They are known to start no thread when imported.
+_LOADED_AHEAD = ("numpy", "networkx", "sympy", "pandas")
 _SORTED = re.compile(r"\bSorted(Key)?(List|Set|Dict)\b")
 _TYPES = {"long": "int", "bigint": "int", "char": "str"}
 _TYPES |= {kind: f"Optional[{kind}]" for kind in NODES}
@@ -83,7 +85,7 @@ class _Program(_WithPackages, ProgramDriver):
         _check(builder, code, files, Launch("grader_check.py", args=(name,)))
         if not setup:
             return Launch(name)
-        return Launch("grader_main.py", args=setup, imports=_imports(code))
+        return Launch("grader_main.py", args=setup, imports=_imports(code, prepared))
 
 
 class _Function(_WithPackages, FunctionDriver):
@@ -109,7 +111,7 @@ class _Function(_WithPackages, FunctionDriver):
         return Launch(
             "grader_load.py",
             args=(*setup, "{output_mib}"),
-            imports=_imports(code, b"__future__ _json itertools", run.stdout),
+            imports=_imports(code, prepared, b"__future__ _json itertools", run.stdout),
         )
 
     def declaration(self, function: Declaration) -> str:
@@ -178,11 +180,15 @@ def _check(
     return run
 
 
-def _imports(code: Code, *more: bytes) -> frozenset[str]:
+def _imports(code: Code, packages: Path | None, *more: bytes) -> frozenset[str]:
     """Modules worth loading ahead. The sandbox cannot see them behind a driver."""
-    modules = (data for name, data in code.files().items() if name.endswith(".py"))
-    text = b"\n".join([*more, *modules]).decode(errors="replace")
-    return sys.stdlib_module_names & set(re.findall(r"\w+", text))
+    modules = [data for name, data in code.files().items() if name.endswith(".py")]
+    modules += [code.text.encode(), *(p.data for p in [code.submission.prelude] if p)]
+    words = set(re.findall(r"\w+", b"\n".join([*more, *modules]).decode(errors="replace")))
+    ahead = []
+    if packages and not (packages / "pyarrow").exists():  # pandas would start its threads
+        ahead = [packages / name for name in _LOADED_AHEAD if name in words]
+    return sys.stdlib_module_names & words | {str(path) for path in ahead if path.exists()}
 
 
 def _sorted_containers() -> dict[str, bytes]:

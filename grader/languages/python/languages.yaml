@@ -7,7 +7,8 @@ languages:
     dialect: python
     artifacts: []  # for a course that adds a `build` command, such as a linter
     run: "{python} {source}"
-    env: {ONLINE_JUDGE: "1"}
+    # For packages: threads would only add to the CPU time that is charged, and there is no screen.
+    env: {ONLINE_JUDGE: "1", OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", MPLBACKEND: Agg}
     out_of_memory: '^MemoryError\b|^OSError: \[Errno 12\]'
     example: |
       print(2 * int(input()))

@@ -11,8 +11,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 BOX = os.path.dirname(__file__)
-# Threads would only add to the CPU time that is charged, and there is no screen.
-FOR_PACKAGES = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
 
 
 def set_up(space: dict[str, Any], name: str, packages: str, prelude: str) -> None:
@@ -27,7 +25,6 @@ def set_up(space: dict[str, Any], name: str, packages: str, prelude: str) -> Non
     sys.path[:] = [*plain, *(path for path in sys.path if path not in roots)]
     if packages:
         sys.path.append(packages)
-        os.environ.update(FOR_PACKAGES)
     sys.path += filter(is_package, roots)  # last, or a package's `queue.py` would hide Python's
     forget_hidden(plain)
     space["__package__"] = package_of(folders)
