@@ -81,7 +81,7 @@ def _scope(job: Job) -> Scope:
     problem, stdin = job.problem, job.settings.own_input
     if stdin is not None:
         has_answer = problem.references or _sample_answer(problem, stdin) is not None
-        return Scope.INPUT if has_answer else Scope.UNCHECKED
+        return Scope.INPUT if has_answer or problem.interactor else Scope.UNCHECKED
     left_out = job.settings.samples_only and problem.samples != problem.groups
     return Scope.SAMPLES if left_out or problem.hidden_cases else Scope.ALL
 

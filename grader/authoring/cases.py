@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from grader.authoring.findings import Check, Finding
+from grader.authoring.interactor import check_interactor
 from grader.authoring.runner import Runner
 from grader.errors import JudgeError
 from grader.feedback import small_inputs
@@ -37,7 +38,8 @@ def check_generator(runner: Runner) -> list[Finding]:
         if other == stdin:
             return None
         varied.append(case)
-        if case.stdout is not None and not any(case in g.cases for g in runner.problem.samples):
+        is_sample = any(case in group.cases for group in runner.problem.samples)
+        if case.stdout not in (None, b"" if runner.problem.interactor else None) and not is_sample:
             return check.warning(
                 msg("case {case} has a stdout that fits only this seed", case=case.name)
             )
@@ -90,7 +92,8 @@ def check_answers(runner: Runner) -> list[Finding]:
         try:
             built_cases = build_cases(runner.toolbox, group)
             # A package's answer file may be a mere hint to its own checker.
-            flaws = (_flaw(runner, case) for case in built_cases if problem.package is None)
+            has_answers = not (problem.package or problem.interactor)
+            flaws = (_flaw(runner, case) for case in built_cases if has_answers)
             flaw = next(filter(None, flaws), None)
         except JudgeError as error:
             flaw = str(error)
@@ -158,6 +161,8 @@ def check_feedback(runner: Runner) -> list[Finding]:
 
 def check_constants(runner: Runner) -> list[Finding]:
     check, problem = Check("constants"), runner.problem
+    if problem.interactor:
+        return check_interactor(runner)
     # A package was made for another judge, and its one answer may well be "Hello World!".
     report = check.warning if problem.package else check.fault
     findings = []

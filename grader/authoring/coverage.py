@@ -41,7 +41,7 @@ def _lopsided(runner: Runner) -> list[str]:
     warnings: list[str] = []
     for function, cases in by_function.items():
         [(answer, count)] = Counter(case.expected for case in cases).most_common(1)
-        if count >= _LOPSIDED * len(cases):
+        if count >= _LOPSIDED * len(cases) and not runner.problem.interactor:
             why = msg(
                 "{count:,} of the {total:,} graded cases have the answer {answer}; tighten the "
                 "constraints, or write cases with other answers",
@@ -56,7 +56,7 @@ def _lopsided(runner: Runner) -> list[str]:
 def check_pasting(runner: Runner) -> list[Finding]:
     """A student is shown the smallest input that they fail, and can paste its answer in."""
     problem, graded = runner.problem, {case.stdin for case in runner.graded}
-    if problem.package or max(map(len, graded)) > MAX_SHOWN_INPUT_BYTES:
+    if problem.package or problem.interactor or max(map(len, graded)) > MAX_SHOWN_INPUT_BYTES:
         return []
     largest = max(derived.input_size(problem.declared, stdin) for stdin in graded)
     smaller = (

@@ -94,8 +94,7 @@ def _says(session: Session, case: BuiltCase, message: str) -> bool:
         return True
     if outcome.verdict not in (Verdict.AC, Verdict.WA):
         return False
-    review = session.toolbox.review(checker, case.stdin, case.expected, outcome.execution.output)
-    return message.encode() in review.run.files.get("judgemessage.txt", b"")
+    return message.encode() in session.checker_files(outcome).get("judgemessage.txt", b"")
 
 
 def _score_flaws(

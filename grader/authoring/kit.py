@@ -111,7 +111,7 @@ def _files(problem: Problem, settings: Settings) -> Iterator[tuple[str, bytes]]:
         "version": VERSION,
         "title": dict(problem.title),
         "limits": limits,
-        "checker": not problem.checkers and _checker(checker, problem.signature),
+        **_judged_by(problem, checker),
         **_declarations(problem),
         "starters": [f"starters/{source.name}" for source in problem.starters],
         "cases": [
@@ -148,6 +148,16 @@ def _files(problem: Problem, settings: Settings) -> Iterator[tuple[str, bytes]]:
         for tool in filter(None, (each.program, each.accepts)):
             for source in _checker_sources(problem, tool):
                 yield f"{_checker_folder(function)}/{source.name}", source.data
+
+
+def _judged_by(problem: Problem, checker: Checker) -> dict[str, Any]:
+    tool = checker.program
+    if tool and (tool.is_scripted or (problem.interactor and tool.args)):
+        why = msg("{id}: a kit cannot hold this validator's scripts or arguments", id=problem.id)
+        raise InputError(why)
+    if tool and problem.interactor:
+        return {"interactor": f"{_checker_folder('')}/{tool.main.name}"}
+    return {"checker": not problem.checkers and _checker(checker, problem.signature)}
 
 
 def _typed_case(sample: BuiltCase) -> dict[str, str]:

@@ -37,6 +37,8 @@ def check_mutants(runner: Runner) -> tuple[list[Finding], Mutants | None]:
     problem = runner.problem
     if problem.package:
         return [_CHECK.skipped(msg("an ICPC package is not mutated"))], None
+    if problem.interactor:
+        return [_CHECK.skipped(msg("an interactive problem is not mutated"))], None
     mutants = {
         source: found
         for source in problem.references

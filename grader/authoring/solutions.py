@@ -7,7 +7,6 @@ from grader.authoring.findings import Check, Finding, Status
 from grader.authoring.runner import Runner
 from grader.grading import Job, grade_job
 from grader.judge import Outcome, Session, open_session
-from grader.judge.cores import hold_cores
 from grader.languages import CompileError
 from grader.locale import joined, msg, plural
 from grader.problem import Mistake
@@ -50,8 +49,7 @@ def steady_seconds(session: Session, outcome: Outcome, bound: float) -> float:
     seconds = outcome.execution.run.cpu_ms / 1000
     for _ in range(_RETIMINGS):
         if seconds > bound:
-            with hold_cores(alone=True):
-                run = session.program.run(outcome.case.stdin, session.limits).run
+            run = session.run(outcome.case, session.limits, alone=True).run
             seconds = seconds if run.stop else min(seconds, run.cpu_ms / 1000)
     return seconds
 

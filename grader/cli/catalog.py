@@ -47,6 +47,8 @@ def show(
 
 
 def _samples(problem: Problem, catalog: Catalog) -> list[tuple[bytes, bytes]]:
+    if not problem.lists_samples:
+        return []
     cases = [case for group in problem.samples for case in group.cases]
     written = [(c.stdin, c.stdout) for c in cases if c.stdin is not None and c.stdout is not None]
     if len(written) == len(cases):

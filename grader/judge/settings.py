@@ -21,5 +21,6 @@ class Settings:
 
 def limits_for(problem: Problem, language: Language) -> Limits:
     """A problem's own limits for a language take the place of that language's time factor."""
-    scaled = replace(problem.limits, cpu_seconds=problem.limits.cpu_seconds * language.time_factor)
+    factor = 1 if problem.package else language.time_factor  # a package's limits are exact
+    scaled = replace(problem.limits, cpu_seconds=problem.limits.cpu_seconds * factor)
     return problem.language_limits.get(language.id, scaled)

@@ -113,6 +113,10 @@ class Solver:
             self._spent[given.kind] += _STEPS_A_RUN // 2
             if self._toolbox.why_rejected(given.stdin):
                 return
+        if self._toolbox.problem.interactor:  # it needs no answers
+            self._spent[given.kind] += _STEPS_A_RUN * 10 + len(given.stdin)
+            self.answers.kept.append(Answer(given, b"", frozenset(), 0))
+            return
         execution, steps, verdict = self._run(given)
         if verdict is Verdict.RE and self._is_class and b"\n" in given.stdin.strip():
             shorter = self._without_crash(given, drops)

@@ -31,9 +31,16 @@ if TYPE_CHECKING:
 ACCEPT, REJECT = 42, 43
 
 _TOOL_LIMITS = Limits(cpu_seconds=60, memory_mib=2048, output_mib=256, scratch_mib=512)
-_CHECKER_FILES = ("teammessage.txt", "judgemessage.txt", "score.txt", "score_multiplier.txt")
+CHECKER_FILES = ("teammessage.txt", "judgemessage.txt", "score.txt", "score_multiplier.txt")
 _ROLES: dict[str, str] = {
-    role: role for role in (msg("generator"), msg("validator"), msg("reference"), msg("checker"))
+    role: role
+    for role in (
+        msg("generator"),
+        msg("validator"),
+        msg("reference"),
+        msg("checker"),
+        msg("interactor"),
+    )
 }
 _EXITS = (*range(256), -signal.SIGABRT)  # a failed `assert` in C is a way to reject
 
@@ -156,7 +163,7 @@ class Toolbox:
         tools = [Tool(source) for source in (*references[:1], *others)]
 
         def run() -> list[bytes | None]:
-            functions = (t for t in tools if self._program(t, "reference").style is Style.FUNCTION)
+            functions = (t for t in tools if self.program(t, "reference").style is Style.FUNCTION)
             return [
                 self.run(tool, "reference", stdin).value for tool in itertools.islice(functions, 1)
             ] or [None]
@@ -225,8 +232,9 @@ class Toolbox:
                 got,
                 args=("input", "answer", "./"),
                 files={"input": stdin, "answer": expected},
-                collect=_CHECKER_FILES,
+                collect=CHECKER_FILES,
                 exit_codes=(ACCEPT, REJECT),
+                limits=self.problem.checker_limits(_TOOL_LIMITS),
             )
             self._last_review = asked, execution
         return self._last_review[1]
@@ -244,7 +252,7 @@ class Toolbox:
         limits: Limits = _TOOL_LIMITS,
     ) -> Execution:
         execution = self.attempt(tool, role, stdin, limits, args, files or {}, collect)
-        run, culprit = execution.run, self._culprit(tool, role)
+        run, culprit = execution.run, self.culprit(tool, role)
         expected_exit = run.stop is None and run.exit_code in exit_codes
         found = fault(execution, limits)
         if expected_exit and (run.exit_code or not found):
@@ -267,19 +275,19 @@ class Toolbox:
     ) -> Execution:
         """As `run`, but the program is allowed to fail."""
         with hold_cores():
-            execution = self._program(tool, role).run(
+            execution = self.program(tool, role).run(
                 stdin, limits, args=(*args, *tool.args), files=files, collect=collect
             )
         if execution.run.stop is Stop.STARVED:
             raise JudgeError(
                 msg(
                     "{program} was not run: the machine is overloaded",
-                    program=self._culprit(tool, role),
+                    program=self.culprit(tool, role),
                 )
             )
         return execution
 
-    def _culprit(self, tool: Tool, role: str) -> str:
+    def culprit(self, tool: Tool, role: str) -> str:
         return msg(
             "{problem}: the {role} {file}",
             problem=self.problem.id,
@@ -287,11 +295,16 @@ class Toolbox:
             file=tool.main.name,
         )
 
-    def _program(self, tool: Tool, role: str) -> Program:
+    def program(self, tool: Tool, role: str) -> Program:
         key = replace(tool, args=())
         if key not in self._programs:
             try:
                 languages = self.settings.languages
+                if tool.is_scripted:
+                    from grader.languages.scripts import open_scripts
+
+                    program = open_scripts(tool, languages, self.settings.isolation)
+                    return self._programs.setdefault(key, self._open.enter_context(program))
                 program = open_program(
                     assemble(tool, self.problem, languages) if role == "reference" else tool,
                     languages.of(tool.main.name),
@@ -303,7 +316,7 @@ class Toolbox:
                 raise JudgeError(
                     msg(
                         "{program} does not build: {why}",
-                        program=self._culprit(tool, role),
+                        program=self.culprit(tool, role),
                         why=error,
                     )
                 ) from None

@@ -36,6 +36,10 @@ class Values(NamedTuple):
 
 def transcript(session: Session, outcome: Outcome) -> Transcript:
     case, execution = outcome.case, outcome.execution
+    if outcome.dialogue:
+        # A package's text forbids showing what its interactor reads.
+        given = "" if session.toolbox.problem.package else excerpt(case.stdin)
+        return Transcript(given, "", "", printable(execution.stderr), dialogue=outcome.dialogue)
     return Transcript(
         excerpt(case.stdin),
         excerpt(case.expected),

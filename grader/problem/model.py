@@ -34,6 +34,11 @@ class Tool(Submission):
 
     args: tuple[str, ...] = ()
 
+    @property
+    def is_scripted(self) -> bool:
+        """Whether it is a folder with a `build` or a `run` script, as in ICPC packages."""
+        return self.main.name in ("build", "run")
+
 
 class CheckerKind(StrEnum):
     TOKENS = "tokens"
@@ -126,6 +131,11 @@ class Package:
     time_margin: float  # a slow example should need this many times the limit
     languages: tuple[str, ...] = ()  # none: all
     code_kib: int | None = None
+    # Fields of `Limits`, where the package sets them.
+    build_limits: Mapping[str, float] = field(default_factory=dict)
+    checker_limits: Mapping[str, float] = field(default_factory=dict)
+    included: Mapping[str, tuple[Source, ...]] = field(default_factory=dict)  # by language
+    samples_in_statement: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,7 +162,7 @@ class Problem:
     packages: tuple[str, ...] = ()
     submit: tuple[str, ...] = ()  # the paths of the files that a student hands in
     suite: Suite | None = None  # unit tests, which are then the cases
-    interactor: Tool | None = None
+    interactor: Tool | None = None  # each case has it as its checker's program, with arguments
     package: Package | None = None
     hidden_cases: bool = False  # it is a kit's copy, and the instructor's has further cases
     # These two are for messages to the author. They name paths, so the digest leaves them out.
@@ -178,6 +188,14 @@ class Problem:
         """Whether a final line break is part of a value, and so may be missing."""
         layout = self.declared and self.declared.layout
         return bool(layout and layout.ends_with_text)
+
+    @property
+    def lists_samples(self) -> bool:
+        """Whether the samples' inputs and answers are shown under the statement."""
+        return not (self.interactor or (self.package and self.package.samples_in_statement))
+
+    def checker_limits(self, usual: Limits) -> Limits:
+        return Limits(**vars(usual) | dict(self.package.checker_limits)) if self.package else usual
 
     def checker_for(self, stdin: bytes) -> Checker:
         if self.checkers and self.signature:

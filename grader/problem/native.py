@@ -70,6 +70,8 @@ class _Loader:
         validator = self._tool(spec.validator, ("validator",))
         mistakes = self._mistakes()
         checker = self._checker(spec.checker, ("checker",))
+        if interactor := self._interactor():
+            checker = Checker(CheckerKind.CUSTOM, program=interactor)
         checkers = {
             own.name: self._checker(own.checker, (*where, "checker"), spec.checker)
             for where, own in spec.each_function()
@@ -100,12 +102,20 @@ class _Loader:
             prelude=self._source(spec.prelude, ("prelude",)) if spec.prelude else None,
             packages=spec.packages,
             submit=tuple(Path(name).as_posix() for name in spec.submit),
-            interactor=self._tool(spec.interactor, ("interactor",)),
+            interactor=interactor,
             hidden_cases=spec.has_hidden_cases,
             unused=(*self.unused, *self._undeclared(mistakes)),
         )
         tests = SuiteLoader(spec, self.document, self.reader, self.folder, self._provided)
         return tests.add_to(problem, self.reference_folder)
+
+    def _interactor(self) -> Tool | None:
+        keys = {"checker", "function", "functions", "class_", "tests", "feedback"}
+        others = sorted(keys & self.spec.model_fields_set)
+        if self.spec.interactor and others:
+            why = msg("cannot be used with `{key}`", key=others[0].rstrip("_"))
+            raise self.document.error(("interactor",), why)
+        return self._tool(self.spec.interactor, ("interactor",))
 
     def _provided(self, name: str, where: Where = ("provide",)) -> Iterator[Source]:
         """A file, or each file of a folder. What lies outside the problem keeps its last name."""
@@ -363,6 +373,8 @@ class _Loader:
         elif typed:
             why = msg("needs a top-level `function`, `functions` or `class`")
             raise self.document.error((*where, typed[0]), why)
+        if self.spec.interactor:
+            stdout = stdout or b""  # its answer file, which most have no use for
         if stdout is None and not self.references:
             why = msg("needs a stdout, as there is no reference solution")
             if typed and self.signature:

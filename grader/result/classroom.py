@@ -106,11 +106,18 @@ class GradeChange:
 
 
 @dataclass(frozen=True)
+class CopiedLines:
+    file: str
+    lines: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Copy:
     student: str
     file: str
     sha256: str
     lines: tuple[int, ...]  # those that match the other file, from 1
+    files: tuple[CopiedLines, ...] = ()  # of a project, in place of `lines`
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from grader.result.dialogue import Dialogue
 from grader.result.feedback import Answer, Feedback
 from grader.result.verdict import Verdict
 from grader.sandbox import Isolation
@@ -33,6 +34,7 @@ class Transcript:
     stderr: str  # with a function's debug prints
     call: str | None = None  # in the submission's language
     answer: Answer | None = None  # None for a whole program
+    dialogue: Dialogue | None = None  # of an interactive problem, in place of `expected` and `got`
 
 
 @dataclass(frozen=True, slots=True)  # a class of thousands holds half a million

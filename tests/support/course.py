@@ -12,8 +12,8 @@ from dataclasses import replace
 import py7zr
 
 from grader.course.intake.collect import take_in
+from grader.course.intake.guessing import Guesser
 from grader.course.intake.plan import make_plan
-from grader.course.intake.selection import Guesser
 from grader.course.intake.spool import Spool
 from grader.course.policy.assignment import parse_assignment
 from grader.course.policy.work import Outcome

@@ -25,7 +25,7 @@ from markupsafe import Markup
 from grader import __version__, cache
 from grader.locale import Message, joined, locales, msg, plural, translate
 from grader.report.html import drawing, plot
-from grader.report.html.highlight import highlight
+from grader.report.html.highlight import highlight, project_files
 from grader.report.view import tallies, units
 from grader.report.view.feedback import feedback_blocks
 from grader.report.view.replay import replay_at_home
@@ -45,6 +45,7 @@ _HELPERS = (
     highlight,
     locales,
     plot.plot_growth,
+    project_files,
     replay_at_home,
     tallies.distribution,
     tallies.exercise_tallies,

@@ -59,9 +59,16 @@ class TextRenderer:
     def panes(self, *panes: Pane) -> Paragraph:
         def column(pane: Pane) -> Paragraph:
             lines = list(map(self._line, pane.lines)) or [self.paint(pane.empty)]
+            if any(line.speaker for line in pane.lines):
+                speakers = [self.paint(line.speaker, "cyan") for line in pane.lines]
+                room = max(map(cells_wide, speakers))
+                pairs = zip(speakers, lines, strict=True)
+                lines = [f"{' ' * (room - cells_wide(who))}{who} | {line}" for who, line in pairs]
             return [self.title(pane.title), *lines]
 
         above = [INDENT + line for pane in panes if pane.wide for line in (*column(pane), "")]
+        if all(pane.wide for pane in panes):
+            return [*map(str.rstrip, above[:-1])]
         beside = side_by_side([column(pane) for pane in panes if not pane.wide], self._room)
         return [*map(str.rstrip, above), *beside]
 

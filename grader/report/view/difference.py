@@ -50,6 +50,7 @@ class Line:
     agrees_for: int = 0  # so many characters at the start of a wrong line are right
     skipped: int = 0  # it stands for so many lines that are not shown
     open_ended: bool = False  # and for those that were cut off before the text reached us
+    speaker: str = ""  # of a line in a dialogue
 
     @property
     def omission(self) -> str:

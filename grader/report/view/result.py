@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from grader.locale import msg
 from grader.report.view.blocks import Block, Comparison, Entry, Points, Quotation, Remark, Table
+from grader.report.view.dialogue import dialogue_panes
 from grader.report.view.feedback import debug_output, feedback_blocks, panes
 from grader.report.view.measures import cases_table, measures
 from grader.result import CaseResult, Result, Scope, Style, Verdict
@@ -138,7 +139,9 @@ class ResultView:
         if run is None or run.input == smallest:
             return
         passed = case.verdict is Verdict.AC and len(self.result.cases) > 1
-        if passed and self._is_graded:
+        # A hidden case shows no dialogue, so the first sample always does.
+        first_dialogue = run.dialogue and case is self.result.cases[0]
+        if passed and self._is_graded and not first_dialogue:
             if run.stderr.strip():
                 yield Quotation(
                     msg("Errors and debug output of {name}", name=case.name), run.stderr
@@ -151,7 +154,9 @@ class ResultView:
             return
         yield Comparison(
             msg("Case {name}", name=case.name),
-            panes(run, marked=case.verdict is Verdict.WA, brief=minor or passed),
+            dialogue_panes(run.input, run.dialogue)
+            if run.dialogue
+            else panes(run, marked=case.verdict is Verdict.WA, brief=minor or passed),
             debug_output(run),
             case.verdict,
             minor,
