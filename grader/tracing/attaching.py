@@ -1,21 +1,21 @@
 """The trace that goes with a result: its input, and the reference's count of calls."""
 
-import contextlib
 import logging
 from dataclasses import replace
 
 from grader import cache
 from grader.judge import Session, Toolbox, build_cases
 from grader.judge.cores import hold_cores
+from grader.judge.settings import limits_for
 from grader.judge.transcripts import call_of
 from grader.languages import open_program
 from grader.languages.projects import assemble
-from grader.result import Result, Verdict
+from grader.result import Result, Style, Verdict
 from grader.result.feedback import MAX_SHOWN_INPUT_BYTES
 from grader.result.trace import Trace, Tracing
 from grader.text import excerpt, printable
 from grader.tracing.record import pack
-from grader.tracing.tracer import LONG, SHORT, Caps, can_trace, open_recorder
+from grader.tracing.tracer import LONG, SHORT, Caps, can_trace, has_tracer, open_recorder
 
 _COUNTING = Caps(calls=0, lines=0, events=1_000_000)
 
@@ -34,7 +34,7 @@ def with_trace(result: Result, session: Session) -> Result:
 def _trace(result: Result, session: Session) -> Trace | None:
     toolbox = session.toolbox
     is_long = toolbox.settings.tracing is Tracing.LONG
-    if toolbox.problem.interactor or not can_trace(session.program):
+    if not can_trace(toolbox.problem, session.program.language):
         return None
     stdin = _input(result, toolbox, is_long=is_long)
     if stdin is None:
@@ -45,7 +45,8 @@ def _trace(result: Result, session: Session) -> Trace | None:
         return None
     is_slow = any(case.verdict is Verdict.TLE for case in result.cases)
     counted = reference_calls(toolbox, stdin) if is_slow or is_long else None
-    return Trace(excerpt(stdin), call_of(session, stdin), pack(record), counted, is_slow)
+    call = call_of(session, stdin) if result.style is Style.FUNCTION else None
+    return Trace(excerpt(stdin), call, pack(record), counted, is_slow)
 
 
 def _input(result: Result, toolbox: Toolbox, *, is_long: bool) -> bytes | None:
@@ -69,15 +70,14 @@ def reference_calls(toolbox: Toolbox, stdin: bytes) -> int | None:
         for source in sorted(problem.references, key=lambda each: not each.name.endswith(".py")):
             submission = assemble(source, problem, settings.languages)
             language = settings.languages.of(submission.main.name)
-            with contextlib.ExitStack() as opened:
+            if has_tracer(language):
                 with hold_cores():
                     program = open_program(
                         submission, language, settings.isolation, signature=problem.signature
                     )
-                if can_trace(opened.enter_context(program)):
-                    recorder = opened.enter_context(open_recorder(program, problem.limits))
+                with program, open_recorder(program, limits_for(problem, language)) as recorder:
                     tree = recorder.record(stdin, _COUNTING).tree
-                    return [tree.total_calls if tree.ended else None]
+                return [tree.total_calls if tree.ended else None]
         return [None]
 
     key = cache.digest(problem.digest, stdin, cache.code_version())

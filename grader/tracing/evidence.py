@@ -27,7 +27,7 @@ _TIMES_THE_REFERENCE = 3  # as many calls, before repeating them is taken for th
 
 def find_evidence(session: Session, shown: Outcome | None, *, is_slow: bool) -> Fault | None:
     """`shown` is the counterexample. Only it and the samples are run."""
-    if session.toolbox.problem.interactor or not can_trace(session.program):
+    if not can_trace(session.toolbox.problem, session.program.language):
         return None
     with open_recorder(session.program, session.limits) as recorder:
         examiner = _Examiner(session, recorder)
@@ -91,7 +91,11 @@ class _Examiner:
         if kind == "lost":
             said = _words(execution.output.decode(errors="replace"))
             is_denied = said in (["false"], ["no"]) or "none" in said
-            return (gave_none and bool(execution.bad_return)) or is_denied or "NoneType" in execution.stderr
+            return (
+                (gave_none and bool(execution.bad_return))
+                or is_denied
+                or "NoneType" in execution.stderr
+            )
         if kind == "printed" and gave_none and execution.bad_return:
             wanted = sorted(_words(shown.case.expected.decode(errors="replace")))
             printed = (tree.printed, tree.printed.strip().rpartition("\n")[2])
@@ -102,14 +106,14 @@ class _Examiner:
     def _experiments(self, search: Search) -> Iterator[tuple[list[Suspicion], Trial]]:
         """The smallest changes first."""
         tree = search.tree
+        answers = tree.answers and tree.answers[1]
         unrestored: dict[str, dict[str, Suspicion]] = {}
         for each in tree.suspicions:
             if each.kind == "aliased":
                 yield [each], Trial(each.kind, each.lines[0])
-            elif each.kind == "unrestored" and each.call is not None:
-                if not tree.answers or tree.answers[1] != each.name:
-                    function = tree.calls[each.call].function
-                    unrestored.setdefault(function, {}).setdefault(each.name, each)
+            elif each.kind == "unrestored" and each.call is not None and each.name != answers:
+                function = tree.calls[each.call].function
+                unrestored.setdefault(function, {}).setdefault(each.name, each)
         for function, named in unrestored.items():
             choices = [(name,) for name in named][:3] + [tuple(named)] * (len(named) > 1)
             for names in choices:
@@ -119,10 +123,15 @@ class _Examiner:
     def _mends(self, trial: Trial, case: BuiltCase) -> bool:
         """It makes the case right, and each sample too that the tracer can follow to its end."""
         self._trials -= 1
-        if self._trials < 0 or not self._is_right(case, self.recorder.record(case.stdin, _CAPS, trial)):
+        if self._trials < 0 or not self._is_right(
+            case, self.recorder.record(case.stdin, _CAPS, trial)
+        ):
             return False
         runs = ((each, self.recorder.record(each.stdin, _CAPS, trial)) for each in self.samples)
-        return all(self._is_right(each, run) or run.tree.truncated or run.tree.lines_cut for each, run in runs)
+        return all(
+            self._is_right(each, run) or run.tree.truncated or run.tree.lines_cut
+            for each, run in runs
+        )
 
     def _is_right(self, case: BuiltCase, run: Recording) -> bool:
         execution = run.execution

@@ -180,7 +180,9 @@ class _Reader:
         id, file = _number(len(tree.calls), _MAX_CALLS), _number(file, len(tree.sources))
         _number(at, _MAX_STEPS)
         depth = self.open[-1].depth + 1 if self.open else 0
-        call = Call(id, parent, _text(function), file, _number(line), self._values(args), depth, at, at)
+        call = Call(
+            id, parent, _text(function), file, _number(line), self._values(args), depth, at, at
+        )
         if parent is not None:
             tree.calls[parent].children.append(id)
         tree.calls.append(call)
@@ -232,7 +234,9 @@ class _Reader:
         tree, numbers = self.tree, tuple(map(_number, lines[:3]))
         if numbers and len(tree.suspicions) < _MAX_VARIABLES:
             step = len(tree.steps)
-            tree.suspicions.append(Suspicion(_text(kind), self._current, step, numbers, _text(name)))
+            tree.suspicions.append(
+                Suspicion(_text(kind), self._current, step, numbers, _text(name))
+            )
 
     def on_answers(self, key: int, name: str) -> None:
         self.tree.answers = _number(key), _text(name)

@@ -7,6 +7,7 @@ from functools import cached_property
 from grader.tracing.record import Call, Suspicion, Tree
 
 _MANY_REPEATS = 4
+_FEW_HELPERS = 12
 
 
 class Fate(StrEnum):
@@ -36,7 +37,10 @@ class Search:
     def helpers(self) -> set[int]:
         """Calls with no recursion in them, which would crowd the tree of a search."""
         found: set[int] = set()
-        for call in reversed(self.tree.calls if self.recursive else []):
+        if not self.recursive:
+            inner = {call.id for call in self.tree.calls if call.depth and not call.children}
+            return inner if len(inner) > _FEW_HELPERS else found
+        for call in reversed(self.tree.calls):
             if call.function not in self.recursive and found.issuperset(call.children):
                 found.add(call.id)
         return found
@@ -61,7 +65,9 @@ class Search:
         if finders is None:
             return fates
         for call in reversed(self.tree.calls):
-            below = [child for child in call.children if fates.get(child) in (Fate.ANSWER, Fate.LEADS)]
+            below = [
+                child for child in call.children if fates.get(child) in (Fate.ANSWER, Fate.LEADS)
+            ]
             if call.id in finders or any(child in self.helpers for child in below):
                 fates[call.id] = Fate.LEADS if call.unseen else Fate.ANSWER
             elif below:
@@ -85,16 +91,26 @@ class Search:
         found = stored or (printed if self._prints_answers else set())
         if found:  # where every call that goes on adds something, it is a traversal
             goes_on = {call.id for call in searching if self.branches(call)}
-            has_lists = any(_is_nested(step.variables.get(tree.answers[1])) for step in tree.steps[-1:] if tree.answers)
+            has_lists = any(
+                _is_nested(step.variables.get(tree.answers[1]))
+                for step in tree.steps[-1:]
+                if tree.answers
+            )
             return found if has_lists or not goes_on <= found else None
         results = [result for _, result in ended]
         leaves = [(call, result) for call, result in ended if not self.branches(call)]
         if any(call.yielded for call in searching):
             return {call.id for call, _ in leaves if call.yielded}
         if any(type(result) is bool for result in results) or self._counts(ended):
-            return {c.id for c, r in ended if r and not any(b.returned and b.returned.data for b in self.branches(c))}
+            return {
+                c.id
+                for c, r in ended
+                if r and not any(b.returned and b.returned.data for b in self.branches(c))
+            }
         outermost = tree.calls[0].returned if tree.calls else None
-        is_empty = not tree.printed.strip() if self._prints_answers else outermost and outermost.data == []
+        is_empty = (
+            not tree.printed.strip() if self._prints_answers else outermost and outermost.data == []
+        )
         return set() if ended and is_empty and set(map(type, results)) == {type(None)} else None
 
     def _counts(self, ended: list[tuple[Call, object]]) -> bool:
@@ -104,7 +120,9 @@ class Search:
         return (
             len(totals) == len(ended)
             and any(totals[call.id] == 0 for call in inner)
-            and all(totals[c.id] == sum(totals.get(b.id, 0) for b in self.branches(c)) for c in inner)
+            and all(
+                totals[c.id] == sum(totals.get(b.id, 0) for b in self.branches(c)) for c in inner
+            )
         )
 
     @cached_property
@@ -136,7 +154,9 @@ class Search:
         if self.repeats:
             call = self.repeats[1]
             before = self.tree.steps[call.first_step - 1]
-            line = before.line if before.kind != "call" and before.call == call.parent else call.line
+            line = (
+                before.line if before.kind != "call" and before.call == call.parent else call.line
+            )
             kind = "circular" if self.repeats[0].last_step >= call.first_step else "repeated"
             found.append(Suspicion(kind, call.id, call.first_step, (line,), call.function))
         return found

@@ -3,14 +3,14 @@
 import contextlib
 import importlib
 import importlib.util
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from grader.judge.cores import hold_cores
-from grader.languages import Execution, Program
+from grader.languages import Execution, Language, Program
+from grader.problem import Problem
 from grader.sandbox import Limits
-from grader.tasks import FunctionTask, StdioTask
 from grader.tracing import record
 from grader.tracing.record import Tree
 
@@ -54,14 +54,13 @@ class Recording(NamedTuple):
     tree: Tree
 
 
-def can_trace(program: Program) -> bool:
-    """Unit tests and an interactor are the instructor's, so a run with them is not shown."""
-    has_input = type(program.reading.driver.task) in (StdioTask, FunctionTask)
-    return has_input and importlib.util.find_spec(_module(program)) is not None
+def has_tracer(language: Language) -> bool:
+    return importlib.util.find_spec(f"{__package__}.{language.dialect}") is not None
 
 
-def _module(program: Program) -> str:
-    return f"{__package__}.{program.language.dialect}"
+def can_trace(problem: Problem, language: Language) -> bool:
+    """Unit tests and an interactor's input are the instructor's, so such a run is not shown."""
+    return not (problem.interactor or problem.suite) and has_tracer(language)
 
 
 class Recorder:
@@ -73,7 +72,9 @@ class Recorder:
     def record(self, stdin: bytes, caps: Caps, trial: Trial | None = None) -> Recording:
         # The caps end a run. This limit is for one that is stuck where no tracer sees it.
         seconds = self._limits.cpu_seconds + caps.events / 500_000 + caps.lines / 2000
-        limits = replace(self._limits, cpu_seconds=seconds, memory_mib=self._limits.memory_mib + 256)
+        limits = replace(
+            self._limits, cpu_seconds=seconds, memory_mib=self._limits.memory_mib + 256
+        )
         with hold_cores():
             execution = self.tracer.run(stdin, limits, caps, trial)
         # Equal files share a result, whatever each student called theirs.
@@ -85,7 +86,6 @@ class Recorder:
 
 @contextlib.contextmanager
 def open_recorder(program: Program, limits: Limits) -> Iterator[Recorder]:
-    open_tracer: Callable[[Program], contextlib.AbstractContextManager[Tracer]]
-    open_tracer = importlib.import_module(_module(program)).open_tracer
-    with open_tracer(program) as tracer:
+    module = importlib.import_module(f"{__package__}.{program.language.dialect}")
+    with module.open_tracer(program) as tracer:
         yield Recorder(program, tracer, limits)

@@ -31,7 +31,9 @@ def read_value(value: Any, dialect: str, depth: int = 0) -> Value:
         return listed(value, "[", "]")
     if not isinstance(value, dict):
         is_word = dialect == "python" and (value is None or isinstance(value, bool))
-        return Value(_PYTHON_WORDS[value] if is_word else json.dumps(value, ensure_ascii=False), value)
+        return Value(
+            _PYTHON_WORDS[value] if is_word else json.dumps(value, ensure_ascii=False), value
+        )
     if "tuple" in value:
         return listed(value["tuple"], "(", ",)" if len(value["tuple"]) == 1 else ")")
     if "set" in value:

@@ -30,7 +30,9 @@ class _PythonTracer:
         submission = code.submission
         given = {file.name for file in (*submission.provided, submission.prelude) if file}
         helpers = [f for f in submission.helpers if f.name.endswith(".py") and f.name not in given]
-        self.sources = [(file.name, code.dialect.text(file)) for file in (submission.main, *helpers)]
+        self.sources = [
+            (file.name, code.dialect.text(file)) for file in (submission.main, *helpers)
+        ]
         self._names = [main_name(code), *(file.name for file in helpers)]
         # The first line of each loop, with the variable that a `for` goes through.
         self._loops = {
@@ -44,7 +46,13 @@ class _PythonTracer:
         self._program = program.started_by(starter, {starter.source: _STARTER, **_package()})
 
     def run(self, stdin: bytes, limits: Limits, caps: Caps, trial: Trial | None) -> Execution:
-        plan = (self._names, self._loops, astuple(caps), trial and tuple(trial), self._has_threads)
+        plan = (
+            self._names,
+            self._loops,
+            astuple(caps),
+            tuple(trial or Trial("", "")),
+            self._has_threads,
+        )
         files = {_PLAN: marshal.dumps(plan)}
         return self._program.run(stdin, limits, files=files, collect=[record.FILE])
 

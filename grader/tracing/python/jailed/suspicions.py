@@ -51,7 +51,7 @@ class Watcher:
         self, stack: list[Open], emit: Callable[..., None], loops: Any, trial: Any
     ) -> None:
         self.stack, self.emit, self.loops = stack, emit, loops
-        self.kind, self.where, self.names = trial or ("", "", ())
+        self.kind, self.where, self.names = trial
         self.sees_all = True
         self.seen: dict[object, Growth] = {}
         self.said: set[object] = set()
@@ -76,7 +76,9 @@ class Watcher:
             elif name not in code.co_varnames:
                 self._compare(call, name, name, value, value if type(value) is int else 0, text)
 
-    def _compare(self, call: Open, key: object, name: str, value: Any, size: int, text: str) -> None:
+    def _compare(
+        self, call: Open, key: object, name: str, value: Any, size: int, text: str
+    ) -> None:
         known = self.seen.get(key)
         if known is None:
             self.seen[key] = Growth(len(self.seen), name, value, size, text)
