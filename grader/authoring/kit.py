@@ -113,6 +113,10 @@ def _files(problem: Problem, settings: Settings) -> Iterator[tuple[str, bytes]]:
         "limits": limits,
         **_judged_by(problem, checker),
         **_declarations(problem),
+        "provide": [source.name for source in problem.provided],
+        "prelude": problem.prelude and problem.prelude.name,
+        "packages": problem.packages,
+        "submit": problem.submit,
         "starters": [f"starters/{source.name}" for source in problem.starters],
         "cases": [
             _case(number) if is_text else _typed_case(sample)
@@ -134,16 +138,17 @@ def _files(problem: Problem, settings: Settings) -> Iterator[tuple[str, bytes]]:
                 )
             )
         yield "statement.md" if locale == "en" else f"statement.{locale}.md", text.encode()
-    for source in problem.starters:
-        if any(source.data == reference.data for reference in problem.references):
-            raise InputError(
-                msg(
-                    "{id}: the starter {file} is a reference solution, which a kit must not hold",
-                    id=problem.id,
-                    file=source.name,
+    for folder, sources in (("starters/", problem.starters), ("", problem.given)):
+        for source in sources:
+            if any(source.data == reference.data for reference in problem.references):
+                raise InputError(
+                    msg(
+                        "{id}: {file} is a reference solution, which a kit must not hold",
+                        id=problem.id,
+                        file=source.name,
+                    )
                 )
-            )
-        yield f"starters/{source.name}", source.data
+            yield folder + source.name, source.data
     for function, each in (_own_checkers(problem) or {"": checker}).items():
         for tool in filter(None, (each.program, each.accepts)):
             for source in _checker_sources(problem, tool):

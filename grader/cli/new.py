@@ -1,5 +1,6 @@
 """`grader new`."""
 
+import os
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -26,7 +27,10 @@ def new(
     problem_dirs: ProblemDirs = None,
     locale: LocaleOption = Locale.EN,
 ) -> None:
-    """Write a starter file into this folder. It never overwrites a file."""
+    """Write a starter file, and the files that the problem gives, into this folder.
+
+    It never overwrites a file.
+    """
     catalog = open_catalog(problem_dirs)
     problem = catalog.load(name)
     language = load_languages(catalog.folders).named(lang)
@@ -37,7 +41,9 @@ def new(
             msg("{path}: already exists and was left as it is; rename it, and try again", path=path)
         )
     try:
-        write_new(path, source.data)
+        given = [file for file in problem.given if not os.path.lexists(file.name)]
+        for file in (source, *(file for file in given if file.name != source.name)):
+            write_new(Path(file.name), file.data)
     except OSError as error:
         raise InputError(
             msg("{path}: cannot be written here: {cause}", path=path, cause=error.strerror)
@@ -47,5 +53,6 @@ def new(
         command += ["--problem", name]
     for folder in catalog.folders:
         command += ["--problem-dir", str(folder)]
-    done = msg("Wrote {path}. Judge it with: {command}", path=path, command=shlex.join(command))
+    names = ", ".join(dict.fromkeys(file.name for file in (source, *given)))
+    done = msg("Wrote {path}. Judge it with: {command}", path=names, command=shlex.join(command))
     print(printable(translate(done, locale)))

@@ -175,6 +175,11 @@ class Problem:
         return self.signature or self.program_input
 
     @property
+    def given(self) -> tuple[Source, ...]:
+        """The instructor's files that a student needs in order to work on their own machine."""
+        return (*self.provided, self.prelude) if self.prelude else self.provided
+
+    @property
     def tests(self) -> tuple[Source, ...]:
         """The files of the unit tests."""
         return self.suite.files if self.suite else ()

@@ -113,5 +113,17 @@ def _key(job: Job, toolchain: str) -> str:
         toolchain,
         timing_toolchains(job.problem, job.settings),
         sys.version,
+        _package_versions(job),
         cache.code_version(),
     )
+
+
+def _package_versions(job: Job) -> str:
+    if not job.problem.packages:
+        return ""
+    from grader.languages.python.packages import versions
+
+    try:
+        return versions(job.problem.packages)
+    except JudgeError:  # they may be installed on a cluster's workers alone
+        return ""

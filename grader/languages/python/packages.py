@@ -3,6 +3,7 @@
 The folder in which pip put them cannot be shown, since it also holds the grader and its references.
 """
 
+import functools
 import importlib.util
 import sys
 import warnings
@@ -43,7 +44,8 @@ def package_folder(names: Iterable[str]) -> Path:
     return folder
 
 
-def versions(names: Iterable[str]) -> str:
+@functools.cache
+def versions(names: tuple[str, ...]) -> str:
     """Of the named packages alone, such as "numpy 2.1.0". Raises JudgeError."""
     found = (each for name in names for each in _installed(_requirement(name)))
     return ", ".join(f"{each.name} {each.version}" for each in found)
