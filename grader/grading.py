@@ -16,6 +16,7 @@ from grader.languages import CompileError, detect_style, toolchain_version
 from grader.locale import msg, plural
 from grader.problem import SAMPLES, Case, Group, Problem
 from grader.result import Result, Scope, Style, Verdict, points
+from grader.result.trace import Tracing
 from grader.source import Source
 from grader.text import printable
 
@@ -144,7 +145,8 @@ def _judge(job: Job, on_verdict: Callable[[Result], None]) -> Result:
             with open_session(toolbox, job.source) as session:
                 if blank.scope is Scope.UNCHECKED:
                     unchecked = replace(session, toolbox=_AcceptingToolbox(job.problem, settings))
-                    return _scored(blank, session, run_groups(unchecked, _groups(job)))
+                    result = _scored(blank, session, run_groups(unchecked, _groups(job)))
+                    return _explained(result, session, ()) if settings.explain else result
                 if job.judged:
                     return _explained(job.judged, session, _failures_again(job, session))
                 card = run_groups(session, _groups(job))
@@ -192,8 +194,12 @@ def _failures_again(job: Job, session: Session) -> list[Outcome]:
 
 
 def _explained(result: Result, session: Session, failures: Sequence[Outcome]) -> Result:
-    if not failures:
-        return result
-    from grader.feedback import explain
+    if failures:
+        from grader.feedback import explain
 
-    return replace(result, feedback=explain(session, failures))
+        result = replace(result, feedback=explain(session, failures))
+    elif session.toolbox.settings.tracing is Tracing.FAILING:
+        return result
+    from grader.tracing.attaching import with_trace
+
+    return with_trace(result, session)

@@ -28,6 +28,7 @@ _COMMANDS = {
     "show": ("catalog", "show"),
     "new": ("new", "new"),
     "run": ("run", "run"),
+    "trace": ("trace", "trace"),
     "submit": ("submit", "submit"),
     "batch": ("batch", "batch"),
     "serve": ("serve", "serve"),

@@ -31,23 +31,26 @@ from grader.problem import Catalog, Problem, localized
 from grader.problem.reader import case_data
 from grader.project import read_submission
 from grader.result import FeedbackLevel, HintLevel, Result, Style, for_student, to_json
+from grader.result.trace import Tracing
 from grader.source import Source
 from grader.text import decode
 
 _MAX_INPUT_MIB = 16
 
+ProblemOption = Annotated[
+    str | None,
+    Option(
+        "--problem",
+        "-p",
+        metavar="P",
+        help="An id, a problem.yaml or its folder. [default: by the file's name or function]",
+    ),
+]
+
 
 def run(
     file: Annotated[Path, Argument(metavar="FILE", help="A source file, a folder or an archive.")],
-    problem_name: Annotated[
-        str | None,
-        Option(
-            "--problem",
-            "-p",
-            metavar="P",
-            help="An id, a problem.yaml or its folder. [default: by the file's name or function]",
-        ),
-    ] = None,
+    problem_name: ProblemOption = None,
     samples: Annotated[bool, Option("--samples", help="Run the samples alone.")] = False,
     input_file: Annotated[
         str | None,
@@ -79,15 +82,11 @@ def run(
         style=style,
         explain=level is FeedbackLevel.FULL,
         find_fault=hints is not HintLevel.NONE,
+        tracing=Tracing.ALL if html else Tracing.FAILING,
         samples_only=samples,
-        own_input=_read_input(input_file) if input_file else None,
+        own_input=read_input(input_file) if input_file else None,
     )
-    if source.name == file.name and not source.is_project:
-        settings.languages.of(str(file))  # so that an error names the path as it was typed
-    if problem_name is None:
-        problem = _guess(file, source, catalog, settings.languages)
-    else:
-        problem = catalog.load(problem_name)
+    problem = choose_problem(problem_name, file, source, catalog, settings.languages)
     printed: list[str] = []
 
     def show_early(verdict: Result) -> None:
@@ -130,7 +129,7 @@ def run(
     raise typer.Exit(exit_code(result.verdict))
 
 
-def _read_input(path: str) -> bytes:
+def read_input(path: str) -> bytes:
     is_call = re.fullmatch(r"\s*[\w().]+\(.*\)\s*", path, re.DOTALL) and not os.path.lexists(path)
     text = decode(os.fsencode(path) if is_call else read_bytes(Path(path), _MAX_INPUT_MIB))
     if text is None:
@@ -138,7 +137,13 @@ def _read_input(path: str) -> bytes:
     return case_data(text.encode())
 
 
-def _guess(file: Path, source: Source, catalog: Catalog, languages: Languages) -> Problem:
+def choose_problem(
+    name: str | None, file: Path, source: Source, catalog: Catalog, languages: Languages
+) -> Problem:
+    if source.name == file.name and not source.is_project:
+        languages.of(str(file))  # so that an error names the path as it was typed
+    if name is not None:
+        return catalog.load(name)
     if file.stem in catalog.paths:  # spares loading all the others
         return catalog.load(file.stem)
     found = guess_problem(

@@ -3,6 +3,7 @@ from dataclasses import dataclass, field, replace
 from grader.languages import Language, Languages, load_languages
 from grader.problem import Problem
 from grader.result import Style
+from grader.result.trace import Tracing
 from grader.sandbox import Isolation, Limits
 
 
@@ -15,6 +16,7 @@ class Settings:
     style: Style | None = None  # None: detect it from the source
     explain: bool = True  # search for a counterexample and name the mistake
     find_fault: bool = True  # as a part of explaining
+    tracing: Tracing = Tracing.FAILING  # as a part of explaining, too
     samples_only: bool = False
     own_input: bytes | None = None  # judge on this alone, against the reference
 

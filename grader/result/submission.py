@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from grader.result.dialogue import Dialogue
 from grader.result.feedback import Answer, Feedback
+from grader.result.trace import Trace
 from grader.result.verdict import Verdict
 from grader.sandbox import Isolation
 
@@ -85,6 +86,7 @@ class Result:
     near_time_limit: bool = False
     style_note: str = ""  # why it was judged in this style, where the file could be read as either
     scope: Scope = Scope.ALL
+    trace: Trace | None = None
 
     @property
     def first_failure(self) -> CaseResult | None:

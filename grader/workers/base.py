@@ -95,7 +95,7 @@ class Workers(ABC):
         for toolchain in self._toolchains(job):
             known: Result | None = cache.load("results", _key(job, toolchain))
             if known:
-                return known if job.settings.explain else replace(known, feedback=None)
+                return known if job.settings.explain else replace(known, feedback=None, trace=None)
         return None
 
 

@@ -26,10 +26,12 @@ from grader import __version__, cache
 from grader.locale import Message, joined, locales, msg, plural, translate
 from grader.report.html import drawing, plot
 from grader.report.html.highlight import highlight, project_files
+from grader.report.html.stepping import stepping_data
 from grader.report.view import tallies, units
 from grader.report.view.feedback import feedback_blocks
 from grader.report.view.replay import replay_at_home
 from grader.report.view.result import ResultView
+from grader.report.view.trace import TraceView
 from grader.result import Verdict
 from grader.text import printable
 
@@ -38,6 +40,7 @@ STATIC = _FOLDER / "static"
 
 _HELPERS = (
     ResultView,
+    TraceView,
     drawing.draw_graph,
     drawing.draw_grid,
     drawing.draw_nodes,
@@ -47,6 +50,7 @@ _HELPERS = (
     plot.plot_growth,
     project_files,
     replay_at_home,
+    stepping_data,
     tallies.distribution,
     tallies.exercise_tallies,
     tallies.grid_cells,
@@ -95,7 +99,7 @@ def environment(locale: str = "en", extra: BaseLoader | None = None) -> Environm
 def render_page(template: str, locale: str, **values: object) -> str:
     """A page that holds its stylesheet and script, and may load nothing else."""
     page = environment(locale).get_template(f"report/{template}")
-    return page.render(style=_inlined("report.css"), script=_inlined("report.js"), **values)
+    return page.render(inlined=_inlined, **values)
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,13 @@ def show_verdict(result: Result, *, file: str, locale: str = DEFAULT_LOCALE) -> 
     return lines
 
 
+def show_trace(result: Result, *, file: str, locale: str = DEFAULT_LOCALE) -> None:
+    from grader.report.text.trace import trace_lines
+
+    text = TextRenderer(locale, _width())
+    _print([*text.heading(ResultView(result, file)), "", *trace_lines(result, text)])
+
+
 def show_statement(problem: Problem, samples: Sequence[tuple[str, str]], locale: str) -> None:
     text = TextRenderer(locale, _width())
     limits = msg(
