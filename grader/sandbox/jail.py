@@ -181,7 +181,7 @@ class Jail:
             env={name: spell(value) for name, value in env.items()},
             warm=warm,
             pipe_stdout=command.pipe_stdout,
-            imports=sorted(command.imports),
+            imports=sorted(map(spell, command.imports)),
             box_version=self._box_version,
             cpu_seconds=limits.cpu_seconds,
             wall_seconds=limits.wall_seconds,

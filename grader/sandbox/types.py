@@ -42,6 +42,8 @@ class Command:
     # Memory that a runtime maps without using it (heaps, thread stacks); raises the backstop.
     reserved_mib: int = 0
     # Modules that a Python script will import by way of other files. A hint, for speed alone.
+    # An absolute path is a package in a folder that the jail is shown. The supervisor itself will
+    # import it, so it must be trusted and start no thread.
     imports: frozenset[str] = frozenset()
     # Stdout is normally a file: quicker, and Node loses nothing when it exits. But opening
     # /dev/stdout empties a file, so a program that does that needs a pipe.

@@ -35,8 +35,13 @@ def add_site_builtins() -> None:
     site.setquit()
     site.setcopyright()
     site.sethelper()
+    _forget_signs_of_teardown()
+
+
+def _forget_signs_of_teardown() -> None:
+    """So that `_needs_teardown` can tell whether a script imported these."""
     for name in ("ctypes", "ctypes._endian", "gc"):
-        del sys.modules[name]  # so that `_needs_teardown` can tell whether a script imported it
+        sys.modules.pop(name, None)
 
 
 class Script:
@@ -67,6 +72,8 @@ class Script:
         _preload(set(self._imports))
         os.environ.clear()
         os.environ.update(self._env)
+        for path in filter(os.path.isabs, self._imports):
+            _preload_package(*os.path.split(path))
         sys.orig_argv, sys.argv = self._orig_argv, self._orig_argv[2:]
         sitecustomize.apply(self._stack_bytes)
 
@@ -117,6 +124,19 @@ class Script:
 def _preload(names: set[str]) -> None:
     for name in names.intersection(_PRELOADABLE.split()):
         __import__(name)
+
+
+def _preload_package(folder: str, name: str) -> None:
+    if name in sys.modules:
+        return
+    sys.path.append(folder)
+    try:
+        __import__(name)
+    except Exception:
+        pass  # the script's own import will say why
+    finally:
+        sys.path.remove(folder)
+        _forget_signs_of_teardown()
 
 
 def _names(code: CodeType) -> set[str]:
