@@ -139,6 +139,7 @@ def _judge(job: Job, on_verdict: Callable[[Result], None]) -> Result:
     job = replace(job, problem=prepare(job.problem, settings))
     with Toolbox(job.problem, settings) as toolbox:
         job = _with_valid_input(job, toolbox)
+        toolbox.settings = job.settings  # with the own input as a case has it, for the trace
         blank = replace(_blank_result(job), toolchain=toolchain_version(language))
         try:
             admit(job.problem, job.source, language)
