@@ -36,7 +36,7 @@ def is_clutter(parts: Sequence[str], *, is_folder: bool = False) -> bool:
     if any(map(is_litter, parts)) or (not is_folder and _NEVER_READ.fullmatch(parts[-1])):
         return True
     for depth, folder in enumerate(parts[:-1], 2):
-        if folder == "src":
+        if "src" in (folder, parts[depth - 1]):
             break
         if _OUTPUT_FOLDER.fullmatch(folder):
             # Code right inside shows a package that happens to have such a name.

@@ -1,6 +1,7 @@
 """`grader submit`."""
 
 import base64
+import contextlib
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,13 +14,14 @@ from grader.cli.client import connect
 from grader.cli.options import JsonOption, Locale, LocaleOption
 from grader.errors import InputError, JudgeError
 from grader.locale import msg, translate
+from grader.project import read_submission
 from grader.result import Result, Style, from_json, to_json
-from grader.source import read_source
+from grader.source import Source, read_source
 from grader.text import printable
 
 
 def submit(
-    file: Annotated[Path, Argument(metavar="FILE", help="The program or function to send.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="A source file, a folder or an archive.")],
     problem: Annotated[
         str | None,
         Option("--problem", "-p", metavar="ID", help="[default: by the file's name or function]"),
@@ -42,16 +44,17 @@ def submit(
     as_json: JsonOption = False,
     locale: LocaleOption = Locale.EN,
 ) -> None:
-    """Send a file to a web judge.
+    """Send a file, a folder or an archive to a web judge.
 
     The first time, it asks for the token from your account page and keeps it. A script sets
     GRADER_TOKEN instead.
     """
     if samples and input_file:
         raise InputError(msg("give --samples or --input, not both"))
+    source = read_submission(file)
     request = {
-        "file": printable(file.name),
-        **_content(read_source(file).data),
+        "file": printable(source.name),
+        **_content(source),
         "problem": problem,
         "assignment": assignment,
         "mode": "input" if input_file else "samples" if samples else "submit",
@@ -81,12 +84,12 @@ def submit(
     raise typer.Exit(exit_code(result.verdict))
 
 
-def _content(data: bytes) -> dict[str, str]:
+def _content(source: Source) -> dict[str, str]:
     """Either way the server stores these very bytes, so that the SHA-256 is the file's own."""
-    try:
-        return {"source": data.decode()}
-    except UnicodeDecodeError:
-        return {"source_base64": base64.b64encode(data).decode()}
+    if not source.is_project:
+        with contextlib.suppress(UnicodeDecodeError):
+            return {"source": source.data.decode()}
+    return {"source_base64": base64.b64encode(source.data).decode()}
 
 
 def _result(submission: dict[str, Any], culprit: Path) -> Result:

@@ -2,7 +2,7 @@
 # Gradescope runs this once, when it builds the autograder's image.
 set -euo pipefail
 cd "$(dirname "$(readlink -f "$0")")"
-[ -f plan.pickle ] || cd /autograder/source
+[ -f config.pickle ] || cd /autograder/source
 
 python=python3
 python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || python=python3.11

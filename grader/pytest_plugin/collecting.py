@@ -1,5 +1,6 @@
 """Problems and solutions as pytest's tests."""
 
+import contextlib
 from collections.abc import Callable, Generator, Iterator
 from functools import cached_property, partial
 from pathlib import Path
@@ -7,17 +8,21 @@ from typing import Any
 
 import pytest
 
+from grader.archives import is_archive, without_archive_suffix
 from grader.authoring import Status, verify_problem
+from grader.course.intake.collect import sort_folder
+from grader.course.policy.assignment import Assignment
 from grader.errors import InputError, JudgeError
 from grader.grading import Job, grade_job
 from grader.judge import Settings
 from grader.languages import load_languages
 from grader.problem import Catalog
 from grader.problem.discovery import find_problems, spec_in
+from grader.project import read_submission
 from grader.report.text.terminal import show_result
 from grader.result import Verdict
 from grader.sandbox import choose_isolation, hide_paths
-from grader.source import read_source
+from grader.source import Source
 
 Collectors = list[pytest.Collector]
 
@@ -35,6 +40,7 @@ class Plugin:
         except InputError as error:
             raise pytest.UsageError(str(error)) from None
         hide_paths(folders)
+        self._projects: dict[Path, dict[Path, Source]] = {}
 
     @cached_property
     def settings(self) -> Settings:
@@ -49,8 +55,7 @@ class Plugin:
         if self._is_problem(file_path):
             test = partial(self._verify, file_path)
             return [_File.from_parent(parent, path=file_path, test=test, test_name="verify")]
-        if self._is_solution(file_path):
-            test = partial(self._judge, file_path)
+        if test := self._solution_test(file_path):
             return [_File.from_parent(parent, path=file_path, test=test, test_name="judge")]
         return others
 
@@ -63,11 +68,33 @@ class Plugin:
             raise pytest.UsageError(str(error)) from None
         return path in found.paths.values()
 
-    def _is_solution(self, path: Path) -> bool:
-        if path.stem.casefold() not in self.ids or self.languages.find(path.name) is None:
-            return False
+    def _solution_test(self, path: Path) -> Callable[[], None] | None:
+        """For a file or archive named after an exercise, or the entry point of such a folder."""
+        if not (self.languages.find(path.name) or is_archive(path.name)):
+            return None
         inside = [folder for folder in path.parents if self.root in folder.parents]
-        return not any(spec_in(folder) or folder.name == "mistakes" for folder in inside)
+        name = path.stem if self.languages.find(path.name) else without_archive_suffix(path.name)
+        id = self.ids.get(name.casefold())
+        folders = [folder for folder in inside if folder.name.casefold() in self.ids]
+        if not (id or folders) or any(spec_in(up) or up.name == "mistakes" for up in inside):
+            return None
+        for folder in folders:
+            if project := self._project_in(folder).get(path):
+                return partial(self._judge, self.ids[folder.name.casefold()], folder, project)
+        return partial(self._judge, id, path) if id else None
+
+    def _project_in(self, folder: Path) -> dict[Path, Source]:
+        """By its entry point. Empty if the files only lie side by side."""
+        if folder not in self._projects:
+            self._projects[folder] = {}
+            with contextlib.suppress(InputError):  # a broken problem fails its own test
+                problem = self.catalog.load(self.ids[folder.name.casefold()])
+                attempt, sources = sort_folder(
+                    folder, Assignment(problems=(problem,)), self.catalog, self.languages
+                )
+                if any(source.is_project for source in sources.values()):
+                    self._projects[folder] = {folder / attempt.files[0].path: sources[problem.id]}
+        return self._projects[folder]
 
     def _verify(self, path: Path) -> None:
         found = find_problems(path.parent)
@@ -85,9 +112,9 @@ class Plugin:
         if faults:
             pytest.fail("\n".join(faults), pytrace=False)
 
-    def _judge(self, path: Path) -> None:
-        problem = self.catalog.load(self.ids[path.stem.casefold()])
-        result = grade_job(Job(problem, read_source(path), self.settings))
+    def _judge(self, id: str, path: Path, project: Source | None = None) -> None:
+        source = project or read_submission(path)
+        result = grade_job(Job(self.catalog.load(id), source, self.settings))
         if result.verdict is not Verdict.AC:
             options = [word for own in self.catalog.folders for word in ("--problem-dir", str(own))]
             show_result(result, file=str(path), replay_options=options)

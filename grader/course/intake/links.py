@@ -166,10 +166,13 @@ class Links:
         for path in node.imports:
             # A Go import starts with the module's name, which is no folder's.
             key = path[-1:] if node.family == "go" else path[-3:]
-            yield from _nearest(node, self._by_path.get((node.family, key), []))
+            found = self._at(node.family, key)
+            if node.family == "python":  # `import queue` never means Queue.py
+                found = [each for each in found if key[-1] in (each.stem, *each.parts[-2:-1])]
+            yield from _nearest(node, found)
         wanted = node.wants
         if family_of(node.name) == "header":
-            twins = self._by_path.get(("c", (node.stem,)), [])
+            twins = self._at("c", (node.stem,))
             for twin in _nearest(node, [each for each in twins if "main" not in each.defines]):
                 wanted = wanted - twin.defines
                 yield twin
@@ -184,9 +187,12 @@ class Links:
         is_rival = node.family != "java" and other.is_program
         return not is_rival and self.may_borrow(node, other)
 
+    def _at(self, family: str, path: Parts) -> list[Node]:
+        """The files that an import could mean, in any letter case, as on a student's machine."""
+        return self._by_path.get((family, "/".join(path).casefold()), [])
+
     @cached_property
-    def _by_path(self) -> dict[tuple[str, Parts], list[Node]]:
-        """The files that an import of each path could mean."""
+    def _by_path(self) -> dict[tuple[str, str], list[Node]]:
         found = defaultdict(list)
         for node in filter(lambda node: node.is_code, self.nodes):
             folder = node.parts[:-1]
@@ -197,7 +203,7 @@ class Links:
                 paths.pop(0)  # a bare stem finds only the header's source
             if not node.name.endswith("_test.go"):
                 for end in {path[-length:] for path in paths for length in (1, 2, 3)}:
-                    found[node.family, end].append(node)
+                    found[node.family, "/".join(end).casefold()].append(node)
         return found
 
     @cached_property

@@ -5,12 +5,14 @@ import math
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from grader.course.intake.guessing import is_among
+from grader.course.intake.links import family_of
 from grader.course.similarity.shingles import shingles
 from grader.languages import Language, Languages, starter, styles
 from grader.problem import Problem
-from grader.result.classroom import Copy, SimilarPair
+from grader.result.classroom import CopiedLines, Copy, SimilarPair
 from grader.source import Source
 
 MIN_SIMILARITY = 0.5
@@ -26,6 +28,7 @@ _MARGIN = 8.0
 class _File:
     student: str
     source: Source
+    code: Sequence[Source]
     shingles: Sequence[int]  # the hashes alone: a whole class's lines would not fit in memory
 
 
@@ -35,20 +38,36 @@ def find_similar(
     """The most similar pairs first, given each student's id and file."""
     by_language: dict[Language, list[_File]] = defaultdict(list)
     for student, source in submissions:
-        if language := languages.find(source.name):
-            hashes = array("L", sorted(shingles(source, language.id)))
-            by_language[language].append(_File(student, source, hashes))
+        if own := _own_code(source, problem, languages):
+            language = languages.of_source(source)
+            hashes = {key for file in own for key in shingles(file, language.id)}
+            by_language[language].append(_File(student, source, own, array("L", sorted(hashes))))
     pairs = [pair for group in by_language.items() for pair in _compare(problem, *group)]
     return sorted(pairs, key=lambda pair: -pair.similarity)[:MOST_PAIRS]
+
+
+def _own_code(source: Source, problem: Problem, languages: Languages) -> list[Source]:
+    """Without data, and without a project's copies of the instructor's files."""
+    given = [file.name for file in (*problem.provided, *problem.tests) if source.is_project]
+    code = [file for file in source.files if not is_among([file.name], given)]
+    if not any(languages.find(file.name) for file in code):
+        return []
+    return [file for file in code if languages.find(file.name) or family_of(file.name)]
 
 
 def _compare(problem: Problem, language: Language, files: list[_File]) -> Iterator[SimilarPair]:
     holders = _rare_shingles(problem, language, files)
 
     def copy(file: _File, common: set[int]) -> Copy:
-        lines_of = shingles(file.source, language.id)
-        lines = sorted({line for shingle in common for line in lines_of[shingle]})
-        return Copy(file.student, file.source.name, file.source.sha256, tuple(lines))
+        matching = []
+        for each in file.code:
+            lines_of = shingles(each, language.id)
+            lines = {line for shingle in common & lines_of.keys() for line in lines_of[shingle]}
+            matching.append(CopiedLines(each.name, tuple(sorted(lines))))
+        whole = Copy(file.student, file.source.name, file.source.sha256, ())
+        if file.source.is_project:
+            return replace(whole, files=tuple(each for each in matching if each.lines))
+        return replace(whole, lines=matching[0].lines)
 
     for similarity, *pair in heapq.nlargest(MOST_PAIRS, _similar_pairs(files, holders)):
         first, second = (files[at] for at in pair)
@@ -91,7 +110,8 @@ def _rare_shingles(
     for at, file in enumerate(files):
         for shingle in file.shingles:
             holders[shingle].append(at)
-    starters = (starter(problem, language, style) for style in styles(problem, language))
+    starters = [starter(problem, language, style) for style in styles(problem, language)]
+    starters += [*problem.starters, *problem.provided, *problem.tests]
     given = {shingle for source in starters for shingle in shingles(source, language.id)}
     most = min(max(_COMMON_SHARE * len(files), _COMMON_FEWEST), _COMMON_MOST)
     return {

@@ -21,7 +21,7 @@ class _Token(NamedTuple):
 
 
 def shingles(source: Source, language_id: str) -> Shingles:
-    key = cache.digest(source.data, language_id, cache.code_version())
+    key = cache.digest(source.text, language_id, cache.code_version())
     return cache.remember("shingles", key, lambda: _shingles(source, language_id))
 
 

@@ -14,6 +14,8 @@ from grader.web.refusal import Code, Refusal
 from grader.web.storage.tables import Purpose
 
 MAX_BODY_MIB = 4
+MAX_UPLOAD_MIB = 12  # of a request that may carry a project, even in base64
+_MOST_UPLOADED_FILES = 1000
 
 
 def _identify(ctx: RequestContext, purpose: Purpose, secret: str) -> RequestContext:
@@ -57,8 +59,9 @@ def _with_form(admit: Callable[..., RequestContext | Awaitable[RequestContext]])
         )
         if request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
             raise forged
+        most = _MOST_UPLOADED_FILES if ctx.signed_in else 2
         async with request.form(
-            max_files=2, max_fields=20, max_part_size=MAX_BODY_MIB * MIB
+            max_files=most, max_fields=20, max_part_size=MAX_BODY_MIB * MIB
         ) as form:
             ctx.form = form
             if not hmac.compare_digest(ctx.text("csrf").encode(), ctx.csrf.encode()):

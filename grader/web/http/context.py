@@ -14,7 +14,7 @@ from grader.locale import locales, msg
 from grader.result import to_json
 from grader.source import Source
 from grader.web.auth import accounts
-from grader.web.http.files import plain_file_name
+from grader.web.http.files import with_plain_name
 from grader.web.http.locales import LOCALE_COOKIE, locale_of
 from grader.web.http.rendering import render
 from grader.web.refusal import Code, Refusal
@@ -64,10 +64,17 @@ class RequestContext:
         return value
 
     def file(self, name: str) -> Source | None:
-        upload = self.form.get(name)
-        if not isinstance(upload, UploadFile) or not upload.filename:
-            return None
-        return Source(plain_file_name(upload.filename), upload.file.read())
+        return next(map(with_plain_name, self.files(name)), None)
+
+    def files(self, *names: str) -> list[Source]:
+        """Several keep their paths, which are checked when they are made into a project."""
+        uploads = (upload for name in names for upload in self.form.getlist(name))
+        files = [
+            Source(upload.filename, upload.file.read())
+            for upload in uploads
+            if isinstance(upload, UploadFile) and upload.filename
+        ]
+        return [with_plain_name(files[0])] if len(files) == 1 else files
 
     def needed_file(self, name: str) -> Source:
         if file := self.file(name):

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from grader import locale
 from grader.errors import suggest
+from grader.files import MIB
 from grader.languages import guess_problem
 from grader.locale import joined, msg
 from grader.problem import Problem, localized
@@ -17,12 +18,13 @@ from grader.source import Source
 from grader.web.auth import accounts
 from grader.web.courses.assignments import Coursework
 from grader.web.courses.history import AttemptPoints, history_of
-from grader.web.http.access import ApiCaller, RowId
+from grader.web.http.access import MAX_BODY_MIB, MAX_UPLOAD_MIB, ApiCaller, RowId
 from grader.web.http.context import RequestContext
-from grader.web.http.files import plain_file_name
+from grader.web.http.files import with_plain_name
 from grader.web.refusal import Code, Refusal
 from grader.web.storage.tables import Mode, SubmissionRow, User, now
 from grader.web.submissions import intake
+from grader.web.submissions.uploads import as_one_source, check_size
 from grader.web.submissions.visibility import find_submission
 
 router = APIRouter(prefix="/api/v1")
@@ -34,7 +36,7 @@ class SubmissionBody(BaseModel):
 
     file: str
     source: str | None = None
-    source_base64: Base64Bytes | None = None  # for a file that is not in UTF-8
+    source_base64: Base64Bytes | None = None  # for an archive, or a file that is not in UTF-8
     problem: str | None = None
     assignment: int | None = None
     mode: Mode = Mode.SUBMIT
@@ -44,9 +46,12 @@ class SubmissionBody(BaseModel):
 
 async def _body(ctx: ApiCaller) -> SubmissionBody:
     """Not left to FastAPI, which would read a stranger's body before refusing them."""
+    data = await ctx.request.body()
     try:
-        body = SubmissionBody.model_validate_json(await ctx.request.body())
+        body = SubmissionBody.model_validate_json(data)
     except ValidationError as invalid:
+        if len(data) > MAX_BODY_MIB * MIB:  # only a project or a notebook may need more
+            raise Refusal(Code.TOO_LARGE, msg("The request is too large.")) from None
         error = invalid.errors()[0]
         where = ".".join(map(str, error["loc"]))[:50] or msg("the body")
         raise Refusal(Code.INVALID, joined(": ", [where, error["msg"]])) from None
@@ -69,10 +74,11 @@ def list_assignments(ctx: ApiCaller) -> Response:
         return ctx.json({"assignments": [_assignment(db, ctx, each) for each in found]})
 
 
-@router.post("/submissions")
+@router.post("/submissions", max_body_size=MAX_UPLOAD_MIB * MIB)
 def submit(ctx: ApiCaller, body: Annotated[SubmissionBody, Depends(_body)]) -> Response:
-    source = Source(plain_file_name(body.file), body.source_base64 or (body.source or "").encode())
-    intake.check_size(source.data)
+    file = with_plain_name(Source(body.file, body.source_base64 or (body.source or "").encode()))
+    source = with_plain_name(as_one_source([file], file.name))
+    check_size(source)
     with ctx.site.database() as db:
         coursework, problem = _target(db, ctx, body, source)
     key = ctx.request.headers.get("idempotency-key", accounts.new_secret())

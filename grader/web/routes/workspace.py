@@ -1,6 +1,6 @@
 """A student's pages: the assignments, and an exercise with its editor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Response
@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from grader.cache import digest
+from grader.files import MIB
 from grader.judge.settings import limits_for
 from grader.languages import Language, detect_style, styles
 from grader.locale import msg
@@ -19,13 +20,15 @@ from grader.source import Source
 from grader.text import excerpt
 from grader.web.auth import accounts
 from grader.web.courses.grades import grade
-from grader.web.http.access import Member, RowId
+from grader.web.http.access import MAX_UPLOAD_MIB, Member, RowId
 from grader.web.http.context import RequestContext
+from grader.web.http.files import with_plain_name
 from grader.web.refusal import Code, Refusal
 from grader.web.routes.submissions import panel_values
 from grader.web.storage.tables import Mode, SubmissionRow, now
 from grader.web.submissions import intake
 from grader.web.submissions.drafts import Workspace
+from grader.web.submissions.uploads import as_one_source, is_editable
 from grader.web.submissions.visibility import as_seen
 
 router = APIRouter()
@@ -71,31 +74,43 @@ def workspace_page(ctx: Member, assignment: RowId, problem: str) -> Response:
     return _page(ctx, workspace, work)
 
 
-@router.post("/assignments/{assignment}/{problem}")
+@router.post("/assignments/{assignment}/{problem}", max_body_size=MAX_UPLOAD_MIB * MIB)
 def act(ctx: Member, assignment: RowId, problem: str) -> Response:
     """Every button of the editor's form. The text is kept first, whatever else happens."""
     with ctx.site.database() as db:
         workspace = _workspace(db, ctx, assignment, problem)
     action = ctx.text("do")
-    language, style = workspace.choose(ctx.text("language"), ctx.text("style"))
+    chosen = (ctx.text(name) or ctx.text(f"was_{name}") for name in ("language", "style"))
+    language, style = workspace.choose(*chosen)
     starter = workspace.starter(language, style)
     work = _EditorState(language, style, ctx.text("code").replace("\r\n", "\n"))
+    attached = None
     try:
         if action == "switch":
             was = workspace.choose(ctx.text("was_language"), ctx.text("was_style"))
             _keep(ctx, workspace, _EditorState(*was, work.text))
         elif action == "reset":
             _keep(ctx, workspace, _EditorState(language, style, starter.text))
-        else:
+        elif not ctx.text("attached"):  # that page has no editor
             _keep(ctx, workspace, work)
-            work = _uploaded(ctx, workspace) or work
+        if action == "detach":
+            _attach(ctx, workspace, None)
+        elif upload := _upload(ctx, workspace):
+            attached = None if is_editable(upload) else upload
+            work = work if attached else _put_in_editor(ctx, workspace, upload)
+            _attach(ctx, workspace, attached)
+        elif ctx.text("attached") and action in tuple(Mode):
+            attached = _attachment_shown(ctx, workspace)
         if action in tuple(Mode):
             with ctx.site.database() as db:
-                source = workspace.as_file(db, work.language, work.style, work.text)
+                source = attached or workspace.as_file(db, work.language, work.style, work.text)
             return _send(ctx, workspace, source, Mode(action))
     except Refusal as refusal:
         if ctx.wants_json:
             raise
+        if ctx.text("attached"):
+            with ctx.site.database() as db:
+                work = replace(work, text=workspace.load(db, work.language, work.style))
         return _page(ctx, workspace, work, refusal)
     if ctx.wants_json:
         return ctx.json({})
@@ -121,13 +136,32 @@ def _keep(ctx: RequestContext, workspace: Workspace, work: _EditorState) -> None
         workspace.save(db, work.language, work.style, work.text)
 
 
-def _uploaded(ctx: RequestContext, workspace: Workspace) -> _EditorState | None:
-    """A file goes into the editor too, so that the editor always shows what was sent."""
-    source = ctx.file("file")
-    if source is None:
+def _upload(ctx: RequestContext, workspace: Workspace) -> Source | None:
+    if not (files := ctx.files("file", "folder")):
         return None
+    source = with_plain_name(as_one_source(files, workspace.problem.id))
     language = intake.check_source(ctx.site.assignments, workspace.coursework, source)
     intake.check_style(workspace.problem, language, None)
+    return source
+
+
+def _attach(ctx: RequestContext, workspace: Workspace, file: Source | None) -> None:
+    with ctx.site.database.begin() as db:
+        workspace.attach(db, file)
+
+
+def _attachment_shown(ctx: RequestContext, workspace: Workspace) -> Source:
+    """What is sent must be what the page shows, whatever was uploaded in another tab."""
+    with ctx.site.database() as db:
+        attached = workspace.attachment(db)
+    if attached is None or attached.sha256 != ctx.text("attached"):
+        raise Refusal(Code.INVALID, msg("This form is out of date. Reload the page and try again."))
+    return attached
+
+
+def _put_in_editor(ctx: RequestContext, workspace: Workspace, source: Source) -> _EditorState:
+    """So that the editor always shows what was sent."""
+    language = ctx.site.assignments.settings.languages.of_source(source)
     style = detect_style(source, language, workspace.problem.signature)
     work = _EditorState(*workspace.choose(language.id, style), source.text)
     with ctx.site.database.begin() as db:
@@ -166,6 +200,7 @@ def _page(
         last = db.scalar(newest.order_by(SubmissionRow.id.desc()).limit(1))
         shown = as_seen(last, coursework, workspace.user) if last else None
         values = panel_values(db, ctx, workspace.user, coursework, problem.id, shown)
+        values["attached"] = workspace.attachment(db)
     given, answer = sample_titles(problem)
     return ctx.page(
         "workspace.html",
@@ -176,10 +211,12 @@ def _page(
         samples=[
             (_pane(given, case.stdin, copyable=True), _pane(answer, case.expected))
             for case in prepared.samples
+            if problem.lists_samples
         ],
         languages=workspace.languages,
         styles=styles(problem, work.language),
         work=work,
+        most_bytes=MAX_UPLOAD_MIB * MIB,
         file=workspace.starter(work.language, work.style).name,
         key=accounts.new_secret(),
         now=now(),

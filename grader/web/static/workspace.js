@@ -5,6 +5,9 @@ import { watch } from "./site.js";
 const SAVE_AFTER_MS = 1000;
 const RETRY_SAVE_MS = 5000;
 const MOST_KEEPALIVE_BYTES = 50_000; // a browser allows 64 KiB in a request that outlives its page
+const MOST_FILES = 1000;
+// The server drops these too, but they could make a folder too large to send.
+const CLUTTER = /\/(\.[^/]*|node_modules|__pycache__|venv|site-packages|cmake-build-[^/]*|target\/(debug|release))\//;
 const RUNS = ["submit", "samples", "input"];
 
 const form = document.getElementById("work");
@@ -13,7 +16,10 @@ const refusal = document.getElementById("refusal");
 const useSmallest = document.getElementById("use-smallest");
 const button = (action) => form.querySelector(`button[value=${action}]`);
 
-let savedText = fields.code.value;
+const code = fields.code; // missing while the page shows a project or a notebook
+const pickers = [fields.file, fields.folder];
+
+let savedText = code?.value;
 let saving = Promise.resolve();
 let saveTimer;
 let saveFailed = false;
@@ -25,9 +31,9 @@ function startEditor() {
   ace.config.set("useStrictCSP", true);
   ace.config.set("basePath", "/static/ace/src");
   const place = document.createElement("div");
-  fields.code.after(place);
+  code.after(place);
   const editor = ace.edit(place, {
-    value: fields.code.value,
+    value: code.value,
     mode: ace.require("ace/ext/modelist").getModeForPath(form.dataset.file).mode,
     theme: { cssClass: "ace-grader" },
     useWorker: false,
@@ -35,25 +41,25 @@ function startEditor() {
     showFoldWidgets: false,
     newLineMode: "unix",
     enableKeyboardAccessibility: true,
-    textInputAriaLabel: fields.code.ariaLabel,
+    textInputAriaLabel: code.ariaLabel,
   });
   editor.renderer.setPadding(8);
   editor.on("change", () => {
-    fields.code.value = editor.getValue();
+    code.value = editor.getValue();
     saveSoon(SAVE_AFTER_MS);
   });
   editor.commands.addCommands([
     { name: "try", bindKey: { win: "Ctrl-Enter", mac: "Cmd-Enter|Ctrl-Enter" }, exec: () => button("samples")?.click() },
     { name: "save", bindKey: { win: "Ctrl-S", mac: "Cmd-S" }, exec: () => saveSoon(0) },
   ]);
-  fields.code.hidden = true;
+  code.hidden = true;
 }
 
 // Resolves to the server's answer, or to null when there was none.
 async function post(action, keepalive = false) {
   const body = new FormData(form);
   body.set("do", action);
-  body.delete("file");
+  for (const picker of pickers) body.delete(picker.name);
   // The lists may already name the language that the page is about to switch to.
   body.set("language", fields.was_language.value);
   body.set("style", fields.was_style.value);
@@ -74,7 +80,7 @@ function saveSoon(delay) {
 }
 
 async function save() {
-  const text = fields.code.value;
+  const text = code.value;
   if (leaving) return;
   const answer = await post("save");
   saveFailed = !answer || Boolean(answer.error);
@@ -96,10 +102,28 @@ async function run(action) {
     fields.key.value = answer.key;
     follow(`${answer.url}/panel`, true);
   } else {
-    refusal.textContent = answer?.error?.message ?? form.dataset.offline;
-    refusal.hidden = false;
-    refusal.scrollIntoView({ block: "nearest" });
+    refuse(answer?.error?.message ?? form.dataset.offline);
   }
+}
+
+function refuse(message) {
+  refusal.textContent = message;
+  refusal.hidden = false;
+  refusal.scrollIntoView({ block: "nearest" });
+}
+
+// A request that is too large would be refused whole, with the editor's text in it.
+function upload(picker) {
+  const files = [...picker.files].filter((file) => !CLUTTER.test(file.webkitRelativePath));
+  const size = files.reduce((sum, file) => sum + file.size + 500, new Blob([code?.value]).size);
+  if (files.length >= MOST_FILES || size > form.dataset.mostBytes) {
+    picker.value = "";
+    return refuse(form.dataset.large);
+  }
+  const kept = new DataTransfer();
+  for (const file of files) kept.items.add(file);
+  picker.files = kept.files;
+  form.requestSubmit(button("upload"));
 }
 
 async function follow(url, reveal) {
@@ -126,7 +150,7 @@ function offerSmallest() {
 
 form.addEventListener("submit", (event) => {
   const action = event.submitter?.value;
-  if (RUNS.includes(action) && !fields.file.value) {
+  if (RUNS.includes(action) && !pickers.some((picker) => picker.value)) {
     event.preventDefault();
     run(action);
   } else {
@@ -135,21 +159,21 @@ form.addEventListener("submit", (event) => {
 });
 form.addEventListener("change", ({ target }) => {
   if (target.matches("select")) form.requestSubmit(button("switch"));
-  if (target === fields.file && target.value) form.requestSubmit(button("upload"));
+  if (pickers.includes(target) && target.value) upload(target);
 });
-fields.code.addEventListener("input", () => saveSoon(SAVE_AFTER_MS));
+code?.addEventListener("input", () => saveSoon(SAVE_AFTER_MS));
 useSmallest?.addEventListener("click", () => {
   fields.input.value = document.getElementById("smallest").dataset.input;
 });
 addEventListener("beforeunload", (event) => {
-  if (leaving || fields.code.value === savedText) return;
-  const size = new Blob([fields.code.value, fields.input?.value ?? ""]).size;
+  if (leaving || code?.value === savedText) return;
+  const size = new Blob([code.value, fields.input?.value ?? ""]).size;
   if (saveFailed || size > MOST_KEEPALIVE_BYTES) event.preventDefault();
   else post("save", true);
 });
 addEventListener("pageshow", () => (leaving = false));
 
-if (window.ace) startEditor();
+if (code && window.ace) startEditor();
 offerSmallest();
 const pending = document.getElementById("panel").dataset.poll;
 if (pending) follow(pending, false);

@@ -16,8 +16,8 @@ from grader.web.courses.assignments import AssignmentStore, Coursework
 from grader.web.refusal import Code, Refusal
 from grader.web.site import Site
 from grader.web.storage.tables import Mode, SubmissionRow, User, now
+from grader.web.submissions.uploads import check_size, is_editable
 
-MAX_SOURCE_KIB = 256
 MAX_INPUT_KIB = 64
 MAX_KEY = 100
 MOST_WAITING_SUBMISSIONS = 10  # all of an assignment, in its last minute
@@ -74,23 +74,15 @@ def attempts_left(db: Session, user: User, coursework: Coursework, problem: str)
     return max(0, limit - used)
 
 
-def check_size(code: bytes) -> None:
-    if len(code) > MAX_SOURCE_KIB * 1024:
-        raise Refusal(
-            Code.TOO_LARGE, msg("The code is larger than {most} KiB.", most=MAX_SOURCE_KIB)
-        )
-
-
 def check_source(assignments: AssignmentStore, coursework: Coursework, source: Source) -> Language:
-    check_size(source.data)
-    if source.flaw():
-        raise Refusal(
-            Code.INVALID, msg("{file} is empty, or is not source code.", file=source.name)
-        )
-    language, allowed = (
-        assignments.settings.languages.find(source.name),
-        assignments.languages_of(coursework),
-    )
+    check_size(source)
+    if flaw := source.flaw():
+        why = msg("{file} is empty, or is not source code.", file=source.name)
+        if not is_editable(source):
+            why = msg("{file}: {flaw}", file=source.name, flaw=flaw)
+        raise Refusal(Code.INVALID, why)
+    known, allowed = assignments.settings.languages, assignments.languages_of(coursework)
+    language = known.of_source(source) if any(known.find(f.name) for f in source.files) else None
     if language is None or language not in allowed:
         raise Refusal(
             Code.INVALID,
