@@ -87,7 +87,7 @@ def _build_group(toolbox: Toolbox, group: Group) -> list[tuple[Case, bytes, byte
 
 def _needs_reference(problem: Problem, case: Case) -> bool:
     """The reference gives or confirms the answer, but an ICPC package's own is trusted."""
-    if problem.interactor:
+    if problem.interactor or problem.suite:
         return False
     return case.stdout is None or bool(problem.references and problem.package is None)
 

@@ -12,6 +12,7 @@ from grader.locale import msg
 from grader.problem import Group, Problem
 from grader.problem.scoring import Scoring
 from grader.result import CaseResult, GroupResult, Verdict, points
+from grader.text import excerpt
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,9 @@ def _score(session: Session, scoring: Scoring, outcome: Outcome) -> float:
 
 def _case_result(session: Session, group: Group, outcome: Outcome) -> CaseResult:
     case, execution = outcome.case, outcome.execution
+    shown = None if case.hidden else transcript(session, outcome)
+    if shown and (suite := session.toolbox.problem.suite):
+        shown = replace(shown, input=excerpt(suite.by_id[case.stdin.decode()].source.encode()))
     return CaseResult(
         case.name,
         group.name,
@@ -132,5 +136,5 @@ def _case_result(session: Session, group: Group, outcome: Outcome) -> CaseResult
         round(execution.run.cpu_ms, 1),
         execution.run.memory_kib,
         outcome.summary if case.hidden else outcome.message,
-        None if case.hidden else transcript(session, outcome),
+        shown,
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import TypeVar
 
@@ -45,10 +46,16 @@ class Suite:
     roots: tuple[str, ...]  # the files and folders in which to look for tests
     hides: Mapping[str, bool] = field(default_factory=dict)  # by name or pattern
     points: Mapping[str, float] = field(default_factory=dict)
-    # Both are empty until `judge.preparing` has listed the tests.
+    # These are empty until `judge.preparing` has listed the tests.
     tests: tuple[UnitTest, ...] = ()
+    skipped: tuple[UnitTest, ...] = ()  # or expected to fail; they are not cases
     visible_files: tuple[Source, ...] = ()  # what the visible tests need of `files`
+    shows_hidden: bool = False  # `visible_files` cannot do without some hidden test
     places: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)  # of keys
+
+    @cached_property
+    def by_id(self) -> dict[str, UnitTest]:
+        return {test.id: test for test in self.tests}
 
     def hidden_among(self, tests: Sequence[UnitTest]) -> list[bool]:
         others = bool(self.hides) and not any(self.hides.values())  # only `visible` is given
@@ -65,7 +72,8 @@ class Suite:
 
     def worth(self, tests: Sequence[UnitTest]) -> list[float]:
         """Tests that `points` does not name share what it leaves. The whole is scaled to TOTAL."""
-        worth = self._chosen(self.points, tests)
+        named = self._chosen(self.points, tests)
+        worth = {test.id: named[test.id] for test in tests if test.id in named}
         rest, left = [test for test in tests if test.id not in worth], TOTAL - sum(worth.values())
         if rest and left < -1e-6:
             why = msg(
@@ -91,7 +99,7 @@ class Suite:
 
     def _chosen(self, values: Mapping[str, T], tests: Sequence[UnitTest]) -> dict[str, T]:
         """By a test's id. Of several names that fit a test, the one that fits fewest decides."""
-        names = {test.id: test.names() for test in tests} if values else {}
+        names = {test.id: test.names() for test in (*tests, *self.skipped)} if values else {}
         fits = {key: [id for id in names if _matches(key, names[id])] for key in values}
         for key, ids in fits.items():
             if not ids and not any(_matches(key, {file.name}) for file in self.files):
