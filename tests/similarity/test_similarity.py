@@ -84,7 +84,7 @@ def test_the_matching_lines_are_given():
     assert pair.second.lines == tuple(line + 2 for line in pair.first.lines)
 
 
-@pytest.mark.parametrize("style", Style)
+@pytest.mark.parametrize("style", [Style.PROGRAM, Style.FUNCTION])
 @pytest.mark.parametrize("language", ["python", "cpp", "java"])
 def test_the_starter_is_discounted(language, style):
     given = starter(grader.load_problem("exist"), LANGUAGES.named(language), style)

@@ -8,6 +8,7 @@ from grader.errors import InputError, JudgeError
 from grader.grading import Job
 from grader.locale import msg
 from grader.result import FeedbackLevel
+from grader.result.trace import Tracing
 from grader.source import Source
 from grader.web.courses.assignments import AssignmentStore
 from grader.web.refusal import Refusal
@@ -30,6 +31,7 @@ def job_for(assignments: AssignmentStore, db: Session, submission: SubmissionRow
         style=submission.style,
         # What counts is explained at every level, for the instructor's groups of bugs.
         explain=submission.mode is Mode.SUBMIT or (submission.mode is Mode.SAMPLES and teaching),
+        tracing=Tracing.ALL if teaching else Tracing.FAILING,
         samples_only=submission.mode is Mode.SAMPLES,
         own_input=submission.stdin,
     )
