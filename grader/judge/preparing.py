@@ -14,7 +14,7 @@ from grader.judge.settings import Settings
 from grader.judge.toolbox import Toolbox
 from grader.languages import CompileError, Language, toolchain_version
 from grader.locale import msg
-from grader.problem import Example, Package, Problem
+from grader.problem import Example, Package, Problem, Tool
 from grader.result import Verdict
 from grader.sandbox import Limits
 from grader.source import Source
@@ -36,12 +36,12 @@ def prepare(problem: Problem, settings: Settings) -> Problem:
 
 def admit(problem: Problem, source: Source, language: Language) -> None:
     """Raises CompileError for a submission that the problem's package rules out."""
-    package = problem.package
+    package, size = problem.package, sum(len(file.data) for file in source.files)
     if package and package.languages and language.id not in package.languages:
         raise CompileError(
             msg("this problem takes only {languages}", languages=", ".join(package.languages))
         )
-    if package and package.code_kib and len(source.data) > package.code_kib * 1024:
+    if package and package.code_kib and size > package.code_kib * 1024:
         raise CompileError(
             msg("this problem takes at most {kib} KiB of code", kib=package.code_kib)
         )
@@ -62,6 +62,8 @@ def timing_toolchains(problem: Problem, settings: Settings) -> list[tuple[Langua
 
 def missing_toolchain(source: Source, settings: Settings) -> str | None:
     """Why this machine cannot run the source."""
+    if Tool(source).is_scripted:
+        return None
     try:
         toolchain_version(settings.languages.of(source.name))
     except JudgeError as error:

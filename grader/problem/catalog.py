@@ -15,6 +15,7 @@ from grader.problem.discovery import (
     YAML_SUFFIXES,
     Listing,
     find_problems,
+    is_zipped,
     owns_folder,
     spec_in,
 )
@@ -90,9 +91,7 @@ class Catalog:
             return spec
         if is_id:
             return self._path_of(str(id_or_path))
-        if path.suffix.lower() in (".zip", ".kpp"):
-            raise InputError(msg("{path}: unpack this package, and give its folder", path=path))
-        if path.suffix.lower() in YAML_SUFFIXES:
+        if path.suffix.lower() in YAML_SUFFIXES or is_zipped(path):
             return path
         for id in self.paths:
             if id.casefold() == str(path).casefold():
@@ -132,6 +131,10 @@ def _read(path: Path, reader: Reader, language_files: Sequence[Path]) -> Problem
 
     for file in language_files:
         reader.learn_extensions(file)
+    if is_zipped(path):
+        from grader.problem.zipped import ZipReader
+
+        path, reader = path / SPEC_NAME, ZipReader(path, reader)
     document = reader.document(path)
     load = load_package if owns_folder(path) and is_package(path, document, reader) else load_native
     problem = load(path, document, reader)

@@ -8,23 +8,24 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.locale import msg
+from grader.problem.reader import SPEC_NAME as SPEC_NAME
 from grader.problem.reader import Reader, remember
 
-SPEC_NAME = "problem.yaml"
 YAML_SUFFIXES = (".yaml", ".yml")
+ZIP_SUFFIXES = (".zip", ".kpp")
 _SIGNS = rb"stdin|(?m:^(constraints|functions?):)"  # of a problem, in a file that is not valid YAML
 _PROBLEM_KEYS = {"cases", "groups", "function", "functions", "class", "constraints", "tests"}
 
 
 @dataclass
 class Listing:
-    paths: dict[str, Path] = field(default_factory=dict)  # each problem's YAML file, by id
+    paths: dict[str, Path] = field(default_factory=dict)  # each problem's YAML or zip file, by id
     # Why an id cannot be used: several problems have it. The other ids are not affected.
     clashes: dict[str, str] = field(default_factory=dict)
 
 
 def find_problems(folder: Path) -> Listing:
-    """The folder itself if it is a problem, and its subfolders and YAML files that are."""
+    """The folder itself if it is a problem, and its subfolders, YAML and zip files that are."""
     return remember("catalogs", folder, lambda reader: _find(folder, reader))
 
 
@@ -34,7 +35,14 @@ def spec_in(folder: Path) -> Path | None:
 
 
 def default_id(path: Path) -> str:
-    return path.absolute().parent.resolve().name if owns_folder(path) else path.stem
+    if is_zipped(path) or not owns_folder(path):
+        return path.stem
+    folder = path.absolute().parent
+    return folder.stem if is_zipped(folder) else folder.resolve().name
+
+
+def is_zipped(path: Path) -> bool:
+    return path.suffix.lower() in ZIP_SUFFIXES and not os.path.isdir(path)
 
 
 def owns_folder(path: Path) -> bool:
@@ -56,6 +64,12 @@ def _find(folder: Path, reader: Reader) -> Listing:
                 id=id,
                 other=first,
             )
+    for entry in filter(is_zipped, reader.entries(folder)):
+        from grader.problem.zipped import holds_problem
+
+        # A package that was unpacked beside its archive may have been edited since.
+        if entry.stem not in found.paths and reader.is_file(entry) and holds_problem(entry):
+            found.paths[entry.stem] = entry
     return found
 
 

@@ -17,6 +17,7 @@ from grader.source import MAX_SOURCE_MIB, Source
 if TYPE_CHECKING:
     from grader.yamlfile import Document
 
+SPEC_NAME = "problem.yaml"
 MAX_CASE_MIB = 64
 MAX_PROBLEM_MIB = 1024
 # Those of the built-in languages. A test keeps the two lists the same.
@@ -53,13 +54,16 @@ class Reader:
     def is_dir(self, path: Path) -> bool:
         return os.path.isdir(self._watch(path))
 
+    def is_link(self, path: Path) -> bool:
+        return path.is_symlink()
+
     def resolve(self, path: Path) -> Path:
         return Path(os.path.realpath(self._watch(path)))
 
     def entries(self, folder: Path) -> list[Path]:
         """By name, without hidden files; none if there is no such folder."""
         try:
-            names = os.listdir(folder) if self.is_dir(folder) else []
+            names = self._names(folder) if self.is_dir(folder) else []
         except OSError as error:
             raise InputError(
                 msg("{path}: cannot be read: {cause}", path=folder, cause=error.strerror)
@@ -67,7 +71,7 @@ class Reader:
         return [folder / name for name in sorted(names) if not name.startswith((".", "__pycache"))]
 
     def read(self, path: Path, limit_mib: int = MAX_SOURCE_MIB) -> bytes:
-        data = read_bytes(self._watch(path), limit_mib)
+        data = self._bytes(path, limit_mib)
         self._bytes_read += len(data)
         if self._bytes_read > MAX_PROBLEM_MIB * MIB:
             raise InputError(
@@ -86,6 +90,12 @@ class Reader:
         from grader.yamlfile import MAX_MIB, Document
 
         return Document(path, self.read(path, MAX_MIB), self._warn)
+
+    def _names(self, folder: Path) -> list[str]:
+        return os.listdir(folder)
+
+    def _bytes(self, path: Path, limit_mib: int) -> bytes:
+        return read_bytes(self._watch(path), limit_mib)
 
     def _warn(self, text: str) -> None:
         self.warned = True  # a problem that came from the cache would not repeat the warning

@@ -23,19 +23,32 @@ class Activity(Enum):
 class Observer:
     def __init__(self) -> None:
         self._cpu_seconds = 0.0
+        self._known: set[int] = set()  # the machine's processes, so that each is read only once
+        self._own: set[int] = set()
 
     def look(self, supervisor: int) -> Activity:
+        if not supervisor:
+            return Activity.RUNNING
+        if os.path.exists("/proc/self/task"):
+            return _of_threads(self._descendants(supervisor))
         import psutil
 
         with contextlib.suppress(psutil.Error):
-            processes = psutil.Process(supervisor).children(recursive=True) if supervisor else []
-            if os.path.exists("/proc/self/task"):
-                return _of_threads([process.pid for process in processes])
+            processes = psutil.Process(supervisor).children(recursive=True)
             before = self._cpu_seconds
             self._cpu_seconds = sum(sum(process.cpu_times()[:2]) for process in processes)
             if processes and self._cpu_seconds == before:
                 return Activity.QUIET
         return Activity.RUNNING
+
+    def _descendants(self, supervisor: int) -> list[int]:
+        alive = set(procfs.all_pids())
+        new, self._known = procfs.snapshot([*alive - self._known]), alive
+        family = self._own | {supervisor}
+        while born := {each.pid for each in new if each.parent in family} - family:
+            family |= born
+        self._own = (family & alive) - {supervisor}
+        return [*self._own]
 
 
 def _of_threads(pids: list[int]) -> Activity:

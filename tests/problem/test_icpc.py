@@ -20,6 +20,11 @@ SUBTASKS = (PACKAGE | NO_SECRET) | {
     for n in numbers
     for end, factor in (("in", 1), ("ans", 2))
 }
+TWO_VALIDATORS = {
+    "problem.yaml": "validation: custom",
+    "output_validators/strict.py": "exit(43)",
+    "output_validators/lax/lax.py": "exit(42)",
+}
 VALIDATOR = """\
 import sys
 given, answer = int(input()), int(open(sys.argv[2]).read())
@@ -51,10 +56,11 @@ def test_a_pass_fail_package(tmp_path):
 
 
 def test_cases_run_in_the_order_of_their_names(tmp_path):
-    names = ("a", "a-1", "b/1", ".hidden", "-off")
+    names = ("a", "a-1", "b/1", ".hidden", "-off", "1 copy", "é", "old (2)/1")
     files = {f"data/secret/{name}.{end}": "1" for name in names for end in ("in", "ans")}
     problem = load(tmp_path, PACKAGE | NO_SECRET | files)
     assert [case.name for case in problem.cases][1:] == ["secret/a", "secret/a-1", "secret/b/1"]
+    assert any(note.startswith("data/secret/1 copy.in: is ignored") for note in problem.unused)
 
 
 @pytest.mark.parametrize(
@@ -91,6 +97,18 @@ def test_flags_add_up_from_the_problem_to_the_group(tmp_path):
         (False, None),
         (False, 0.5),
     ]
+
+
+def test_legacy_flags_may_be_a_map_or_name_a_validator(tmp_path):
+    flags = {"data/testdata.yaml": "output_validator_flags: {name: x, flags: case_sensitive}"}
+    assert not load(tmp_path, PACKAGE | flags).checker.ignore_case
+    flags = {
+        "data/testdata.yaml": "output_validator_flags: lax",
+        "data/secret/testdata.yaml": "output_validator_flags: {name: strict, flags: a b}",
+    }
+    problem = load(tmp_path, TWO_VALIDATORS | flags)
+    programs = [(case.checker or problem.checker).program for case in problem.cases[:2]]
+    assert [(p.main.name, p.args) for p in programs] == [("lax.py", ()), ("strict.py", ("a", "b"))]
 
 
 def test_a_case_has_arguments_of_its_own(tmp_path):
@@ -159,6 +177,10 @@ SUBTASK_CONFIG = {
     [
         ({}, [100, 100, 70, 30]),
         ({"data/secret/testdata.yaml": "grader_flags: sum"}, [100, 100, 0, 0]),
+        (
+            {"data/secret/testdata.yaml": "grader_flags: always_accept first_error"},
+            [100, 100, 0, 0],
+        ),
         ({"data/secret/testdata.yaml": "grader_flags: max always_accept"}, [70, 70, 70, 30]),
         (
             {"data/secret/testdata.yaml": "on_reject: break\ngrader_flags: always_accept"},
@@ -290,8 +312,8 @@ def test_the_limits_on_languages_and_code(tmp_path):
 @pytest.mark.parametrize(
     ("files", "words"),
     [
-        ({"problem.yaml": "validation: custom interactive"}, ":1: validation: interactive prob"),
-        ({"problem.yaml": MODERN + "type: [scoring, interactive]"}, "interactive problems are not"),
+        ({"problem.yaml": "validation: custom interactive"}, ":1: validation: is `interactive`, b"),
+        ({"problem.yaml": MODERN + "type: [scoring, interactive]"}, "no output validator"),
         ({"problem.yaml": MODERN + "type: multi-pass"}, "multi-pass problems are not"),
         ({"problem.yaml": MODERN + "type: submit-answer"}, "submit-answer problems are not"),
         ({"problem.yaml": "problem_format_version: 2031-01"}, "problem_format_version: should"),
@@ -302,8 +324,11 @@ def test_the_limits_on_languages_and_code(tmp_path):
         ({"problem.yaml": "validation: custom"}, "has no program"),
         ({"problem.yaml": LEGACY_SCORING + "validation: score"}, "unbounded scores"),
         ({"output_validators/v.py": "pass"}, "should be `custom`"),
-        ({"problem.yaml": MODERN, "output_validator/run": "x"}, "`run` scripts are not"),
-        ({"include/python3/main.py": "pass"}, "included with every submission are not"),
+        (TWO_VALIDATORS, "several output validators for one case"),
+        (
+            TWO_VALIDATORS | {"data/testdata.yaml": "output_validator_flags: {name: stict}"},
+            "did you mean 'strict",
+        ),
         ({"data/testdata.yaml": "grading: custom"}, ":1: grading: custom graders are not"),
         ({"data/testdata.yaml": "range: 5"}, "range: should be the least and the greatest"),
         ({"data/secret/test_group.yaml": "max_score: unbounded"}, "unbounded scores"),

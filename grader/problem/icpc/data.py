@@ -1,13 +1,13 @@
 """The tree under `data/`: its cases, and the settings that each one inherits."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError, suggest
-from grader.locale import msg
+from grader.locale import joined, msg
 from grader.problem.icpc.files import Files
 from grader.problem.icpc.spec import CaseConfig, GroupConfig
 from grader.problem.model import Case, Checker, CheckerKind, Tool
@@ -52,26 +52,52 @@ class Node:
 @dataclass(frozen=True)
 class DataReader:
     files: Files
-    program: Tool | None  # the custom output validator
+    programs: Mapping[str, Tool]  # the custom output validators, by name
     validator_names: tuple[str, ...]
 
     def read(self) -> Node:
         return self._node(self.files.root / "data", GroupConfig())
 
     def checker(self, config: GroupConfig, path: Path) -> Checker:
-        flags = (
-            *self.files.spec.validator_flags,
-            *config.output_validator_flags,
-            *config.output_validator_args,
-        )
-        if self.program:
-            return Checker(CheckerKind.CUSTOM, program=replace(self.program, args=flags))
+        name, own = self._output_validator(config.output_validator_flags, path)
+        flags = (*self.files.spec.validator_flags, *own, *config.output_validator_args)
+        if self.programs:
+            program = replace(self._program(name, path), args=flags)
+            return Checker(CheckerKind.CUSTOM, program=program)
         try:
             return default_checker(flags, strict=not self.files.spec.is_legacy)
         except ValueError as error:
             raise InputError(
                 msg("{path}: the flags of the output validator: {error}", path=path, error=error)
             ) from None
+
+    def _output_validator(
+        self, given: Mapping[str, tuple[str, ...]] | tuple[str, ...], path: Path
+    ) -> tuple[str, tuple[str, ...]]:
+        """Its name and flags. By the format a string is a name, but in problemtools it is flags."""
+        if isinstance(given, tuple):
+            return (given[0], ()) if len(given) == 1 and self._named(given[0]) else ("", given)
+        if given.keys() - {"name", "flags"}:
+            why = msg("output_validator_flags should be text, or have the keys `name` and `flags`")
+            raise InputError(joined(": ", [path, why]))
+        return "".join(given.get("name", ())), given.get("flags", ())
+
+    def _named(self, name: str) -> Tool | None:
+        named = (tool for own, tool in self.programs.items() if name in (own, Path(own).stem))
+        return next(named, None)
+
+    def _program(self, name: str, path: Path) -> Tool:
+        if not name and len(self.programs) > 1:
+            why = msg(
+                "several output validators for one case are not supported; "
+                "name one in output_validator_flags"
+            )
+        elif program := self._named(name) if name else next(iter(self.programs.values())):
+            return program
+        else:
+            hint = suggest(name, self.programs)
+            why = msg("there is no output validator '{name}'{hint}", name=name, hint=hint)
+        raise InputError(joined(": ", [path, why]))
 
     def _node(self, folder: Path, inherited: GroupConfig) -> Node:
         entries = self.files.entries(folder)
@@ -100,7 +126,8 @@ class DataReader:
             raise InputError(msg("{path}: has no .in file beside it", path=path))
         if path.suffix != ".in":
             return
-        if not is_file(path.with_suffix(".ans")):
+        has_answer = is_file(path.with_suffix(".ans"))
+        if not (has_answer or self.files.spec.is_interactive):
             raise InputError(msg("{path}: has no .ans file beside it", path=path))
         spec = path.with_suffix(".yaml")
         if not self.files.spec.is_legacy and is_file(spec):
@@ -108,7 +135,7 @@ class DataReader:
         yield Case(
             self._name(path.with_suffix("")),
             self.files.data(path),
-            self.files.data(path.with_suffix(".ans")),
+            self.files.data(path.with_suffix(".ans")) if has_answer else b"",
             checker=self.checker(config, path.parent),
             validator_args=self._validator_args(config),
         )

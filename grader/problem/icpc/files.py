@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import InputError
@@ -14,6 +14,7 @@ from grader.source import Source
 from grader.yamlfile import MAX_DEPTH, Document
 
 _CONSTANT = re.compile(rb"\{\{(\w+)(?:\.(\w+))?\}\}")
+_VALID_NAME = re.compile(r"\w[\w.-]{0,254}(\.c\+\+)?", re.ASCII)
 
 
 class UnsupportedError(Exception):
@@ -25,16 +26,21 @@ class Files:
     root: Path
     spec: PackageSpec
     reader: Reader
+    ignored: dict[Path, None] = field(default_factory=dict)  # for a character in their names
 
     def entries(self, folder: Path) -> list[Path]:
         if len(folder.relative_to(self.root).parts) > MAX_DEPTH:
             raise InputError(
                 msg("{path}: is nested more than {most} levels deep", path=folder, most=MAX_DEPTH)
             )
-        entries = [path for path in self.reader.entries(folder) if not path.name.startswith("-")]
-        for path in entries:
-            if path.is_symlink():
-                self._check_link(path)
+        entries = []
+        for path in self.reader.entries(folder):
+            if _VALID_NAME.fullmatch(path.name):
+                entries.append(path)
+                if self.reader.is_link(path):
+                    self._check_link(path)
+            elif not path.name.startswith("-"):
+                self.ignored[path] = None
         return entries
 
     def _check_link(self, link: Path) -> None:
@@ -48,7 +54,10 @@ class Files:
         return case_data(self.reader.read(path, MAX_CASE_MIB))
 
     def filled(self, path: Path) -> bytes:
-        return _CONSTANT.sub(self._constant, self.reader.read(path))
+        return self.fill(self.reader.read(path, MAX_CASE_MIB))
+
+    def fill(self, data: bytes) -> bytes:
+        return _CONSTANT.sub(self._constant, data) if self.spec.constants else data
 
     def _constant(self, match: re.Match[bytes]) -> bytes:
         variants = self.spec.constants.get(match[1].decode(), {})
@@ -57,16 +66,13 @@ class Files:
         return variants.get((match[2] or b"value").decode(), match[0].decode()).encode()
 
     def document(self, path: Path) -> Document:
-        return Document(path, self.filled(path))
+        return Document(path, self.fill(self.reader.read(path)))
 
     def program(self, path: Path, entrypoint: str = "") -> Tool:
         """Raises UnsupportedError."""
-        if not self.reader.is_dir(path):
-            sources = [Source(path.name, self.filled(path))]
-        else:
-            sources = list(self._sources_under(path, path))
-        if any(source.name in ("build", "run") for source in sources):
-            raise UnsupportedError(msg("`build` and `run` scripts are not supported"))
+        sources = self.sources(path)
+        if script := next((source for source in sources if Tool(source).is_scripted), None):
+            return Tool(script, tuple(source for source in sources if source is not script))
         code = [source for source in sources if _suffix(source) in self.reader.extensions]
         if not code:
             raise UnsupportedError(msg("its language is not supported"))
@@ -84,6 +90,12 @@ class Files:
                 msg("several source files are supported in C, C++ and Python only")
             )
         return Tool(main, tuple(source for source in sources if source.name != main.name))
+
+    def sources(self, path: Path) -> list[Source]:
+        """The file, or all that lie under the folder."""
+        if self.reader.is_dir(path):
+            return list(self._sources_under(path, path))
+        return [Source(path.name, self.filled(path))]
 
     def _sources_under(self, folder: Path, top: Path) -> Iterator[Source]:
         for path in self.entries(folder):

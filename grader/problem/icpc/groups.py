@@ -13,6 +13,7 @@ from grader.problem.model import SAMPLES, Group
 from grader.problem.scoring import Accepts, Aggregate, Scoring, combine
 
 _LEGACY_KEYS = {"on_reject", "grader_flags", "accept_score", "reject_score", "range"}
+_VERDICT_MODES = ("worst_error", "no_errors", "first_error", "always_accept")
 _MODERN_KEYS = {"max_score", "score_aggregation", "require_pass", "scoring"}
 
 
@@ -119,7 +120,9 @@ def _aggregate(config: GroupConfig) -> Aggregate:
 
 
 def _accepts(config: GroupConfig) -> Accepts:
-    if "always_accept" in config.grader_flags:
+    """Of several verdict modes, the last counts."""
+    modes = [flag for flag in config.grader_flags if flag in _VERDICT_MODES]
+    if modes[-1:] == ["always_accept"]:
         return "always"
     return "any" if "accept_if_any_accepted" in config.grader_flags else "all"
 

@@ -1,7 +1,6 @@
 """Loading a package. What would change a verdict and is not supported is refused by name."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,17 +12,13 @@ from grader.problem.icpc.examples import read_examples
 from grader.problem.icpc.files import Files, UnsupportedError
 from grader.problem.icpc.groups import build_groups
 from grader.problem.icpc.spec import PackageSpec
+from grader.problem.icpc.statement import read_statements
 from grader.problem.model import Case, Checker, Example, Package, Problem, Tool
 from grader.problem.reader import Reader
 from grader.sandbox import Limits
 from grader.source import Source
-from grader.text import decode
 from grader.yamlfile import Document
 
-_UNSUPPORTED_FOLDERS = {
-    "include": msg("files included with every submission are not supported"),
-    "static_validator": msg("static validators are not supported"),
-}
 _LANGUAGE_IDS = {"python3": "python", "python3numpy": "python", "cppgmp": "cpp", "cgmp": "c"}
 
 
@@ -40,11 +35,10 @@ def is_package(path: Path, document: Document, reader: Reader) -> bool:
 def load_package(path: Path, document: Document, reader: Reader) -> Problem:
     spec = document.parse(PackageSpec)
     files = Files(path.parent, spec, reader)
-    for name, refusal in _UNSUPPORTED_FOLDERS.items():
-        if files.entries(files.root / name):
-            raise InputError(joined(": ", [files.root / name, refusal]))
+    if files.entries(static := files.root / "static_validator"):
+        raise InputError(joined(": ", [static, msg("static validators are not supported")]))
     validators, unused = _input_validators(files)
-    data = DataReader(files, _output_validator(files, document), tuple(validators))
+    data = DataReader(files, _output_validators(files, document), tuple(validators))
     root = data.read()
     checker = (root.cases[0].checker if root.cases else None) or Checker()
     groups = tuple(
@@ -63,16 +57,30 @@ def load_package(path: Path, document: Document, reader: Reader) -> Problem:
                 seconds=Limits.cpu_seconds,
             )
         )
+    statements, samples_in_statement = read_statements(files)
+    package = replace(
+        _package(spec, examples, derives_time_limit=derives),
+        included=_included(files),
+        samples_in_statement=samples_in_statement,
+    )
+    unused += (
+        msg(
+            "{path}: is ignored, as the format allows only letters, digits and _ . - in a name",
+            path=ignored.relative_to(files.root).as_posix(),
+        )
+        for ignored in files.ignored
+    )
     return Problem(
         id=default_id(path),
         title=spec.name or {"en": default_id(path)},
-        statement=dict(_statements(files)),
+        statement=statements,
         limits=Limits(time_limit or Limits.cpu_seconds, spec.limits.memory, spec.limits.output),
         checker=checker,
         groups=groups,
         references=_references(examples),
         validators=tuple(validators.values()),
-        package=_package(spec, examples, derives_time_limit=derives),
+        interactor=checker.program if spec.is_interactive else None,
+        package=package,
         unused=(*unused, *skipped),
     )
 
@@ -97,7 +105,29 @@ def _package(
         time_margin=limits.time_safety_margin or margin,
         languages=tuple(dict.fromkeys(_LANGUAGE_IDS.get(name, name) for name in languages)),
         code_kib=limits.code,
+        build_limits=_given(
+            cpu_seconds=limits.compilation_time, memory_mib=limits.compilation_memory
+        ),
+        checker_limits=_given(
+            cpu_seconds=limits.validation_time,
+            memory_mib=limits.validation_memory,
+            output_mib=limits.validation_output,
+        ),
     )
+
+
+def _given(**limits: float | None) -> dict[str, float]:
+    return {name: value for name, value in limits.items() if value}
+
+
+def _included(files: Files) -> dict[str, tuple[Source, ...]]:
+    """By our ids of languages, and under "default" for any other."""
+    folders = filter(files.reader.is_dir, files.entries(files.root / "include"))
+    # In reverse, so that `python3` wins over `python3numpy`.
+    return {
+        _LANGUAGE_IDS.get(folder.name, folder.name): tuple(files.sources(folder))
+        for folder in sorted(folders, reverse=True)
+    }
 
 
 def _references(examples: tuple[Example, ...]) -> tuple[Source, ...]:
@@ -118,12 +148,15 @@ def _input_validators(files: Files) -> tuple[dict[str, Tool], list[str]]:
     return validators, unused
 
 
-def _output_validator(files: Files, document: Document) -> Tool | None:
+def _output_validators(files: Files, document: Document) -> dict[str, Tool]:
     spec = files.spec
     found = files.entries(files.root / "output_validators")
     if files.entries(files.root / "output_validator"):
         found = [files.root / "output_validator"]
-    if spec.is_legacy and found and "custom" not in spec.validation:
+    if spec.is_interactive and not found:
+        where = "type" if "interactive" in spec.type else "validation"
+        raise document.error((where,), msg("is `interactive`, but there is no output validator"))
+    if spec.is_legacy and found and not ("custom" in spec.validation or spec.is_interactive):
         message = msg(
             "should be `custom` for {name} to be used; or else remove that", name=found[0].name
         )
@@ -132,14 +165,13 @@ def _output_validator(files: Files, document: Document) -> Tool | None:
         raise document.error(
             ("validation",), msg("is `custom`, but output_validators/ has no program")
         )
-    if len(found) > 1:
-        raise InputError(
-            msg("{path}: several output validators are not supported", path=found[0].parent)
-        )
-    try:
-        return files.program(found[0]) if found else None
-    except UnsupportedError as why:
-        raise InputError(joined(": ", [found[0], why])) from None
+    programs = {}
+    for path in found:
+        try:
+            programs[path.name] = files.program(path)
+        except UnsupportedError as why:
+            raise InputError(joined(": ", [path, why])) from None
+    return programs
 
 
 def _domjudge_time_limit(files: Files) -> float | None:
@@ -157,25 +189,3 @@ def _domjudge_time_limit(files: Files) -> float | None:
                 )
             return float(number)
     return None
-
-
-def _statements(files: Files) -> Iterator[tuple[str, str]]:
-    """By locale. Markdown is yielded last, so that it replaces LaTeX and PDF."""
-    folders = (files.root / "problem_statement", files.root / "statement")
-    paths = [path for folder in folders for path in files.entries(folder)]
-    for suffix in ("pdf", "tex", "md"):
-        for path in paths:
-            if named := re.fullmatch(rf"problem(?:\.([\w-]+))?\.{suffix}", path.name):
-                yield named[1] or "en", _markdown(files, path)
-
-
-def _markdown(files: Files, path: Path) -> str:
-    if path.suffix == ".pdf":
-        return f"The statement is the package's `{path.parent.name}/{path.name}`."
-    text = (decode(files.filled(path)) or "").replace("\r\n", "\n")
-    if path.suffix == ".tex":  # enough to read it; formulas stay as they are
-        text = re.sub(r"(?m)^\s*%.*\n|\\problemname\{.*\}", "", text)
-        text = re.sub(r"\\(?:sub)?section\*?\{(.*?)\}", r"\n## \1\n", text)
-        text = re.sub(r"\\texttt\{([^{}]*)\}", r"`\1`", text)
-        text = re.sub(r"\\(?:emph|textit|textbf)\{([^{}]*)\}", r"*\1*", text)
-    return text.strip()

@@ -20,7 +20,7 @@ MayBeBlank = BeforeValidator(lambda value: value or {})
 Aggregation = Literal["pass-fail", "sum", "min"]
 Judgement = Literal["AC", "WA", "TLE", "RTE"]
 
-_UNSUPPORTED_TYPES = ("interactive", "multi-pass", "submit-answer")
+_UNSUPPORTED_TYPES = ("multi-pass", "submit-answer")
 _GRADER_FLAGS = (
     "sum avg min max worst_error no_errors first_error always_accept "
     "ignore_sample accept_if_any_accepted"
@@ -52,12 +52,11 @@ class PackageLimits(Model):
     memory: int = Field(default=2048, ge=8, le=65536)
     output: int = Field(default=8, ge=1, le=256)
     code: int | None = Field(default=None, ge=1)
-    # Limits for compilers and validators. They are accepted and ignored: ours are fixed.
-    compilation_time: Any = None
-    compilation_memory: Any = None
-    validation_time: Any = None
-    validation_memory: Any = None
-    validation_output: Any = None
+    compilation_time: float | None = Field(default=None, gt=0, le=3600)
+    compilation_memory: int | None = Field(default=None, ge=8, le=65536)
+    validation_time: float | None = Field(default=None, gt=0, le=3600)
+    validation_memory: int | None = Field(default=None, ge=8, le=65536)
+    validation_output: int | None = Field(default=None, ge=1, le=4096)
     validation_passes: Any = None
 
 
@@ -102,15 +101,19 @@ class PackageSpec(Model):
     def is_legacy(self) -> bool:
         return self.problem_format_version.startswith("legacy")
 
+    @property
+    def is_interactive(self) -> bool:
+        return "interactive" in (*self.type, *self.validation)
+
     @field_validator("type")
     @classmethod
     def _is_supported_type(cls, words: tuple[str, ...]) -> tuple[str, ...]:
-        return _check_words(words, "pass-fail scoring")
+        return _check_words(words, "pass-fail scoring interactive")
 
     @field_validator("validation")
     @classmethod
     def _is_supported_validation(cls, words: tuple[str, ...]) -> tuple[str, ...]:
-        return _check_words(words, "default custom score")
+        return _check_words(words, "default custom score interactive")
 
 
 class CaseConfig(Model):
@@ -152,7 +155,7 @@ class GroupConfig(CaseConfig):
     grading: Literal["default"] = "default"
     grader_flags: Words = ()
     input_validator_flags: dict[str, Words] | Words = ()
-    output_validator_flags: Words = ()
+    output_validator_flags: dict[str, Words] | Words = ()
     accept_score: float = 1
     reject_score: float = 0
     range: Words = ("-inf", "inf")
