@@ -34,6 +34,17 @@ def grade_job(job: Job, on_verdict: Callable[[Result], None] = lambda _: None) -
 
     `on_verdict` gets the result as soon as the cases have run, before it is explained.
     """
+    if job.problem.suite:
+        if job.settings.own_input is not None:
+            why = msg(
+                "{problem}: is judged by unit tests, which take no input", problem=job.problem.id
+            )
+            raise InputError(why)
+        if job.judged:  # a failed test explains itself
+            return job.judged
+        job = replace(job, settings=replace(job.settings, style=Style.TESTS, explain=False))
+    elif job.settings.style is Style.TESTS:
+        raise InputError(msg("{problem}: has no unit tests", problem=job.problem.id))
     if job.settings.style is Style.FUNCTION and job.problem.signature is None:
         raise InputError(
             msg("{problem}: has no function to write; submit a program", problem=job.problem.id)

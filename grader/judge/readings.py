@@ -35,6 +35,12 @@ class _SampleScore(NamedTuple):
 def open_session(toolbox: Toolbox, files: Source | Submission) -> Iterator[Session]:
     """Raises CompileError when the submission does not build."""
     problem, settings = toolbox.problem, toolbox.settings
+    if problem.suite and isinstance(files, Source):
+        from grader.judge.suites import suite_session
+
+        with suite_session(toolbox, files) as session:
+            yield session
+        return
     submission = assemble(files, problem, settings.languages)
     language = settings.languages.of(submission.main.name)
 

@@ -126,7 +126,7 @@ def test_a_course_replaces_a_built_in_problem(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "words"),
-    [("exsit", "did you mean 'exist'"), ("a.kpp", "unpack"), ("a.py", "is not a problem")],
+    [("exsit", "did you mean 'exist'"), ("a.kpp", "it is empty"), ("a.py", "is not a problem")],
 )
 def test_what_is_not_a_problem(tmp_path, monkeypatch, name, words):
     monkeypatch.chdir(write_tree(tmp_path, {"a.py": "", "a.kpp": ""}))

@@ -69,6 +69,8 @@ class TextRenderer:
         above = [INDENT + line for pane in panes if pane.wide for line in (*column(pane), "")]
         if all(pane.wide for pane in panes):
             return [*map(str.rstrip, above[:-1])]
+        if all(pane.wide for pane in panes):
+            return [*map(str.rstrip, above[:-1])]
         beside = side_by_side([column(pane) for pane in panes if not pane.wide], self._room)
         return [*map(str.rstrip, above), *beside]
 
@@ -109,7 +111,8 @@ class TextRenderer:
             case Measures():
                 if block.groups:
                     yield self.table(block.groups)
-                yield table([[self.paint(g.name), self.paint(g.reading)] for g in block.gauges])
+                if gauges := [[self.paint(g.name), self.paint(g.reading)] for g in block.gauges]:
+                    yield table(gauges)
             case Comparison():
                 verdict = f"   {self._cell(block.verdict)}" if block.verdict else ""
                 yield [self.title(block.title) + verdict, *self.panes(*block.panes)]

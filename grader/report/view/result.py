@@ -9,6 +9,7 @@ from grader.report.view.blocks import Block, Comparison, Entry, Points, Quotatio
 from grader.report.view.dialogue import dialogue_panes
 from grader.report.view.feedback import debug_output, feedback_blocks, panes
 from grader.report.view.measures import cases_table, measures
+from grader.report.view.suite import suite_blocks
 from grader.result import CaseResult, Result, Scope, Style, Verdict
 
 _STYLES = {
@@ -63,7 +64,9 @@ class ResultView:
         if result.cases:
             gauges = measures(result, self._points)
             yield gauges if result.scope is Scope.ALL else replace(gauges, groups=None)
-        for case in result.cases:
+        if result.style is Style.TESTS:
+            yield from suite_blocks(result)
+        for case in () if result.style is Style.TESTS else result.cases:
             yield from self._sample(case)
         if result.feedback:
             yield from feedback_blocks(result.feedback, self.replay, searched=self._is_graded)
