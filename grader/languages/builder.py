@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -27,6 +27,7 @@ _BROKE_DOWN = re.compile(
 )
 _KILLED = (128 + 9, 128 + 15)  # how a shell or the JVM exits after SIGKILL or SIGTERM
 _MAX_STACK_MIB = 1024  # the JVM takes no more
+_FILES_IN_BUILD_TIME, _MAX_BUILD_TIMES = 3, 6
 
 
 class CompileError(Exception):
@@ -49,6 +50,7 @@ class Launch:
     main: str = "Main"
     args: Argv = ()
     imports: frozenset[str] = frozenset()  # Python modules worth loading ahead
+    others: Argv = ()  # further source files, which go wherever `source` is a word of its own
 
 
 class Builder:
@@ -71,6 +73,11 @@ class Builder:
     def __exit__(self, *_: object) -> None:
         self.jail.close()
 
+    def allow_for(self, files: int) -> None:
+        """Give the compiler more time for more source files."""
+        factor = min(max(files / _FILES_IN_BUILD_TIME, 1), _MAX_BUILD_TIMES)
+        self.limits = replace(self.limits, cpu_seconds=self.language.build_time * factor)
+
     def command(self, argv: Argv, launch: Launch, limits: Limits, folder: str = BOX) -> Command:
         memory = limits.memory_mib
         stack = min(memory, _MAX_STACK_MIB)
@@ -89,6 +96,10 @@ class Builder:
             return re.sub(r"\{(\w+)\}", lambda match: str(values.get(match[1], match[0])), word)
 
         first, *rest = argv
+        rest = ["{source}" if word == "{sources}" else word for word in rest]
+        if launch.others and "{source}" in rest:
+            at = rest.index("{source}") + 1
+            rest[at:at] = launch.others
         # The sandbox starts a script faster itself, but takes no options such as `-m`.
         is_script = first == PYTHON and not "".join(rest).startswith("-")
         path = interpreter() if first == PYTHON else self.toolchain.tools.get(first) or fill(first)
@@ -101,19 +112,21 @@ class Builder:
             imports=launch.imports,
         )
 
-    def compile(self, main: str, files: Mapping[str, bytes], flags: Argv = ()) -> None:
+    def compile(
+        self, main: str, files: Mapping[str, bytes], flags: Argv = (), others: Argv = ()
+    ) -> None:
         """Run the build command on `files`, and put what it makes into the box."""
-        command = self.build_command(main, flags)
+        command = self.build_command(main, flags, others)
         self.make(command, files, self.language.artifacts)
 
-    def build_command(self, main: str, flags: Argv = ()) -> Command:
-        launch = Launch(main, args=(*self.options, *flags))
+    def build_command(self, main: str, flags: Argv = (), others: Argv = ()) -> Command:
+        launch = Launch(main, args=(*self.options, *flags), others=others)
         return self.command(self.language.build, launch, self.limits, folder="")
 
     def make(self, command: Command, files: Mapping[str, bytes], artifacts: Sequence[str]) -> Run:
         run = self.attempt(command, files, artifacts)
         if run.stop or run.exit_code:
-            raise self._failure(run)
+            raise self.failure(run)
         if artifacts and not run.files:
             raise CompilerFailed(msg("the compiler found nothing to build in this file"))
         self.jail.add_files(run.files, executable=True)
@@ -160,7 +173,7 @@ class Builder:
         command = self.command(language.run, Launch(language.source_name), self.limits)
         return self.jail.run(command, self.limits, b"21\n").stdout.strip() == b"42"
 
-    def _failure(self, run: Run) -> CompilerFailed:
+    def failure(self, run: Run) -> CompilerFailed:
         said, limits = (run.stdout + run.stderr).decode(errors="replace"), self.limits
         swelled = re.search(r"^\S*:? ?(out of memory|virtual memory exhausted)", said, re.MULTILINE)
         if run.stop is Stop.MEMORY or swelled:

@@ -55,8 +55,9 @@ def _build_or_blame(reading: Reading, isolation: Isolation, prepared: Path | Non
 
 def _build(reading: Reading, isolation: Isolation, prepared: Path | None) -> Program:
     with contextlib.ExitStack() as on_failure:
-        builder = Builder(reading.code.language, isolation, [prepared] if prepared else [])
-        on_failure.enter_context(builder)
+        shown = [*filter(None, [prepared]), *reading.driver.tools(reading.code)]
+        builder = on_failure.enter_context(Builder(reading.code.language, isolation, shown))
+        builder.allow_for(len(reading.code.sources))
         launch = reading.driver.build(builder, reading.code, reading.entry, prepared)
         on_failure.pop_all()
     return Program(builder, launch, reading)

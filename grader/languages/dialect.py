@@ -5,7 +5,7 @@ The base classes serve a course's own language, of which nothing is known but it
 
 import difflib
 import importlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 
 from grader.languages.builder import Builder, CompileError, Launch
 from grader.languages.model import Language
+from grader.languages.paths import harmless, is_header, is_test
 from grader.locale import msg
 from grader.sandbox import Isolation
 from grader.source import Source, Submission
@@ -46,17 +47,64 @@ class Code:
         grammar = self.dialect.grammar
         return read_outline(self.text, grammar) if grammar else Outline()
 
+    @property
+    def file(self) -> Source:
+        return self.submission.main
+
+    @property
+    def is_provided(self) -> bool:
+        """Whether the main file is the instructor's."""
+        return any(file.name == self.file.name for file in self.submission.provided)
+
+    @cached_property
+    def sources(self) -> list["Code"]:
+        """Each source file as if it were the main one, this one first.
+
+        An author's helpers are left out: they are only laid beside the program.
+        """
+        submission = self.submission
+        others = (*submission.helpers * submission.is_project, *submission.provided)
+        return [self] + [
+            self._starting_at(file)
+            for file in others
+            if file.name != self.file.name and self.language.is_source(file.name)
+        ]
+
+    def _starting_at(self, main: Source) -> "Code":
+        submission = self.submission
+        own = (*[submission.main] * (not self.is_provided), *submission.helpers)
+        helpers = tuple(file for file in own if file is not main)
+        return Code(replace(submission, main=main, helpers=helpers, is_project=True), self.language)
+
     def files(self, text: str | None = None, name: str = "") -> dict[str, bytes]:
         """For the jail. `text` and `name` replace those of the main file."""
         others = (*self.submission.helpers, *self.submission.provided)
-        files = {other.name: other.data for other in others}
+        texts = {each.file.name: each.text.encode() for each in self.sources[1:]}
+        files = {
+            self.jail_name(file.name): texts.get(file.name) or file.data
+            for file in others
+            if file is not self.file
+        }
         return files | {name or self.main_name: (text or self.text).encode()}
+
+    def jail_name(self, path: str) -> str:
+        """A file keeps its path, unless that could mislead a compiler."""
+        language = self.language
+        if path.partition("/")[0] in language.artifacts:
+            path = f"x{path}"
+        is_compiled = language.artifacts and language.is_source(path) and not is_header(path)
+        return harmless(path) if is_compiled else path
+
+    def name_of(self, source: "Code") -> str:
+        """What one of `sources` is called in the jail."""
+        return self.main_name if source is self else self.jail_name(source.file.name)
 
     @property
     def main_name(self) -> str:
         """Of the main file in the jail."""
-        submission = self.submission
-        return submission.main.name if submission.is_project else self.language.source_name
+        if not self.submission.is_project:
+            return self.language.source_name
+        return harmless(self.jail_name(self.file.name))
 
 
 class Driver:
@@ -72,12 +120,17 @@ class Driver:
         """A folder, made once for all submissions, that this build will read."""
         return None
 
+    def tools(self, code: Code) -> Sequence[Path]:
+        """Programs that this build runs, beside the language's own."""
+        return ()
+
     def build(
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
         name, files = code.main_name, code.files()
         if code.language.build:
-            builder.compile(name, files)
+            others = (code.name_of(each) for each in code.sources[1:] if not is_test(each.file.name))
+            builder.compile(name, files, others=tuple(others) * ("{sources}" in code.language.build))
         builder.jail.add_files(files)
         return Launch(name)
 
@@ -152,13 +205,17 @@ class FunctionDriver(Driver):
             entries.append((guess, Likelihood.UNLIKELY))
         return entries or [(None, Likelihood.LIKELY)]
 
+    def linked(self, code: Code) -> Sequence[Code]:
+        """The files whose functions the driver can call, the main one first."""
+        return [code]
+
     def located(self, entry: Function | None, code: Code) -> list[Function | None]:
         """Where each of the signature's functions is, or None. Not for a class."""
 
         def locate(wanted: Declaration) -> Function | None:
             if entry and fold(entry.name) == fold(wanted.name):
                 return entry
-            found = self.task.candidates(code.outline, wanted)
+            found = [f for file in self.linked(code) for f in self.task.candidates(file.outline, wanted)]
             beside = [each for each in found if entry and each.owners == entry.owners]
             return next(iter(beside or found), None) or self.task.guess(code.outline, wanted)
 
@@ -171,9 +228,10 @@ class FunctionDriver(Driver):
         """
         outline, owners = code.outline, (owner,) if owner else ()
         for name in names or (wanted.name,):
-            for found in self.task.candidates(outline, replace(wanted, name=name)):
-                if found.owners[-1:] == owners:
-                    return found
+            for file in self.linked(code):
+                for found in self.task.candidates(file.outline, replace(wanted, name=name)):
+                    if found.owners[-1:] == owners:
+                        return found
         if outline.has_errors:  # the compiler will say what is wrong
             return Function(names[0] if names else self.spell_name(wanted), owners)
         raise CompileError(
@@ -224,6 +282,9 @@ class Dialect:
     needs_main: bool = False
     program: type[ProgramDriver] = ProgramDriver
     function: type[FunctionDriver] | None = None
+    # The captures that name what a file defines for the others. Without any, files import each
+    # other by their own names.
+    exports: tuple[str, ...] = ()
 
     # Regular expressions for what the compiler and the runtime print.
     compile_hints: tuple[tuple[str, str], ...] = ()  # each with what to say when it is found
@@ -235,6 +296,10 @@ class Dialect:
 
     def text(self, source: Source) -> str:
         return source.text
+
+    def declared_main(self, files: Mapping[str, Source]) -> Sequence[str]:
+        """The paths that a project's manifest gives for its entry point."""
+        return ()
 
     def drivers(self, signature: Signature | None) -> list[Driver]:
         """One for each task that the problem offers and this language can do."""

@@ -4,8 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
+from grader import notebook
 from grader.languages.dialect import Code
+from grader.languages.places import Places
 from grader.locale import Message, joined, msg
 from grader.syntax import blanked
 
@@ -51,36 +54,52 @@ class Messages:
         at = 0 if dialect.innermost_first else -1
         known = re.fullmatch(dialect.known_exceptions, names[at])
         name = names[at] if known else msg("an exception")
-        numbers = re.findall(rf'{self._jail_file}(?:", line |:)(\d{{1,7}})', said)
         words = msg("raised {name}", name=name)
-        if numbers and 0 < (line := int(numbers[at])) <= self.code.text.count("\n") + 1:
-            words = msg("raised {name} at line {line}", name=name, line=line)
+        places = list(self._places.lines(said))
+        # The student can mend only their own files.
+        if places := [each for each in places if not each[0].is_provided] or places:
+            words = self._raised(name, *places[at]) or words
         hint = _first_hint(dialect.exception_hints, said)
         return msg("{event}; {hint}", event=words, hint=hint) if hint else words
 
-    def blames_source(self, said: str) -> bool:
-        return bool(re.search(rf'{self._jail_file}(?:", line |:)\d', said))
+    def _raised(self, name: str, file: Code, line: int) -> str | None:
+        if not 0 < line <= file.text.count("\n") + 1:
+            return None
+        path = file.file.name
+        if notebook.is_notebook(path):
+            cell, line = notebook.place(file.text, line)
+            return msg("raised {name} in cell {cell}, line {line}", name=name, cell=cell, line=line)
+        if file.submission.is_project:
+            return msg("raised {name} at line {line} of {file}", name=name, line=line, file=path)
+        return msg("raised {name} at line {line}", name=name, line=line)
 
-    @property
-    def _jail_file(self) -> str:
-        return re.escape(self.code.language.source_name.partition(".")[0]) + r"\.[\w+]{1,12}"
+    def blames_source(self, said: str) -> bool:
+        return any(self._places.lines(said))
+
+    @cached_property
+    def _places(self) -> Places:
+        return Places(self.code)
 
     def _tidy(self, said: str) -> str:
         if self.code.dialect.foreign_frame:
             said = re.sub(self.code.dialect.foreign_frame, "", said, flags=re.MULTILINE)
-        path = rf"""(?<![^\s"'(`])(?:[^\s"'(`]{{0,300}}[/\\])?{self._jail_file}"""
-        return re.sub(path, lambda _: self.code.submission.main.name, said)
+        return self._places.with_own_paths(said)
 
     def _hint(self, said: str) -> str | None:
-        dialect, outline = self.code.dialect, self.code.outline
+        file = next((file for file, _ in self._places.lines(said)), self.code)
+        dialect, outline = file.dialect, file.outline
         if dialect.grammar is None or not outline.readable:
             return None
-        code = blanked(self.code.text, outline["text"])
+        code = blanked(file.text, outline["text"])
         for match in re.finditer(r"[^\w\x00-\x7f]", code):
             if (plain := _plain_form(match[0])).isascii():
-                return _about_character(match[0], plain, code.count("\n", 0, match.start()) + 1)
+                why = _about_character(match[0], plain, code.count("\n", 0, match.start()) + 1)
+                is_lone = not file.submission.is_project
+                return why if is_lone else msg("{file}: {why}", file=file.file.name, why=why)
         hint = _first_hint(dialect.compile_hints, shorten_lines(said))
         if not hint and dialect.needs_main and _NO_MAIN.search(said) and "main" not in code:
+            if self.code.submission.is_project:
+                return msg("no file has a main function")
             return msg("this file has no main function")
         return hint
 

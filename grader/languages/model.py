@@ -1,10 +1,12 @@
 """A language as data, and the set of them that a course accepts."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.errors import InputError, suggest
+from grader.languages.paths import MANIFESTS, base_name, is_header, is_test, main_rank, suffix
 from grader.locale import msg
 from grader.source import Source
 
@@ -14,6 +16,8 @@ PYTHON = "{python}"  # as the first word of `run`: the grader's own interpreter
 BUILT_IN = ("python", "c", "cpp", "java", "javascript", "rust", "go")  # each is a folder here
 
 Argv = tuple[str, ...]
+
+_ONLY_CPP = re.compile(r"(?m)^[ \t]*+(?:template *<|class +\w|(?:using +)?namespace )|\bstd::")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +54,12 @@ class Language:
         """What a submission is called in the jail, so that its own name can do no harm."""
         return f"submission{self.extensions[0]}"
 
+    def is_source(self, path: str) -> bool:
+        """Whether a build in this language reads the file as code. C++ takes C's files too."""
+        if self.dialect in ("c", "cpp") and (is_header(path) or suffix(path) == ".c"):
+            return True
+        return suffix(path.strip()) in self.extensions
+
 
 @dataclass(frozen=True)
 class Languages:
@@ -64,9 +74,34 @@ class Languages:
         return next((lang for lang in self.entries[::-1] if extension in lang.extensions), None)
 
     def of_source(self, source: Source) -> Language:
-        """Of a project, the language of most of its files."""
-        found = [language for file in source.files if (language := self.find(file.name))]
-        return max(found, key=found.count) if found else self.of(source.files[0].name)
+        return self.of_files(source.files)
+
+    def of_files(self, files: Sequence[Source]) -> Language:
+        """Beside a program there may be scripts that test it or plot its results."""
+        found: dict[Language, list[Source]] = {}
+        for file in files:
+            if language := self.find(file.name) or self._of_header(file):
+                found.setdefault(language, []).append(file)
+        if len(found) < 2:
+            return next(iter(found), None) or self.of(files[0].name)
+        c, cpp = self.find("_.c"), self.find("_.cpp")
+        if c in found and cpp in found and not all(is_test(file.name) for file in found[cpp]):
+            found[cpp] += found.pop(c)
+        declared = {id for file in files for id in MANIFESTS.get(base_name(file.name), ())}
+
+        def weight(language: Language) -> tuple[int, ...]:
+            own = [file for file in found[language] if not is_test(file.name)]
+            usual = max((main_rank(file.name) for file in own), default=0)
+            size = sum(len(file.data) for file in own)
+            return bool(own), language.dialect in declared, usual, len(own), size
+
+        return max(found, key=weight)
+
+    def _of_header(self, file: Source) -> Language | None:
+        if not is_header(file.name):
+            return None
+        is_c = suffix(file.name) == ".h" and not _ONLY_CPP.search(file.text)
+        return self.find("_.c" if is_c else "_.cpp")
 
     def of(self, file_name: str) -> Language:
         if language := self.find(file_name):

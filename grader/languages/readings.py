@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from grader.errors import InputError, JudgeError
 from grader.languages.dialect import MAX_ENTRY_POINTS, Code, Driver, why_not_offered
+from grader.languages.entries import entry_files
 from grader.languages.model import Language
 from grader.locale import msg
 from grader.result import Style
@@ -41,10 +42,15 @@ def find_readings(
             raise InputError(msg("{file}: this problem has no function to write", file=file))
         why = why_not_offered(language, signature)
         raise InputError(msg("{file}: {why}", file=file, why=why))
+    starts = (
+        entry_files(code, drivers)
+        if submission.is_project
+        else [(code, *each) for each in _plausible(code, drivers)]
+    )
     readings = [
-        Reading(code, driver, entry, min(of_task, of_entry))
-        for driver, of_task in _plausible(code, drivers)
-        for entry, of_entry in driver.entry_points(code)[:MAX_ENTRY_POINTS]
+        Reading(start, driver, entry, min(of_task, of_entry))
+        for start, driver, of_task in starts
+        for entry, of_entry in driver.entry_points(start)[:MAX_ENTRY_POINTS]
     ]
     return sorted(readings, key=lambda reading: -reading.likelihood)
 
@@ -53,9 +59,13 @@ def detect_style(source: Source, language: Language, signature: Signature | None
     """The likeliest style. Judging may find that another one does better on the samples."""
     if signature and not signature.layout:
         return Style.FUNCTION
-    code = Code(Submission(source), language)
+    main, *helpers = sorted(source.files, key=lambda file: not language.is_source(file.name))
+    code = Code(Submission(main, tuple(helpers), is_project=source.is_project), language)
+    drivers = code.dialect.drivers(signature)
     try:
-        return _plausible(code, code.dialect.drivers(signature))[0][0].task.style
+        if source.is_project and len(drivers) > 1:
+            return entry_files(code, drivers, settled=False)[0][1].task.style
+        return _plausible(code, drivers)[0][0].task.style
     except JudgeError:  # judging reports it
         return Style.PROGRAM
 

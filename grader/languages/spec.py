@@ -15,7 +15,7 @@ from grader.problem.spec import Versioned
 from grader.yamlfile import Document, Model
 
 _PLACEHOLDERS = (
-    "python", "source", "main", "box", "scratch", "home",
+    "python", "source", "sources", "main", "box", "scratch", "home",
     "memory_mib", "heap_mib", "stack_mib", "stack_kib",
 )  # fmt: skip
 

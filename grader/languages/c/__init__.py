@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.languages.builder import Builder, CompileError, Launch
 from grader.languages.c.function import CFunction
-from grader.languages.c.native import FOREIGN_FRAME, WINDOWS_HINT, compile_native
+from grader.languages.c.native import FOREIGN_FRAME, WINDOWS_HINT, NativeProgram, compile_linked
 from grader.languages.dialect import Code, Dialect, ProgramDriver, grammar_of
 from grader.locale import msg
 from grader.syntax import Function, Outline
@@ -26,22 +26,19 @@ class _Task(StdioTask):
         return max(super().likelihood(outline), least)
 
 
-class _Program(ProgramDriver):
+class _Program(NativeProgram):
     def __init__(self, task: StdioTask) -> None:
         super().__init__(_Task(task.signature, task.needs_main))
 
-    def build(
-        self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
-    ) -> Launch:
-        name, files = code.language.source_name, code.files()
+    def compile(self, builder: Builder, code: Code, prepared: Path | None) -> None:
+        name, files = code.main_name, code.files()
         if "void" in code.text and (mains := code.outline["void_main"]):
             data, start = files[name], mains[0].start
             renamed = data[:start] + data[start:].replace(b"main", b"Main", 1) + _CALL_VOID_MAIN
             with contextlib.suppress(CompileError):  # errors are shown for the text as written
-                compile_native(builder, name, files | {name: renamed})
-                return Launch(name)
-        compile_native(builder, name, files)
-        return Launch(name)
+                compile_linked(builder, code, name, files | {name: renamed})
+                return
+        compile_linked(builder, code, name, files)
 
 
 DIALECT = Dialect(
@@ -50,6 +47,7 @@ DIALECT = Dialect(
     needs_main=True,
     program=_Program,
     function=CFunction,
+    exports=("function", "variable"),
     compile_hints=(WINDOWS_HINT, _UTHASH_HINT),
     foreign_frame=FOREIGN_FRAME,
 )

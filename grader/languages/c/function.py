@@ -11,6 +11,7 @@ from grader.languages.c.native import (
     NativeFunction,
     dispatch,
     has_typedef,
+    headers_of,
     literal,
     own_struct,
 )
@@ -170,9 +171,10 @@ class CFunction(NativeFunction):
 
 
 def _node_functions(code: Code, kind: Kind) -> str:
-    outline = code.outline
-    places = [mark for mark in (*outline["class"], *outline["alias"]) if mark.name == kind]
-    members = {name for place in places for name in outline.names("use", place)}
+    members = set()
+    for outline in (each.outline for each in (code, *headers_of(code))):
+        places = [mark for mark in (*outline["class"], *outline["alias"]) if mark.name == kind]
+        members |= {name for place in places for name in outline.names("use", place)}
     value = next((name for name in _VALUE_MEMBERS if name in members), "val")
     return calls.node_functions(kind, own_struct(code, kind) or f"struct {kind}", value)
 

@@ -2,13 +2,17 @@
 
 import contextlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
 from grader.languages.builder import Builder, CompileError, CompilerFailed, CompilerStopped, Launch
-from grader.languages.dialect import Code, FunctionDriver, bundled_file
+from grader.languages.c import project
+from grader.languages.c.make import find_make, find_makefile, run_make
+from grader.languages.dialect import Code, FunctionDriver, ProgramDriver, bundled_file
+from grader.languages.links import Links
+from grader.languages.paths import is_header, is_test
 from grader.languages.model import Argv
 from grader.locale import msg
 from grader.syntax import Function
@@ -50,15 +54,15 @@ _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 
 
 def compile_native(
-    builder: Builder, main: str, files: Mapping[str, bytes], flags: Argv = ()
+    builder: Builder, main: str, files: Mapping[str, bytes], flags: Argv = (), others: Argv = ()
 ) -> None:
     """Huge global arrays are for the memory limit to judge, not for the linker."""
     try:
-        builder.compile(main, files, flags)
+        builder.compile(main, files, flags, others)
     except CompilerFailed as error:
         if not re.search(_OVER_2_GIB, str(error)):
             raise
-        command = builder.build_command(main, (*flags, "-mcmodel=medium", "-fuse-ld=bfd"))
+        command = builder.build_command(main, (*flags, "-mcmodel=medium", "-fuse-ld=bfd"), others)
         # The static C library cannot reach data that far away, so link dynamically.
         argv = tuple(word for word in command.argv if word != "-static" and "-archive" not in word)
         try:
@@ -67,6 +71,39 @@ def compile_native(
             raise CompileError(
                 msg("the global arrays take over 2 GiB; make them smaller")
             ) from None
+
+
+def compile_linked(
+    builder: Builder, code: Code, main: str, files: Mapping[str, bytes], flags: Argv = ()
+) -> None:
+    """`main` is the submission's main file or includes it, and is linked with the others."""
+    if not (code.submission.is_project or code.submission.provided):
+        compile_native(builder, main, files, flags)
+        return
+    files = project.with_found_headers(code, project.without_other_mains(code, files))
+
+    def compile(chosen: Sequence[Code]) -> None:
+        names = [main, *project.units(code, chosen)]
+        (first, *others), built = project.with_c_apart(builder, code, names, files)
+        compile_native(builder, first, built, (*flags, *project.include_options(code)), (*others,))
+
+    Links(code).build(compile)
+
+
+class NativeProgram(ProgramDriver):
+    def tools(self, code: Code) -> Sequence[Path]:
+        return [find_make()] if find_makefile(code) else []
+
+    def build(
+        self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
+    ) -> Launch:
+        makefile = find_makefile(code)
+        if not (makefile and run_make(builder, code, makefile)):
+            self.compile(builder, code, prepared)
+        return Launch(code.main_name)
+
+    def compile(self, builder: Builder, code: Code, prepared: Path | None) -> None:
+        raise NotImplementedError
 
 
 class NativeFunction(FunctionDriver):
@@ -95,8 +132,8 @@ class NativeFunction(FunctionDriver):
     def build(
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
-        name, unit = code.language.source_name, f"grader_call{code.language.extensions[0]}"
-        calls = self.calls(code, self.required(entry, code))
+        name, unit = project.outermost(code), f"grader_call{code.language.extensions[0]}"
+        calls = self._declarations(code, entry) + self.calls(code, self.required(entry, code))
         headers = {"grader_wire.h": "c/wire.h", **self.headers}
         files = self.sources(code) | {file: bundled_file(path) for file, path in headers.items()}
         library = ("-include", f"{prepared}/{LIBRARY}" if prepared else LIBRARY)
@@ -105,7 +142,7 @@ class NativeFunction(FunctionDriver):
 
         def compile(opening: str, flags: Argv) -> None:
             text = f'#include "{self.first_header}"\n{opening}{before}#include "{name}"\n{calls}'
-            compile_native(builder, unit, files | {unit: text.encode()}, flags)
+            compile_linked(builder, code, unit, files | {unit: text.encode()}, flags)
 
         try:
             compile(self.with_library, library)
@@ -123,12 +160,25 @@ class NativeFunction(FunctionDriver):
             # Without the calls, a missing brace is reported at the student's own last line.
             # The file stays as it is, since the compiler quotes its lines by number.
             opening = {_OPENING: f"{self.with_library}{self.supplied(code)}".encode()}
-            command = builder.build_command(name, (*library, "-include", _OPENING, "-fsyntax-only"))
-            builder.make(command, files | opening, ())
+            flags = (*library, "-include", _OPENING, *project.include_options(code), "-fsyntax-only")
+            files = project.with_found_headers(code, files) | opening
+            builder.make(builder.build_command(name, flags), files, ())
             if first is None:
                 raise
             raise self._cannot_call(str(error), first[2]) from None
         return Launch(name)
+
+    def linked(self, code: Code) -> Sequence[Code]:
+        return [code, *(each for each in code.sources[1:] if not is_test(each.file.name))]
+
+    def _declarations(self, code: Code, entry: Function | None) -> str:
+        """Of the wanted functions that other files define."""
+        lines = []
+        for found in self.located(entry, code) if code.sources[1:] else ():
+            file = next((c for c in self.linked(code) if found in c.outline.functions), code)
+            if found and file is not code and not found.owners and not is_header(file.file.name):
+                lines.append(file.text.encode()[found.place.start :].partition(b"{")[0].decode())
+        return "".join(f"{line};\n" for line in lines)
 
     def _cannot_call(self, said: str, why: str) -> CompileError:
         at = _CALL_FILE.search(said)
@@ -173,6 +223,7 @@ def own_struct(code: Code, kind: Kind) -> str | None:
     if kind in outline.names("class"):
         return f"struct {kind}"
     unparsed = [helper.text for helper in code.submission.helpers if helper.name in code.text]
+    unparsed += (each.text for each in headers_of(code))
     if outline.has_errors or not outline.readable:
         unparsed.append(code.text)
     text = re.sub(COMMENT, " ", "\n".join(unparsed))
@@ -182,9 +233,16 @@ def own_struct(code: Code, kind: Kind) -> str | None:
     return str(kind) if is_alias and not has_typedef(code, kind) else None
 
 
+def headers_of(code: Code) -> list[Code]:
+    """The files of the submission that the main one includes, directly or not."""
+    links = Links(code)
+    return links.reached(code, links.included)[1:]
+
+
 def has_typedef(code: Code, kind: Kind) -> bool:
     """As in `typedef struct TreeNode TreeNode;`, which defines no struct."""
-    return bool(re.search(rf"typedef\s+struct\s+{kind}\b[\s\w*,]{{1,200}};", code.text))
+    pattern = rf"typedef\s+struct\s+{kind}\b[\s\w*,]{{1,200}};"
+    return any(re.search(pattern, each.text) for each in (code, *headers_of(code)))
 
 
 def literal(value: Any, kind: Kind) -> str:

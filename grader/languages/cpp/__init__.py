@@ -5,10 +5,12 @@ import re
 from pathlib import Path
 
 from grader.languages.builder import Builder, CompileError, Launch
-from grader.languages.c.native import FOREIGN_FRAME, LIBRARY, WINDOWS_HINT, compile_native
+from grader.languages.c.native import FOREIGN_FRAME, LIBRARY, WINDOWS_HINT, NativeProgram, compile_linked
 from grader.languages.cpp.function import CppFunction
 from grader.languages.cpp.headers import headers_to_precompile, precompiled
 from grader.languages.dialect import Code, Dialect, ProgramDriver, grammar_of
+from grader.languages.c.make import find_makefile
+from grader.languages.paths import is_header
 from grader.sandbox import Isolation
 from grader.syntax import Function
 
@@ -20,26 +22,26 @@ _OLDER_STANDARDS = {
 }
 
 
-class _Program(ProgramDriver):
+class _Program(NativeProgram):
     def prepare(self, code: Code, isolation: Isolation) -> Path | None:
-        headers = headers_to_precompile(code.text)
+        units = (each for each in code.sources if not is_header(each.file.name))
+        # One command builds them all, so each must start with the same headers.
+        wanted = {headers_to_precompile(each.text) for each in units}
+        headers = wanted.pop() if len(wanted) == 1 and not find_makefile(code) else ()
         return precompiled(headers, code.language, isolation) if headers else None
 
-    def build(
-        self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
-    ) -> Launch:
-        name, files = code.language.source_name, code.files()
+    def compile(self, builder: Builder, code: Code, prepared: Path | None) -> None:
+        name, files = code.main_name, code.files()
         library = ("-include", f"{prepared}/{LIBRARY}") if prepared else ()
         try:
-            compile_native(builder, name, files, library)
+            compile_linked(builder, code, name, files, library)
         except CompileError as error:
             for sign, standard in _OLDER_STANDARDS.items():
                 if re.search(sign, str(error)):
                     with contextlib.suppress(CompileError):
-                        compile_native(builder, name, files, (standard,))
-                        return Launch(name)
+                        compile_linked(builder, code, name, files, (standard,))
+                        return
             raise
-        return Launch(name)
 
 
 DIALECT = Dialect(
@@ -48,6 +50,7 @@ DIALECT = Dialect(
     needs_main=True,
     program=_Program,
     function=CppFunction,
+    exports=("function", "variable"),
     compile_hints=(WINDOWS_HINT,),
     exception=r"terminate called after throwing an instance of '([^'\n]*)'",
     known_exceptions=(

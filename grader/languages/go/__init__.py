@@ -24,6 +24,9 @@ from grader.languages.go.completion import (
     supplied_files,
 )
 from grader.languages.go.spelling import ANY, spell_default, spell_results, spell_type
+from grader.languages.go.project import in_gopath, in_package, without_main
+from grader.languages.links import NO_PACKAGES, Links, names_in
+from grader.languages.paths import folder_of
 from grader.languages.model import Language
 from grader.languages.prepared import prepared_folder
 from grader.languages.reflection import describe, first_misfit
@@ -42,7 +45,7 @@ _USUAL_PACKAGES = (
 )  # fmt: skip
 _INSTALLED_LIBRARY = {"GODEBUG": "installgoroot=all"}
 _MAIN = """package main
-import graderDriver "grader"
+import graderDriver "grader.test/grader"
 func main() {{ graderDriver.Serve({is_class},
 {functions}) }}
 """
@@ -66,8 +69,17 @@ class _Program(_Go, ProgramDriver):
     def build(
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
-        name = builder.language.source_name
-        run = _compile(builder, {name: code.text.encode()}, prepared)
+        name = code.main_name
+
+        def compile(chosen: Sequence[Code]) -> Run:
+            texts = {
+                code.name_of(each): without_main(each.text, each, at) if at else each.text
+                for at, each in enumerate(chosen)
+                if in_package(each, code)
+            }
+            return _compile(builder, code, texts, {}, prepared)
+
+        run = Links(code).build(compile)
         if any(data.startswith(b"!<arch>") for data in run.files.values()):  # a library
             raise CompileError(msg("a Go program starts with `package main`"))
         return Launch(name)
@@ -88,27 +100,36 @@ class _Function(_Go, FunctionDriver):
     def build(
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
-        name, outline, signature = code.language.source_name, code.outline, self.signature
+        name, signature = code.main_name, self.signature
+        classes = names_in(self.linked(code), "class")
         functions = "".join(
-            f'graderDriver.Declare({_reference(found, outline)}, "{describe(wanted)}"),\n'
+            f'graderDriver.Declare({_reference(found, classes)}, "{describe(wanted)}"),\n'
             for found, wanted in zip(self._targets(entry, code), signature.functions, strict=True)
         )
         main = _MAIN.format(is_class=str(signature.is_class).lower(), functions=functions)
-        files = supplied_files(outline, builder.toolchain.version, main)
-        counting: set[int] = set()
-        while True:
-            files[name] = completed(code, counting).encode()
-            try:
-                _compile(builder, files, prepared, MAIN_FILE)
-                break
-            except CompileError as error:
-                lines = set(map(int, re.findall(RANGE_OVER_INTEGER, str(error))))
-                if lines <= counting:
-                    raise
-                counting |= lines
+
+        def compile(chosen: Sequence[Code]) -> Run:
+            package = [each for each in chosen if in_package(each, code)]
+            supplied, packages = supplied_files(package, builder.toolchain.version, main)
+            counting: set[tuple[str, str]] = set()
+            while True:
+                texts = {code.name_of(each): completed(each, package, counting) for each in package}
+                texts[folder_of(name) + MAIN_FILE] = supplied
+                try:
+                    return _compile(builder, code, texts, packages, prepared)
+                except CompileError as error:
+                    lines = set(re.findall(RANGE_OVER_INTEGER, str(error)))
+                    if lines <= counting:
+                        raise
+                    counting |= lines
+
+        Links(code).build(compile)
         if misfit := first_misfit(builder, Launch(name), signature):
             raise self.wrong_parameters(misfit)
         return Launch(name)
+
+    def linked(self, code: Code) -> Sequence[Code]:
+        return [each for each in code.sources if in_package(each, code)]
 
     def _targets(self, entry: Function | None, code: Code) -> Sequence[Function | None]:
         name = self.required(entry, code).name
@@ -155,22 +176,30 @@ def _unreserved(name: str) -> str:
     return name + "_" * bool(_KEYWORDS.fullmatch(name))
 
 
-def _reference(found: Function | None, outline: Outline) -> str:
+def _reference(found: Function | None, classes: set[str]) -> str:
     """The function as a value, and how many receivers it takes."""
-    if found and found.owners and found.owners[-1] in outline.names("class"):
+    if found and found.owners and found.owners[-1] in classes:
         return f"(*{found.owners[-1]}).{found.name}, 1"
     return f"{found.name if found else 'nil'}, 0"
 
 
 def _compile(
-    builder: Builder, files: Mapping[str, bytes], prepared: Path | None, *more: str
+    builder: Builder,
+    code: Code,
+    package: Mapping[str, str],
+    library: Mapping[str, bytes],
+    prepared: Path | None,
 ) -> Run:
-    command = builder.build_command(builder.language.source_name, more)
+    """`package` has the texts of package main, and `library` our files for GOPATH."""
+    texts = {name: text.encode() for name, text in package.items()}
+    files = in_gopath(code, texts | {n: d for n, d in code.files().items() if n not in texts})
+    main, *others = list(files)[: len(texts)]
+    command = builder.build_command(main, others=(*others,))
     if prepared:
         tool, verb, *rest = command.argv
         argv = (tool, verb, "-pkgdir", str(prepared), *rest)
         command = replace(command, argv=argv, env={**command.env, **_INSTALLED_LIBRARY})
-    return builder.make(command, files, builder.language.artifacts)
+    return builder.make(command, files | dict(library), builder.language.artifacts)
 
 
 def _install(builder: Builder) -> Mapping[str, bytes]:
@@ -196,11 +225,15 @@ DIALECT = Dialect(
     needs_main=True,
     program=_Program,
     function=_Function,
-    compile_hints=(("expected 'package'", msg("a Go program starts with `package main`")),),
+    exports=("global", "function"),
+    compile_hints=(
+        ("expected 'package'", msg("a Go program starts with `package main`")),
+        (r'cannot find package "[\w-]+\.\w', NO_PACKAGES),
+    ),
     exception=r"(panic): ",
     known_exceptions="panic",
     foreign_frame=(
-        r"^# command-line-arguments\n"
+        r"^# [\w./~-]+\n| in any of:(?:\n\t.*)*"
         r"|^.*\n\t\S*/(?:grader/driver|grader_main|reflect/value)\.go:.*\n"
     ),
 )

@@ -20,6 +20,9 @@ from grader.languages.dialect import (
 )
 from grader.languages.java import spelling
 from grader.languages.java.spelling import spell_default, spell_result, spell_type
+from grader.languages.java.project import java_files, package_of, resources, source_text
+from grader.languages.links import NO_PACKAGES, Links, names_in
+from grader.languages.paths import is_test, stem
 from grader.languages.model import Language
 from grader.languages.prepared import prepared_folder
 from grader.languages.reflection import describe, first_misfit
@@ -60,7 +63,7 @@ _LIST_ENDS = {
     "addLast": "add(", "getLast": "get(@.size()-1", "removeLast": "remove(@.size()-1",
 }  # fmt: skip
 _MISSING_LIST_END = (
-    rf"\.java:(\d+): error: .*\n.*\n.*\n +symbol: +method ({'|'.join(_LIST_ENDS)})\(.*\n"
+    rf"(?m)^(.*\.java):(\d+): error: .*\n.*\n.*\n +symbol: +method ({'|'.join(_LIST_ENDS)})\(.*\n"
     r" +location: variable ([\w$]+) of type (?:List|ArrayList|Stack|Vector)\b"
 )
 
@@ -99,14 +102,14 @@ class _Program(_Java, ProgramDriver):
     def build(
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
-        _compile(builder, _as_one_file(code), prepared)
+        _compile(builder, code, source_text(code, code), prepared)
         if entry is None:
             raise CompileError(
                 msg("no class has the method `public static void main(String[] args)`")
             )
         # Java names the class after the file when the source declares none.
-        main = _class_name(entry.owners or ("submission",), code.outline)
-        return Launch(code.language.source_name, main=main)
+        main = _class_name(entry.owners or (stem(code.main_name),), code, code)
+        return Launch(code.main_name, main=main)
 
 
 class _Function(_Java, FunctionDriver):
@@ -128,25 +131,30 @@ class _Function(_Java, FunctionDriver):
         signature, outline = self.signature, code.outline
         bare = any(not function.owners for function in self.task.same_name(outline))
         try:
-            _compile(builder, _completed(_as_one_file(code), outline, bare=bare), prepared)
+            _compile(builder, code, _completed(code, bare=bare), prepared)
         except CompileError as error:
             if isinstance(str(error), Message):  # our own words, which quote no code
                 raise
             raise type(error)(_without_additions(str(error))) from None
         targets = list(zip(self._targets(entry, code), signature.functions, strict=True))
+
+        def owner(found: Function) -> str:
+            file = next((c for c in self.linked(code) if found in c.outline.functions), code)
+            return _class_name(("Solution",) * bare + found.owners, file, code)
+
         args = tuple(
-            f"{_class_name(('Solution',) * bare + found.owners, outline)} {found.name} "
-            + describe(wanted)
-            if found
-            else "-"
+            f"{owner(found)} {found.name} {describe(wanted)}" if found else "-"
             for found, wanted in targets
         )
-        launch = Launch(code.language.source_name, main=_DRIVER, args=args)
+        launch = Launch(code.main_name, main=_DRIVER, args=args)
         # Asking the driver costs a start of the JVM, which the usual spellings do not need.
         usual = all(found is None or _has_usual_types(found, wanted) for found, wanted in targets)
         if not usual and (misfit := first_misfit(builder, launch, signature)):
             raise self.wrong_parameters(misfit)
         return launch
+
+    def linked(self, code: Code) -> Sequence[Code]:
+        return [code, *(each for each in code.sources[1:] if not is_test(each.file.name))]
 
     def _targets(self, entry: Function | None, code: Code) -> Sequence[Function | None]:
         name = self.required(entry, code).name
@@ -195,23 +203,33 @@ def _has_usual_types(found: Function, wanted: Declaration) -> bool:
     return bool(re.fullmatch(rf"\({patterns}\)", found.parameters))
 
 
-def _compile(builder: Builder, text: str, prepared: Path | None) -> None:
-    """Where an older compiler misses a method such as `removeLast`, spell it out."""
-    name = builder.language.source_name
+def _compile(builder: Builder, code: Code, main_text: str, prepared: Path | None) -> None:
     flags: tuple[str, ...] = ()
     if prepared and (prepared / _ARCHIVE).exists():
         flags = (f"-J-XX:SharedArchiveFile={prepared / _ARCHIVE}", "-J-Xlog:disable")
+    builder.jail.add_files(resources(code))
+    Links(code).build(lambda chosen: _javac(builder, java_files(code, chosen, main_text), flags))
+
+
+def _javac(builder: Builder, texts: Mapping[str, str], flags: tuple[str, ...]) -> None:
+    """Where an older compiler misses a method such as `removeLast`, spell it out."""
+    main, *others = texts
+
+    def compile(texts: Mapping[str, str]) -> None:
+        builder.compile(main, {n: text.encode() for n, text in texts.items()}, flags, (*others,))
+
     try:
-        builder.compile(name, {name: text.encode()}, flags)
+        compile(texts)
     except CompileError as error:
-        lines = text.split("\n")
-        for number, method, variable in re.findall(_MISSING_LIST_END, str(error)):
-            at, older = int(number) - 1, _LIST_ENDS[method].replace("@", r"\1")
+        files = {name: text.split("\n") for name, text in texts.items()}
+        for name, number, method, variable in re.findall(_MISSING_LIST_END, str(error)):
+            lines, at = files.get(name, []), int(number) - 1
+            older = _LIST_ENDS[method].replace("@", r"\1")
             call = rf"(?<![\w$.])((?:this\.)?{re.escape(variable)})\.{method}\("
             lines[at : at + 1] = [re.sub(call, rf"\1.{older}", s) for s in lines[at : at + 1]]
-        if (rewritten := "\n".join(lines)) == text:
+        if (rewritten := {name: "\n".join(lines) for name, lines in files.items()}) == texts:
             raise
-        builder.compile(name, {name: rewritten.encode()}, flags)
+        compile(rewritten)
 
 
 def _warm(builder: Builder) -> Mapping[str, bytes]:
@@ -231,19 +249,13 @@ def _compile_driver(builder: Builder, *flags: str) -> Mapping[str, bytes]:
     return run.files
 
 
-def _as_one_file(code: Code) -> str:
-    """Without `public`, which ties a class to a file's name, and without JUnit's tests."""
-    outline = code.outline
-    tests = [*outline["test_import"], *outline["test"]] if outline["test_import"] else []
-    return blanked(code.text, [*outline["public"], *tests])
-
-
-def _completed(text: str, outline: Outline, *, bare: bool) -> str:
+def _completed(code: Code, *, bare: bool) -> str:
     """With LeetCode's imports and classes, and a class around bare methods, on the same lines."""
+    text, outline = source_text(code, code), code.outline
     start = max((mark.end for mark in outline["package"]), default=0)
     end = max((mark.end for mark in outline["heading"]), default=0)
     opening, closing = (_WRAPPER, "\n}") if bare else ("", "")
-    lacking = outline.names("supplied") - outline.names("class")
+    lacking = outline.names("supplied") - names_in(code.sources, "class")
     opening = "".join(source for name, source in _SUPPLIED.items() if name in lacking) + opening
     data = blanked(text, outline["javafx"]).encode()
     package, imports, rest = (part.decode() for part in (data[:start], data[start:end], data[end:]))
@@ -260,9 +272,8 @@ def _without_additions(message: str) -> str:
     return "\n".join(lines)
 
 
-def _class_name(owners: Sequence[str], outline: Outline) -> str:
-    package = ("".join(mark.name.split()) for mark in outline["package"][:1])
-    return ".".join([*package, "$".join(owners)])
+def _class_name(owners: Sequence[str], file: Code, code: Code) -> str:
+    return ".".join(filter(None, [package_of(file, code), "$".join(owners)]))
 
 
 DIALECT = Dialect(
@@ -271,6 +282,8 @@ DIALECT = Dialect(
     needs_main=True,
     program=_Program,
     function=_Function,
+    exports=("class",),
+    compile_hints=((r"error: package (?:org|com|net|io|lombok|javafx)\b.* does not exist", NO_PACKAGES),),
     exception=r'Exception in thread "[^"\n]*" (?:java\.(?:lang|util|io)\.)?([\w.$]+)',
     known_exceptions=(
         "((Array|String)?IndexOutOfBounds|NullPointer|Arithmetic|NumberFormat|NoSuchElement"

@@ -3,7 +3,7 @@
 import json
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,9 @@ from grader.languages.javascript.leftovers import without_leftovers
 from grader.languages.model import Language
 from grader.languages.untyped import plans
 from grader.locale import msg
+from grader.languages.javascript.project import checked_files, declared_main
+from grader.languages.links import NO_PACKAGES
+from grader.source import Source
 from grader.syntax import Function, fold
 from grader.tasks import Convention
 from grader.values.conform import Leeway, part_of
@@ -77,7 +80,7 @@ class _Program(ProgramDriver):
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
         name = _check_syntax(builder, code)
-        builder.jail.add_files(code.files(without_leftovers(code.text, code.outline), name))
+        builder.jail.add_files(_files(builder, code, without_leftovers(code.text, code.outline), name))
         return Launch(name)
 
 
@@ -106,7 +109,7 @@ class _Function(FunctionDriver):
             wraps = re.search(r"\.element\b|\{\s*(element|priority)\s*[,}]", code.text)
             setting = f"const WRAPS = {json.dumps(bool(wraps))};".encode()
             files["grader_queues.cjs"] = setting + bundled_file("javascript/queues.cjs")
-        builder.jail.add_files(code.files(text, name) | files)
+        builder.jail.add_files(_files(builder, code, text, name) | files)
         return Launch("grader_driver.cjs", args=(name, "{output_mib}"))
 
     def _found(self, places: Sequence[Function | None]) -> str:
@@ -155,6 +158,8 @@ class _Function(FunctionDriver):
 
 def _check_syntax(builder: Builder, code: Code) -> str:
     """The name under which the text is valid: a script's, or a module's."""
+    if code.submission.is_project:  # its files load each other by name; `_files` checks them
+        return code.main_name
     script, module = "submission.cjs", "submission.mjs"
     if not code.outline["module"]:
         try:
@@ -165,6 +170,10 @@ def _check_syntax(builder: Builder, code: Code) -> str:
                 raise
     builder.compile(module, {module: code.text.encode()})
     return module
+
+
+def _files(builder: Builder, code: Code, text: str, name: str) -> dict[str, bytes]:
+    return checked_files(builder, code, text) if code.submission.is_project else code.files(text, name)
 
 
 def _type(type: Type) -> str:
@@ -189,7 +198,12 @@ def _default(type: Type) -> str:
     return _DEFAULTS.get(type.kind, "0")
 
 
-DIALECT = Dialect(
+class _JavaScript(Dialect):
+    def declared_main(self, files: Mapping[str, Source]) -> Sequence[str]:
+        return declared_main(files)
+
+
+DIALECT = _JavaScript(
     grammar=grammar_of("javascript"),
     comment="//",
     program=_Program,
@@ -202,6 +216,7 @@ DIALECT = Dialect(
     ),
     exception=r"^(\w*Error)\b.*\n    at ",
     known_exceptions="(Type|Range|Reference|Syntax|Assertion)?Error",
+    exception_hints=((r"^Error\b.*: Cannot find (?:module '[^./]|package )", NO_PACKAGES),),
     foreign_frame=(
         r"^    at .*(?:node:|grader_\w+\.c?js).*\n|^Node\.js v.*\n?"
         r"|^(?:node:|\S*grader_\w+\.c?js).*\n.*\n *\^+\n"

@@ -233,5 +233,6 @@ function finish(lines) {
 const queues = path.join(__dirname, "grader_queues.cjs");
 if (fs.existsSync(queues)) require(queues);
 const submission = path.join(__dirname, file);
-if (file.endsWith(".mjs")) import(require("url").pathToFileURL(submission)).then(run).then(finish);
-else run(require(submission)).then(finish);
+// A project's .js file may be either a script or a module, and `import` loads both.
+if (file.endsWith(".cjs")) run(require(submission)).then(finish);
+else import(require("url").pathToFileURL(submission)).then(run).then(finish);

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from grader.languages.builder import Builder, CompilerFailed, Launch
-from grader.languages.dialect import Code, Dialect, FunctionDriver, bundled_file, grammar_of
+from grader.languages.dialect import Code, Dialect, FunctionDriver, ProgramDriver, bundled_file, grammar_of
 from grader.languages.model import Language
 from grader.languages.rust import spelling
+from grader.languages.paths import folder_of
+from grader.languages.rust.project import compile_crate, crate_root
 from grader.languages.rust.spelling import spell_default, spell_name, spell_type
 from grader.syntax import Function, Outline, blanked
 from grader.tasks import Convention
@@ -17,9 +19,12 @@ from grader.values.types import NONE, Kind, Type
 
 _DRIVER = "grader_driver.rs"
 # It follows the student's last line, so their lines keep their numbers.
-_INCLUDE = 'include!("grader_main.rs");'
-_MAIN = b"mod grader_driver; use grader_driver::prelude::*; fn main() { grader_driver::serve() }"
-_SERVE = """pub fn serve() {{ let mut wire = Wire::open(); let w = &mut wire; {object}
+_INCLUDE, _INCLUDE_MAIN = 'include!("grader_opening.rs");', 'include!("grader_main.rs");'
+_OPENING = b"mod grader_driver; use self::grader_driver::prelude::*;"
+# The driver lies inside the function's module, to see what is private there. So the crate's root
+# may have no path to it, and calls it by its symbol.
+_MAIN = b'fn main() { extern "Rust" { fn grader_serve(); } unsafe { grader_serve() } }'
+_SERVE = """#[no_mangle] pub fn grader_serve() {{ let mut wire = Wire::open(); let w = &mut wire; {object}
 for _ in 0..w.count() {{ match w.count() {{
 {calls}
 _ => w.put("<missing>\\n"), }} }} wire.close(); }}
@@ -36,6 +41,14 @@ _SELF = re.compile(r"\(\s*(&\s*('\w+\s+)?)?(mut\s+)?self\b")
 _REFERENCE = re.compile(r"&\s*(?:'\w+\s+)?(mut\b)?")
 
 
+class _Program(ProgramDriver):
+    def build(
+        self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
+    ) -> Launch:
+        compile_crate(builder, code, code, code.files())
+        return Launch(code.main_name)
+
+
 class _Function(FunctionDriver):
     convention = Convention(null="None")
     construction = "let mut obj = {call}"
@@ -50,30 +63,40 @@ class _Function(FunctionDriver):
     def build(
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
-        name, outline, signature = code.language.source_name, code.outline, self.signature
+        name, outline, signature = code.main_name, code.outline, self.signature
         targets = self._targets(entry, code)
         calls = [
             self._call(at, found, outline) if found else "" for at, found in enumerate(targets)
         ]
-        head = bundled_file("rust/driver.rs").decode() + "".join(_own_nodes(outline, targets))
+        head = bundled_file("rust/driver.rs").decode() + "".join(_own_nodes(code, targets))
         owner = targets[0].owners if targets[0] and signature.is_class else None
         held = f"let mut object: Option<{_path(*owner)}> = None;" if owner else ""
         driver = head + _SERVE.format(object=held, calls="\n".join(calls))
-        text = blanked(code.text, outline["main"], start_with=b"m4in")
-        ours = {"grader_main.rs": _MAIN, _DRIVER: driver.encode()}
+        root, folder = crate_root(code), folder_of(name)
+        texts = {name: code.text}
+        texts[code.name_of(root)] = blanked(root.text, root.outline["main"], start_with=b"m4in")
+        texts[code.name_of(root)] += f"\n{_INCLUDE_MAIN}"
+        texts[name] += f"\n{_INCLUDE}\n"
+        ours = {
+            **{path: text.encode() for path, text in texts.items()},
+            f"{folder_of(code.name_of(root))}grader_main.rs": _MAIN,
+            f"{folder}grader_opening.rs": _OPENING,
+            folder + _DRIVER: driver.encode(),
+        }
         try:
-            builder.compile(name, code.files(f"{text}\n{_INCLUDE}\n") | ours)
+            compile_crate(builder, code, root, code.files() | ours, editions=())
         except CompilerFailed as error:
-            if _INCLUDE in str(error) and outline.has_errors:
+            if 'include!("grader_' in str(error) and (outline.has_errors or root.outline.has_errors):
                 # Without our line, an unclosed brace is reported at the student's own last line.
-                builder.compile(name, code.files())
+                compile_crate(builder, code, root, code.files())
             errors = re.split(r"^(?=error)", str(error), flags=re.MULTILINE)
-            places = [(*re.findall(r"--> (\S+):(\d+):", each), ("", "0"))[0] for each in errors]
-            if own := [each for each, at in zip(errors, places, strict=True) if at[0] == name]:
+            places = [(*re.findall(r"--> (.+):(\d+):\d", each), ("", "0"))[0] for each in errors]
+            names = set(map(code.name_of, code.sources))
+            if own := [each for each, at in zip(errors, places, strict=True) if at[0] in names]:
                 raise CompilerFailed("".join(own).replace("grader_driver::prelude::", "")) from None
             first_call = head.count("\n") + 3
             for file, line in places:
-                if file == _DRIVER and 0 <= int(line) - first_call < len(calls):
+                if file == folder + _DRIVER and 0 <= int(line) - first_call < len(calls):
                     raise self.wrong_parameters(
                         signature.functions[int(line) - first_call]
                     ) from None
@@ -176,15 +199,24 @@ def _parameter_types(function: Declaration) -> list[str]:
 
 
 def _path(*names: str) -> str:
-    return "::".join(["crate", *names])
+    return "::".join(["super", *names])
 
 
-def _own_nodes(outline: Outline, targets: Sequence[Function | None]) -> Iterator[str]:
+def _own_nodes(code: Code, targets: Sequence[Function | None]) -> Iterator[str]:
     """Lines that teach the driver the student's own TreeNode or ListNode, by any name."""
     named = {"TreeNode", "ListNode"}
     for found in filter(None, targets):
         named.update(re.findall(r"Option<[\w<]*<(\w+)>", found.parameters))
-    for struct in outline["struct"]:
+    # One from another file is known here by the name under which it is imported.
+    others = named & code.outline.names("use") - code.outline.names("struct")
+    structs = [(code.outline, struct) for struct in code.outline["struct"]]
+    structs += {
+        struct.name: (each.outline, struct)
+        for each in code.sources[1:]
+        for struct in each.outline["struct"]
+        if struct.name in others
+    }.values()
+    for outline, struct in structs:
         values, links = (outline.inside(kind, struct) for kind in ("value_field", "link_field"))
         top_level = not any(
             outer.holds(struct) for outer in (*outline["function"], *outline["namespace"])
@@ -199,6 +231,7 @@ DIALECT = Dialect(
     grammar=grammar_of("rust"),
     comment="//",
     needs_main=True,
+    program=_Program,
     function=_Function,
     exception=r"thread '[^'\n]*' (?:\(\d+\) )?(panic)ked at",
     known_exceptions="panic",
