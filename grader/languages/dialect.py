@@ -129,8 +129,12 @@ class Driver:
     ) -> Launch:
         name, files = code.main_name, code.files()
         if code.language.build:
-            others = (code.name_of(each) for each in code.sources[1:] if not is_test(each.file.name))
-            builder.compile(name, files, others=tuple(others) * ("{sources}" in code.language.build))
+            others = (
+                code.name_of(each) for each in code.sources[1:] if not is_test(each.file.name)
+            )
+            builder.compile(
+                name, files, others=tuple(others) * ("{sources}" in code.language.build)
+            )
         builder.jail.add_files(files)
         return Launch(name)
 
@@ -215,7 +219,9 @@ class FunctionDriver(Driver):
         def locate(wanted: Declaration) -> Function | None:
             if entry and fold(entry.name) == fold(wanted.name):
                 return entry
-            found = [f for file in self.linked(code) for f in self.task.candidates(file.outline, wanted)]
+            found = [
+                f for file in self.linked(code) for f in self.task.candidates(file.outline, wanted)
+            ]
             beside = [each for each in found if entry and each.owners == entry.owners]
             return next(iter(beside or found), None) or self.task.guess(code.outline, wanted)
 

@@ -16,7 +16,9 @@ INCLUDE = re.compile(r'^[ \t]*+#[ \t]*+include[ \t]*+(["<])([^">\n]++)', re.MULT
 _IMPORT = re.compile(
     r"\b(?:import|from|require\w*|include\w*|load|source|use|mod)\b(?:[ \t]*\([^)]{0,999})?.*"
 )
-NO_PACKAGES = msg("only the standard library and your own files can be imported; the judge has no network")
+NO_PACKAGES = msg(
+    "only the standard library and your own files can be imported; the judge has no network"
+)
 _FOLDER_MODULES = ("__init__", "index", "mod")  # each is imported by its folder's name
 
 
@@ -68,7 +70,9 @@ class Links:
             self._used[code.file.name] = [c for c in found if c.file.name != code.file.name]
         return self._used[code.file.name]
 
-    def reached(self, code: Code, step: Callable[[Code], Iterable[Code]] | None = None) -> list[Code]:
+    def reached(
+        self, code: Code, step: Callable[[Code], Iterable[Code]] | None = None
+    ) -> list[Code]:
         """The file, and all that it uses directly or through others."""
         found, seen = [code], {code.file.name}
         for file in found:

@@ -40,7 +40,8 @@ class Places:
             name, rest = file.file.name, said[match.end("path") : match.end()]
             if match["line"] and notebook.is_notebook(name):
                 cell, line = notebook.place(file.text, int(match["line"]))
-                rest = f"{match['before'].removesuffix(', line ').strip(':')}, cell {cell}, line {line}"
+                closing = '"' * match["before"].startswith('"')
+                rest = f"{closing}, cell {cell}, line {line}"
             return f"{match['frame'] or ''}{name}{rest}"
 
         return self._pattern.sub(rename, said)

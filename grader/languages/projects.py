@@ -1,7 +1,6 @@
 """From the files that were handed in to one submission: its entry point, and what it is given."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,14 +8,13 @@ from grader.languages.builder import CompileError
 from grader.languages.dialect import Code
 from grader.languages.entries import entry_files
 from grader.languages.model import Language, Languages
-from grader.languages.paths import MAKEFILES, MANIFESTS, base_name, folder_of, is_test, stem, suffix
+from grader.languages.paths import MAKEFILES, MANIFESTS, base_name, folder_of, is_test, suffix
 from grader.locale import msg
 from grader.problem import Problem
 from grader.source import Source, Submission
 
 # Every folder may have its own file of such a name.
 _COMMON_NAMES = ("__init__.py", "__main__.py", "index.js", "mod.rs", *MANIFESTS)
-_CODE = re.compile(r"(?i).*\.(py|ipynb|c|cc|cpp|h|hpp|java|[cm]?js|go|rs|o|a)")
 
 
 def assemble(files: Source | Submission, problem: Problem, languages: Languages) -> Submission:
@@ -26,9 +24,14 @@ def assemble(files: Source | Submission, problem: Problem, languages: Languages)
     Raises CompileError when nothing is left that the student wrote.
     """
     if isinstance(files, Source):
-        files = _from_source(files, problem, languages)
-    provided = files.provided or problem.provided
-    return replace(files, provided=provided, prelude=problem.prelude, packages=problem.packages)
+        main, *helpers = files.files
+        submission = Submission(main, tuple(helpers), is_project=files.is_project)
+        is_new = files.is_project or problem.provided
+    else:
+        submission, is_new = files, problem.provided and not files.provided
+    if is_new:
+        submission = _arranged(submission, problem, languages)
+    return replace(submission, prelude=problem.prelude, packages=problem.packages)
 
 
 def language_of(submission: Submission, languages: Languages) -> Language:
@@ -38,20 +41,19 @@ def language_of(submission: Submission, languages: Languages) -> Language:
     return most if most.is_source(submission.main.name) and main.dialect != "cpp" else main
 
 
-def _from_source(source: Source, problem: Problem, languages: Languages) -> Submission:
-    if not (source.is_project or problem.provided):
-        return Submission(source)
-    language = languages.of_source(source)
-    provided = tuple(_placed(problem.provided, source.files, language))
+def _arranged(submission: Submission, problem: Problem, languages: Languages) -> Submission:
+    files = (submission.main, *submission.helpers)
+    language = languages.of_files(files if submission.is_project else files[:1])
+    provided = tuple(_placed(problem.provided, files, language))
     taken = {path for file in provided for path in _with_parents(file.name)}
     given = {file.name for file in provided}
-    own = [f for f in source.files if f.name not in taken and given.isdisjoint(_with_parents(f.name))]
+    own = [f for f in files if f.name not in taken and given.isdisjoint(_with_parents(f.name))]
     main = next((file for file in own if language.is_source(file.name)), None)
     if main is None:
         raise CompileError(
             msg(
                 "the problem provides its own {files}, so nothing is left of what was handed in",
-                files=", ".join(f.name for f in source.files if language.is_source(f.name)),
+                files=", ".join(f.name for f in files if language.is_source(f.name)),
             )
         )
     if language.dialect == "c" and not any(suffix(file.name) == ".c" for file in provided):
@@ -59,7 +61,10 @@ def _from_source(source: Source, problem: Problem, languages: Languages) -> Subm
         kin = (languages.find(file.name) for file in provided)
         language = next((each for each in kin if each and each.dialect == "cpp"), language)
     helpers = tuple(file for file in own if file is not main)
-    code = Code(Submission(main, helpers, is_project=True, provided=provided), language)
+    code = Code(
+        replace(submission, main=main, helpers=helpers, is_project=True, provided=provided),
+        language,
+    )
     drivers = code.dialect.drivers(problem.signature)
     if drivers and len(code.sources) > 1:
         starts = entry_files(code, drivers, getattr(problem, "submit", ()), settled=False)
@@ -67,7 +72,7 @@ def _from_source(source: Source, problem: Problem, languages: Languages) -> Subm
         if any(start.is_provided for start, *_ in starts):
             return code.submission
     # A lone file needs no name of its own, unless a provided Makefile asks for it.
-    is_project = source.is_project or not given.isdisjoint(MAKEFILES)
+    is_project = submission.is_project or not given.isdisjoint(MAKEFILES)
     return replace(code.submission, is_project=is_project)
 
 
@@ -99,31 +104,3 @@ def _is_copy(own: str, given: str, all_given: set[str]) -> bool:
 def _with_parents(path: str) -> list[str]:
     parts = path.split("/")
     return ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
-
-
-def data_files(code: Code) -> dict[str, bytes]:
-    """What a run finds in its working folder.
-
-    They are written for each case, so of a student's files only those that the code names.
-    """
-    submission, language = code.submission, code.language
-    own = submission.helpers * submission.is_project
-    if not (own or submission.provided):
-        return {}
-    text = "\n".join(each.text for each in code.sources)
-    quoted = " ".join(re.findall(r"""["'`].*["'`]""", text)).casefold()
-
-    def is_named(file: Source) -> bool:
-        names = (stem(file.name).rstrip("0123456789"), base_name(folder_of(file.name)[:-1]))
-        return any(name and name.casefold() in quoted for name in names)
-
-    files = {
-        file.name: file.data
-        for file in (*filter(is_named, own), *submission.provided)
-        if not (language.is_source(file.name) or _CODE.fullmatch(file.name))
-        and base_name(file.name) not in MAKEFILES
-    }
-    # The program may have been run from its own folder.
-    home, taken = folder_of(code.file.name), {path.partition("/")[0] for path in files}
-    beside = {path.removeprefix(home): data for path, data in files.items()}
-    return files | {path: data for path, data in beside.items() if path.partition("/")[0] not in taken}

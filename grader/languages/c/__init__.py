@@ -3,12 +3,12 @@
 import contextlib
 from pathlib import Path
 
-from grader.languages.builder import Builder, CompileError, Launch
+from grader.languages.builder import Builder, CompileError
 from grader.languages.c.function import CFunction
 from grader.languages.c.native import FOREIGN_FRAME, WINDOWS_HINT, NativeProgram, compile_linked
-from grader.languages.dialect import Code, Dialect, ProgramDriver, grammar_of
+from grader.languages.dialect import Code, Dialect, grammar_of
 from grader.locale import msg
-from grader.syntax import Function, Outline
+from grader.syntax import Outline
 from grader.tasks import Likelihood, StdioTask
 
 _UTHASH_HINT = (

@@ -69,7 +69,10 @@ def run_make(builder: Builder, code: Code, makefile: Source) -> bool:
     stripped = [path for path in programs if b"\0.symtab\0" not in run.files[path]]
     if not (programs := from_main or stripped):
         return False
-    best = max(programs, key=lambda p: (stem(p) == stem(code.main_name), not is_test(f"{p}.c"), main_rank(p)))
+    best = max(
+        programs,
+        key=lambda p: (stem(p) == stem(code.main_name), not is_test(f"{p}.c"), main_rank(p)),
+    )
     builder.jail.add_files({"program": run.files[best]}, executable=True)
     return True
 

@@ -12,8 +12,8 @@ from grader.languages.c import project
 from grader.languages.c.make import find_make, find_makefile, run_make
 from grader.languages.dialect import Code, FunctionDriver, ProgramDriver, bundled_file
 from grader.languages.links import Links
-from grader.languages.paths import is_header, is_test
 from grader.languages.model import Argv
+from grader.languages.paths import is_header, is_test
 from grader.locale import msg
 from grader.syntax import Function
 from grader.values.notation import write_value
@@ -160,7 +160,13 @@ class NativeFunction(FunctionDriver):
             # Without the calls, a missing brace is reported at the student's own last line.
             # The file stays as it is, since the compiler quotes its lines by number.
             opening = {_OPENING: f"{self.with_library}{self.supplied(code)}".encode()}
-            flags = (*library, "-include", _OPENING, *project.include_options(code), "-fsyntax-only")
+            flags = (
+                *library,
+                "-include",
+                _OPENING,
+                *project.include_options(code),
+                "-fsyntax-only",
+            )
             files = project.with_found_headers(code, files) | opening
             builder.make(builder.build_command(name, flags), files, ())
             if first is None:

@@ -4,15 +4,20 @@ import contextlib
 import re
 from pathlib import Path
 
-from grader.languages.builder import Builder, CompileError, Launch
-from grader.languages.c.native import FOREIGN_FRAME, LIBRARY, WINDOWS_HINT, NativeProgram, compile_linked
+from grader.languages.builder import Builder, CompileError
+from grader.languages.c.make import find_makefile
+from grader.languages.c.native import (
+    FOREIGN_FRAME,
+    LIBRARY,
+    WINDOWS_HINT,
+    NativeProgram,
+    compile_linked,
+)
 from grader.languages.cpp.function import CppFunction
 from grader.languages.cpp.headers import headers_to_precompile, precompiled
-from grader.languages.dialect import Code, Dialect, ProgramDriver, grammar_of
-from grader.languages.c.make import find_makefile
+from grader.languages.dialect import Code, Dialect, grammar_of
 from grader.languages.paths import is_header
 from grader.sandbox import Isolation
-from grader.syntax import Function
 
 # Errors that only a newer standard gives, each with the last standard that takes the code.
 _OLDER_STANDARDS = {

@@ -23,17 +23,17 @@ from grader.languages.go.completion import (
     completed,
     supplied_files,
 )
-from grader.languages.go.spelling import ANY, spell_default, spell_results, spell_type
 from grader.languages.go.project import in_gopath, in_package, without_main
+from grader.languages.go.spelling import ANY, spell_default, spell_results, spell_type
 from grader.languages.links import NO_PACKAGES, Links, names_in
-from grader.languages.paths import folder_of
 from grader.languages.model import Language
+from grader.languages.paths import folder_of
 from grader.languages.prepared import prepared_folder
 from grader.languages.reflection import describe, first_misfit
 from grader.languages.toolchain import find_toolchain
 from grader.locale import msg
 from grader.sandbox import SCRATCH, Isolation, Run
-from grader.syntax import Function, Outline
+from grader.syntax import Function
 from grader.tasks import Convention
 from grader.values.signature import Declaration
 from grader.values.types import NODES, Kind, Type

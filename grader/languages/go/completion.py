@@ -7,7 +7,7 @@ from grader.languages.dialect import Code, bundled_file
 from grader.languages.go.project import without_main
 from grader.languages.links import names_in
 from grader.languages.paths import base_name
-from grader.syntax import Outline, blanked
+from grader.syntax import blanked
 from grader.values.types import Kind
 
 MAIN_FILE = "grader_main.go"
@@ -16,7 +16,9 @@ NODE_TYPES = {
     Kind.LINKED: "type ListNode struct { Val int; Next *ListNode }",
 }
 # How a Go older than 1.22 refuses `for i := range n`. The groups are the file and the line.
-RANGE_OVER_INTEGER = r"([^/\n]{1,255}\.go):(\d+):\d+: cannot range over .*(?:type u?int\d*\)|untyped int)"
+RANGE_OVER_INTEGER = (
+    r"([^/\n]{1,255}\.go):(\d+):\d+: cannot range over .*(?:type u?int\d*\)|untyped int)"
+)
 
 # Each package with one of its functions. Naming that function keeps the import from being unused.
 _PACKAGES = {
@@ -39,7 +41,9 @@ _BUILT_IN_SINCE_1_21 = {
 _TIMES = "func graderTimes(n int) []struct{} { if n < 0 { n = 0 }; return make([]struct{}, n) }"
 
 
-def supplied_files(package: Sequence[Code], version: str, main: str) -> tuple[str, dict[str, bytes]]:
+def supplied_files(
+    package: Sequence[Code], version: str, main: str
+) -> tuple[str, dict[str, bytes]]:
     """The file with `main`, and the packages that go in GOPATH."""
     supplied: dict[str, str] = {str(kind): source for kind, source in NODE_TYPES.items()}
     files = {"go/src/grader.test/grader/driver.go": bundled_file("go/driver.go")}

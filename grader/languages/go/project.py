@@ -14,7 +14,9 @@ _IGNORED = re.compile(r"^// ?(?:go:|\+)build ignore", re.MULTILINE)
 def in_package(file: Code, code: Code) -> bool:
     """Whether `go build` would take the file along with the main one."""
     name = file.file.name
-    is_left_out = name.endswith("_test.go") or base_name(name)[0] in "_." or _IGNORED.search(file.text)
+    is_left_out = (
+        name.endswith("_test.go") or base_name(name)[0] in "_." or _IGNORED.search(file.text)
+    )
     beside = folder_of(code.name_of(file)) == folder_of(code.main_name)
     return file is code or (beside and not is_left_out)
 
@@ -28,7 +30,9 @@ def in_gopath(code: Code, files: Mapping[str, bytes]) -> dict[str, bytes]:
     """The same files in the same order, under the path of their module."""
     if len(code.sources) == 1 and not code.submission.is_project:
         return dict(files)
-    modules = [n for n in files if base_name(n) == "go.mod" and code.main_name.startswith(folder_of(n))]
+    modules = [
+        n for n in files if base_name(n) == "go.mod" and code.main_name.startswith(folder_of(n))
+    ]
     root = folder_of(max(modules, key=len, default=""))
     found = _MODULE.search(files.get(f"{root}go.mod", b"").decode("utf-8-sig", "replace"))
     module = found[1] if found else _guess_module(code)

@@ -19,16 +19,16 @@ from grader.languages.dialect import (
     grammar_of,
 )
 from grader.languages.java import spelling
-from grader.languages.java.spelling import spell_default, spell_result, spell_type
 from grader.languages.java.project import java_files, package_of, resources, source_text
+from grader.languages.java.spelling import spell_default, spell_result, spell_type
 from grader.languages.links import NO_PACKAGES, Links, names_in
-from grader.languages.paths import is_test, stem
 from grader.languages.model import Language
+from grader.languages.paths import is_test, stem
 from grader.languages.prepared import prepared_folder
 from grader.languages.reflection import describe, first_misfit
 from grader.locale import Message, msg
 from grader.sandbox import Isolation
-from grader.syntax import Function, Outline, blanked
+from grader.syntax import Function, blanked
 from grader.tasks import Convention, Likelihood
 from grader.text import excerpt
 from grader.values.signature import Declaration
@@ -283,7 +283,9 @@ DIALECT = Dialect(
     program=_Program,
     function=_Function,
     exports=("class",),
-    compile_hints=((r"error: package (?:org|com|net|io|lombok|javafx)\b.* does not exist", NO_PACKAGES),),
+    compile_hints=(
+        (r"error: package (?:org|com|net|io|lombok|javafx)\b.* does not exist", NO_PACKAGES),
+    ),
     exception=r'Exception in thread "[^"\n]*" (?:java\.(?:lang|util|io)\.)?([\w.$]+)',
     known_exceptions=(
         "((Array|String)?IndexOutOfBounds|NullPointer|Arithmetic|NumberFormat|NoSuchElement"

@@ -45,4 +45,8 @@ def resources(code: Code) -> dict[str, bytes]:
         if not file.name.lower().endswith((".java", ".class")):
             inside = f"/{file.name}".rpartition("/resources/")[2].lstrip("/")
             files[inside.removeprefix("src/main/java/").removeprefix("src/")] = file.data
-    return {name: data for name, data in files.items() if not any(n.startswith(f"{name}/") for n in files)}
+    return {
+        name: data
+        for name, data in files.items()
+        if not any(n.startswith(f"{name}/") for n in files)
+    }

@@ -17,11 +17,11 @@ from grader.languages.dialect import (
     grammar_of,
 )
 from grader.languages.javascript.leftovers import without_leftovers
+from grader.languages.javascript.project import checked_files, declared_main
+from grader.languages.links import NO_PACKAGES
 from grader.languages.model import Language
 from grader.languages.untyped import plans
 from grader.locale import msg
-from grader.languages.javascript.project import checked_files, declared_main
-from grader.languages.links import NO_PACKAGES
 from grader.source import Source
 from grader.syntax import Function, fold
 from grader.tasks import Convention
@@ -80,7 +80,9 @@ class _Program(ProgramDriver):
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
         name = _check_syntax(builder, code)
-        builder.jail.add_files(_files(builder, code, without_leftovers(code.text, code.outline), name))
+        builder.jail.add_files(
+            _files(builder, code, without_leftovers(code.text, code.outline), name)
+        )
         return Launch(name)
 
 
@@ -173,7 +175,9 @@ def _check_syntax(builder: Builder, code: Code) -> str:
 
 
 def _files(builder: Builder, code: Code, text: str, name: str) -> dict[str, bytes]:
-    return checked_files(builder, code, text) if code.submission.is_project else code.files(text, name)
+    return (
+        checked_files(builder, code, text) if code.submission.is_project else code.files(text, name)
+    )
 
 
 def _type(type: Type) -> str:

@@ -19,7 +19,11 @@ def declared_main(files: Mapping[str, Source]) -> Sequence[str]:
     """What `npm start` runs, or else the package's `bin` or `main`."""
     name = min((name for name in files if base_name(name) == _MANIFEST), key=len, default="")
     manifest = _read(files[name].text) if name else {}
-    for value in (_table(manifest, "scripts").get("start"), manifest.get("bin"), manifest.get("main")):
+    for value in (
+        _table(manifest, "scripts").get("start"),
+        manifest.get("bin"),
+        manifest.get("main"),
+    ):
         if paths := re.findall(r"[\w./-]+\.[cm]?js\b", str(value)[:1000]):
             return [posixpath.normpath(folder_of(name) + path) for path in paths]
     return ()
@@ -34,17 +38,23 @@ def checked_files(builder: Builder, code: Code, text: str) -> dict[str, bytes]:
         manifest = _read(Source(name, files[name]).text)
         files[name] = json.dumps(manifest).encode()  # Node takes no damaged one
         for package in _table(manifest, "dependencies"):
-            if any(f"{path}/".startswith(f"{package}/") for paths in loaded.values() for path in paths):
+            if any(
+                f"{path}/".startswith(f"{package}/") for paths in loaded.values() for path in paths
+            ):
                 raise refuse_dependency(package)
     # An older Node does not see by itself that a .js file is a module.
-    plain = [each for each in code.sources if each.file.name in loaded and each.file.name.endswith(".js")]
+    plain = [
+        each for each in code.sources if each.file.name in loaded and each.file.name.endswith(".js")
+    ]
     if plain and all(each.outline["module"] for each in plain):
         manifest = _read(files.get(_MANIFEST, b"").decode()) | {"type": "module"}
         files[_MANIFEST] = json.dumps(manifest).encode()
     for each in code.sources:
         if each.file.name in loaded:
             name = code.name_of(each)
-            builder.compile(name, {n: files[n] for n in (name, *manifests, _MANIFEST) if n in files})
+            builder.compile(
+                name, {n: files[n] for n in (name, *manifests, _MANIFEST) if n in files}
+            )
     return files | {code.main_name: text.encode()}
 
 

@@ -6,10 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from grader.languages.builder import Builder, CompilerFailed, Launch
-from grader.languages.dialect import Code, Dialect, FunctionDriver, ProgramDriver, bundled_file, grammar_of
+from grader.languages.dialect import (
+    Code,
+    Dialect,
+    FunctionDriver,
+    ProgramDriver,
+    bundled_file,
+    grammar_of,
+)
 from grader.languages.model import Language
-from grader.languages.rust import spelling
 from grader.languages.paths import folder_of
+from grader.languages.rust import spelling
 from grader.languages.rust.project import compile_crate, crate_root
 from grader.languages.rust.spelling import spell_default, spell_name, spell_type
 from grader.syntax import Function, Outline, blanked
@@ -24,7 +31,8 @@ _OPENING = b"mod grader_driver; use self::grader_driver::prelude::*;"
 # The driver lies inside the function's module, to see what is private there. So the crate's root
 # may have no path to it, and calls it by its symbol.
 _MAIN = b'fn main() { extern "Rust" { fn grader_serve(); } unsafe { grader_serve() } }'
-_SERVE = """#[no_mangle] pub fn grader_serve() {{ let mut wire = Wire::open(); let w = &mut wire; {object}
+_SERVE = """#[no_mangle] pub fn grader_serve() {{
+let mut wire = Wire::open(); let w = &mut wire; {object}
 for _ in 0..w.count() {{ match w.count() {{
 {calls}
 _ => w.put("<missing>\\n"), }} }} wire.close(); }}
@@ -86,7 +94,9 @@ class _Function(FunctionDriver):
         try:
             compile_crate(builder, code, root, code.files() | ours, editions=())
         except CompilerFailed as error:
-            if 'include!("grader_' in str(error) and (outline.has_errors or root.outline.has_errors):
+            if 'include!("grader_' in str(error) and (
+                outline.has_errors or root.outline.has_errors
+            ):
                 # Without our line, an unclosed brace is reported at the student's own last line.
                 compile_crate(builder, code, root, code.files())
             errors = re.split(r"^(?=error)", str(error), flags=re.MULTILINE)
@@ -94,7 +104,7 @@ class _Function(FunctionDriver):
             names = set(map(code.name_of, code.sources))
             if own := [each for each, at in zip(errors, places, strict=True) if at[0] in names]:
                 raise CompilerFailed("".join(own).replace("grader_driver::prelude::", "")) from None
-            first_call = head.count("\n") + 3
+            first_call = head.count("\n") + 4
             for file, line in places:
                 if file == folder + _DRIVER and 0 <= int(line) - first_call < len(calls):
                     raise self.wrong_parameters(

@@ -25,7 +25,13 @@ def crate_root(code: Code) -> Code:
     return code
 
 
-def compile_crate(builder: Builder, code: Code, root: Code, files: Mapping[str, bytes], editions: Sequence[str] = ("2018", "2024")) -> None:
+def compile_crate(
+    builder: Builder,
+    code: Code,
+    root: Code,
+    files: Mapping[str, bytes],
+    editions: Sequence[str] = ("2018", "2024"),
+) -> None:
     """Cargo.toml may choose one of `editions` in place of the usual one."""
     if not code.submission.is_project:
         builder.compile(code.main_name, files)
@@ -53,7 +59,9 @@ def compile_crate(builder: Builder, code: Code, root: Code, files: Mapping[str, 
         rustc(root, *flags)
     except CompilerFailed as error:
         for crate in _table(manifest, "dependencies"):
-            if re.search(rf"(?:crate|import) (?:for )?`{re.escape(crate.replace('-', '_'))}\b", str(error)):
+            if re.search(
+                rf"(?:crate|import) (?:for )?`{re.escape(crate.replace('-', '_'))}\b", str(error)
+            ):
                 raise refuse_dependency(crate) from None
         raise
 
