@@ -17,7 +17,7 @@ from grader.locale import msg
 from grader.problem import Example, Package, Problem, Tool
 from grader.result import Verdict
 from grader.sandbox import Limits
-from grader.source import Source
+from grader.source import Source, Submission, pack
 
 _LONGEST_EXAMPLE_SECONDS = 60
 
@@ -27,6 +27,10 @@ def prepare(problem: Problem, settings: Settings) -> Problem:
     by_id = dict(_limits_by_id(problem, settings))
     if by_id != problem.language_limits:
         problem = replace(problem, language_limits=by_id)
+    if problem.suite:
+        from grader.judge.suites import with_tests_listed
+
+        return with_tests_listed(problem, settings)
     package = problem.package
     if package is None or not package.derives_time_limit:
         return problem
@@ -71,6 +75,15 @@ def missing_toolchain(source: Source, settings: Settings) -> str | None:
     return None
 
 
+def as_submitted(example: Example) -> Source | Submission:
+    """As a student would hand it in, unless the package says where it starts."""
+    program = example.program
+    if program.is_project:
+        return program
+    files = (program.main, *program.helpers)
+    return pack(example.name.rpartition("/")[2], files) if program.helpers else program.main
+
+
 def all_cases(toolbox: Toolbox) -> dict[str, BuiltCase]:
     groups = toolbox.problem.groups
     return {case.name: case for group in groups for case in build_cases(toolbox, group)}
@@ -113,7 +126,7 @@ def _times(toolbox: Toolbox, example: Example) -> list[float]:
         return []
     built = [case for name, case in all_cases(toolbox).items() if name in names]
     try:
-        with open_session(toolbox, program) as session:
+        with open_session(toolbox, as_submitted(example)) as session:
             return _times_as_declared(session, example, built)
     except CompileError:  # `grader verify` reports it
         return []

@@ -52,7 +52,7 @@ def read_examples(
                     raise UnsupportedError(msg("nothing says what its folder must get"))
                 if any(entry.requirement.language == "python2" for entry in own):
                     raise UnsupportedError(msg("Python 2 is not supported"))
-                program = files.program(path, entrypoint)
+                program = files.submission(path, entrypoint)
             except UnsupportedError as why:
                 unused.append(joined(": ", [f"submissions/{name}", why]))
             else:

@@ -9,7 +9,7 @@ from grader.errors import InputError
 from grader.locale import msg
 from grader.problem.icpc.spec import PackageSpec
 from grader.problem.model import Tool
-from grader.problem.reader import C_EXTENSIONS, MAX_CASE_MIB, Reader, case_data
+from grader.problem.reader import MAX_CASE_MIB, PYTHON_EXTENSIONS, Reader, case_data
 from grader.source import Source
 from grader.yamlfile import MAX_DEPTH, Document
 
@@ -68,28 +68,41 @@ class Files:
     def document(self, path: Path) -> Document:
         return Document(path, self.fill(self.reader.read(path)))
 
-    def program(self, path: Path, entrypoint: str = "") -> Tool:
-        """Raises UnsupportedError."""
+    def program(self, path: Path) -> Tool:
+        """A validator. Raises UnsupportedError."""
         sources = self.sources(path)
         if script := next((source for source in sources if Tool(source).is_scripted), None):
-            return Tool(script, tuple(source for source in sources if source is not script))
+            return _tool(script, sources)
+        sources, code = self._with_code(sources)
+        main = _entry_point(code)
+        if main is None:
+            raise UnsupportedError(
+                msg("it is not clear which file is the main one; name that `main`")
+            )
+        return _tool(
+            main, sources, is_project=len(code) > 1 and _suffix(main) not in PYTHON_EXTENSIONS
+        )
+
+    def submission(self, path: Path, entrypoint: str) -> Tool:
+        """An example. It is a project only where `entrypoint` settles its main file."""
+        sources = self.sources(path)
+        if any(Tool(source).is_scripted for source in sources):
+            raise UnsupportedError(
+                msg("the format gives `build` and `run` scripts to validators only")
+            )
+        sources, code = self._with_code(sources)
+        names = (entrypoint, entrypoint.replace(".", "/") + ".java")
+        named = [source for source in code if source.name in names]
+        main = named[0] if named else _entry_point(code) or code[0]
+        return _tool(main, sources, is_project=bool(named) and len(sources) > 1)
+
+    def _with_code(self, sources: list[Source]) -> tuple[list[Source], list[Source]]:
+        """All the files, and those that are code."""
+        sources = list(map(_runnable, sources))
         code = [source for source in sources if _suffix(source) in self.reader.extensions]
         if not code:
             raise UnsupportedError(msg("its language is not supported"))
-        main = _runnable(_entry_point(code, entrypoint))
-        if len(sources) == 1:
-            return Tool(main)
-        if _suffix(main) in C_EXTENSIONS:
-            units = [unit for unit in code if unit != main and _suffix(unit) in C_EXTENSIONS]
-            # Only the main file is compiled, so it must include the other source files.
-            text = b"".join(source.data for source in sources)
-            lines = (f'\n#include "{u.name}"' for u in units if f'"{u.name}"'.encode() not in text)
-            main = Source(main.name, main.data + "".join(lines).encode())
-        elif len(code) > 1 and _suffix(main) != ".py":
-            raise UnsupportedError(
-                msg("several source files are supported in C, C++ and Python only")
-            )
-        return Tool(main, tuple(source for source in sources if source.name != main.name))
+        return sources, code
 
     def sources(self, path: Path) -> list[Source]:
         """The file, or all that lie under the folder."""
@@ -105,27 +118,25 @@ class Files:
                 yield Source(path.relative_to(top).as_posix(), self.filled(path))
 
 
+def _tool(main: Source, sources: list[Source], *, is_project: bool = False) -> Tool:
+    return Tool(main, tuple(each for each in sources if each is not main), is_project=is_project)
+
+
 def _suffix(source: Source) -> str:
-    suffix = Path(source.name).suffix
-    return ".cpp" if suffix == ".C" else suffix.lower()
+    return Path(source.name).suffix.lower()
 
 
 def _runnable(source: Source) -> Source:
     if re.match(rb"#!.*python2", source.data):
         raise UnsupportedError(msg("Python 2 is not supported"))
-    is_cpp = source.name.endswith((".C", ".c++"))
-    return Source(f"{Path(source.name).stem}.cpp", source.data) if is_cpp else source
+    return Source(re.sub(r"\.(C|c\+\+)$", ".cpp", source.name), source.data)
 
 
-def _entry_point(code: list[Source], named: str) -> Source:
+def _entry_point(code: list[Source]) -> Source | None:
     candidates = (
-        [source for source in code if source.name == named],
         code,
         [source for source in code if source.name == "__main__.py"],
         [source for source in code if Path(source.name).stem.lower() == "main"],
         [source for source in code if re.search(rb"\bmain\s*\(", source.data)],
     )
-    for found in candidates:
-        if len(found) == 1:
-            return found[0]
-    raise UnsupportedError(msg("it is not clear which file is the main one; name that `main`"))
+    return next((found[0] for found in candidates if len(found) == 1), None)
