@@ -7,6 +7,7 @@ from grader.authoring.findings import Check, Finding, Status
 from grader.authoring.runner import Runner
 from grader.authoring.solutions import steady_seconds
 from grader.judge import BuiltCase, Outcome, Session, open_session
+from grader.judge.preparing import as_submitted
 from grader.judge.scoring import run_groups
 from grader.languages import CompileError
 from grader.locale import joined, msg, plural
@@ -50,7 +51,7 @@ def _examine(runner: Runner, package: Package, example: Example) -> Finding | No
     if why := runner.cannot_run(program.main):
         return _CHECK.skipped(why)
     try:
-        with open_session(runner.toolbox, program) as plain:
+        with open_session(runner.toolbox, as_submitted(example)) as plain:
             session = _RecordingSession(plain.toolbox, plain.program, plain.limits)
             for expected in example.expectations:
                 built_cases = [runner.cases[name] for name in expected.cases]

@@ -96,6 +96,8 @@ def _files(problem: Problem, settings: Settings) -> Iterator[tuple[str, bytes]]:
         raise InputError(
             msg("{id}: has no samples, so a kit would have nothing to run", id=problem.id)
         )
+    if problem.package and problem.package.included:
+        raise InputError(msg("{id}: a kit cannot hold a package's include/ folder", id=problem.id))
     with Toolbox(problem, settings) as toolbox:
         samples = build_cases(toolbox, problem.samples[0])
     checker = samples[0].checker

@@ -14,7 +14,7 @@ from grader.judge.session import Session
 from grader.judge.settings import limits_for
 from grader.judge.toolbox import Toolbox
 from grader.languages import CompileError, Reading, build_program, find_readings
-from grader.languages.projects import assemble
+from grader.languages.projects import assemble, language_of
 from grader.locale import msg
 from grader.result import Style, Verdict
 from grader.source import Source, Submission
@@ -42,7 +42,7 @@ def open_session(toolbox: Toolbox, files: Source | Submission) -> Iterator[Sessi
             yield session
         return
     submission = assemble(files, problem, settings.languages)
-    language = settings.languages.of(submission.main.name)
+    language = language_of(submission, settings.languages)
 
     def start(reading: Reading) -> Session:
         with hold_cores():
@@ -109,12 +109,25 @@ def _run_samples(session: Session) -> _SampleScore:
 def _note(chosen: Reading, readings: Sequence[Reading], score: _SampleScore) -> str:
     entry = chosen.entry
     name = ".".join((*entry.owners, entry.name)) if entry else ""
+    submission = chosen.code.submission
+    if submission.is_project:
+        name = (
+            msg("{name} in {file}", name=name, file=submission.main.name)
+            if name
+            else submission.main.name
+        )
     if chosen.style is Style.FUNCTION:
         how = msg("the function {name}", name=name)
-    elif sum(reading.style is chosen.style for reading in readings) > 1:
+    elif submission.is_project or sum(reading.style is chosen.style for reading in readings) > 1:
         how = msg("a program that starts at {name}", name=name)
     else:
         how = msg("a program")
+    if submission.is_project:
+        return msg(
+            "This project can be started in several ways. It was judged as {how}, "
+            "as no other way does better on the samples.",
+            how=how,
+        )
     if score.passed_all and score.passed:
         return msg(
             "This file can be read in several ways. It was judged as {how}, "

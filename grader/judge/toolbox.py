@@ -16,7 +16,7 @@ from grader.judge.cores import hold_cores
 from grader.judge.endings import fault
 from grader.judge.settings import Settings
 from grader.languages import CompileError, Execution, Program, open_program
-from grader.languages.projects import assemble
+from grader.languages.projects import assemble, language_of
 from grader.locale import msg
 from grader.problem import Case, Checker, CheckerKind, Problem, Tool
 from grader.problem.reader import PYTHON_EXTENSIONS, case_data
@@ -305,9 +305,10 @@ class Toolbox:
 
                     program = open_scripts(tool, languages, self.settings.isolation)
                     return self._programs.setdefault(key, self._open.enter_context(program))
+                files = assemble(tool, self.problem, languages) if role == "reference" else tool
                 program = open_program(
-                    assemble(tool, self.problem, languages) if role == "reference" else tool,
-                    languages.of(tool.main.name),
+                    files,
+                    language_of(files, languages),
                     self.settings.isolation,
                     signature=self.problem.signature if role == "reference" else None,
                 )

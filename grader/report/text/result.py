@@ -69,8 +69,6 @@ class TextRenderer:
         above = [INDENT + line for pane in panes if pane.wide for line in (*column(pane), "")]
         if all(pane.wide for pane in panes):
             return [*map(str.rstrip, above[:-1])]
-        if all(pane.wide for pane in panes):
-            return [*map(str.rstrip, above[:-1])]
         beside = side_by_side([column(pane) for pane in panes if not pane.wide], self._room)
         return [*map(str.rstrip, above), *beside]
 
