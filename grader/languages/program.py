@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
+from grader.files import MIB
 from grader.languages.builder import Builder, Launch
+from grader.languages.data import data_files
 from grader.languages.messages import Messages, shorten_lines
 from grader.languages.readings import Reading
 from grader.sandbox import Command, Limits, Pipes, Run
@@ -29,6 +31,7 @@ class Program:
         submission = reading.code.submission
         sources = (submission.main, *submission.helpers)
         self._opens_stdout = any(_STDOUT_PATH.search(source.text) for source in sources)
+        self._data = data_files(reading.code)
         self._commands: dict[Limits, Command] = {}
 
     def __enter__(self) -> Self:
@@ -68,6 +71,10 @@ class Program:
             command = replace(command, argv=(*command.argv, *args))
         if isinstance(link, Pipes):
             command = replace(command, env={**command.env, "GRADER_FLUSH_LINES": "1"})
+        if self._data:  # a copy for each run, which does not count as what the program writes
+            size = sum(len(data) + 4096 for data in self._data.values())
+            limits = replace(limits, scratch_mib=limits.scratch_mib + size // MIB)
+            files = {**self._data, **files}
 
         def execute(data: bytes) -> Execution:
             run = builder.jail.run(command, limits, link or data, files=files, collect=collect)
