@@ -13,6 +13,7 @@ from grader.judge.session import Session
 from grader.judge.settings import Settings, limits_for
 from grader.judge.toolbox import Toolbox
 from grader.languages import CompileError, Execution, Language, toolchain_version
+from grader.languages.suite import NEEDS_REFERENCE
 from grader.languages.suite_program import SuiteProgram, open_suite
 from grader.locale import msg
 from grader.problem import SAMPLES, Case, Group, Problem
@@ -164,9 +165,7 @@ class _Lister:
 
     def _why_unlisted(self, program: SuiteProgram, record: Record) -> str:
         if record.status in ("lacking", "unbuilt") and not self.reference:
-            return msg(
-                "the tests cannot be listed without the code that they test; add a `reference`"
-            )
+            return NEEDS_REFERENCE
         why = record.text.strip().rpartition("\n")[2] or program.wording.message(
             record, hidden=True
         )

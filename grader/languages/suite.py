@@ -8,13 +8,17 @@ from pathlib import PurePosixPath
 from grader.languages.builder import Builder, CompileError
 from grader.languages.dialect import Code, Driver, dialect_of
 from grader.languages.model import Language
-from grader.locale import msg
+from grader.locale import DEFAULT_LOCALE, msg, translate
 from grader.problem import Problem
 from grader.problem.concealing import Member
 from grader.problem.suite import Suite, UnitTest
 from grader.sandbox import Command, Isolation, Limits
 from grader.source import Source
 from grader.tasks.suite import Record, SuiteTask
+
+NEEDS_REFERENCE = msg(
+    "the tests cannot be listed without the code that they test; add a `reference`"
+)
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,25 @@ class SuiteDriver(Driver, ABC):
 
     def is_asked_for(self, name: str) -> bool:
         return name in self.problem.submit
+
+
+def starter_files(problem: Problem, locale: str = DEFAULT_LOCALE) -> list[Source]:
+    """One for each name in `submit`: the author's starter, or else only a comment."""
+    own = {file.name: file for file in problem.starters}
+    if len(own) == 1 == len(problem.submit):
+        own = {PurePosixPath(problem.submit[0]).name: problem.starters[0]}
+    notes = [translate(note, locale) for note in SuiteDriver.task.instructions()]
+    files = []
+    for name in problem.submit:
+        path = PurePosixPath(name if "." in name else f"{name}/__init__.py")
+        mark = {".py": "#", ".java": "//"}.get(path.suffix)
+        text = "".join(f"{mark} {note}\n" for note in notes if mark)
+        text += f"public class {path.stem} {{\n}}\n" * (path.suffix == ".java")
+        starter = own.get(path.name, Source(path.name, text.encode()))
+        files.append(
+            Source(str(path.with_suffix(PurePosixPath(starter.name).suffix)), starter.data)
+        )
+    return files
 
 
 def placed(source: Source, problem: Problem, language: Language) -> dict[str, Source]:

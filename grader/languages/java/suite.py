@@ -12,7 +12,7 @@ from grader.languages.builder import Builder, CompileError, Launch
 from grader.languages.dialect import Code, bundled_file
 from grader.languages.messages import MAX_CHARACTERS
 from grader.languages.prepared import prepared_folder
-from grader.languages.suite import Order, SuiteDriver
+from grader.languages.suite import NEEDS_REFERENCE, Order, SuiteDriver
 from grader.locale import msg
 from grader.problem.concealing import Member
 from grader.sandbox import BOX, SCRATCH, Command, Isolation, Limits
@@ -129,9 +129,7 @@ class JUnitDriver(SuiteDriver):
                 # An IDE puts a lone class in a package of its own choosing.
                 text = self._package_line(name) + _PACKAGE.sub("", file.text, count=1)
                 yield name, Source(file.name, text.encode())
-            elif self.is_asked_for(name):
-                yield name, file
-            elif not (
+            elif self.is_asked_for(name) or not (
                 PurePosixPath(name).name in {*given, "module-info.java"}
                 or name.startswith(f"{_CLASSES}/")
                 or _OF_A_LIBRARY.match(_package(file))
@@ -168,11 +166,7 @@ class JUnitDriver(SuiteDriver):
             if is_reference or (listing and error.harm in ("syntax", "library")):
                 raise JudgeError(msg("the tests do not compile: {why}", why=error.said))
             if listing and error.harm == "lost":
-                raise JudgeError(
-                    msg(
-                        "the tests cannot be listed without the code that they test; add a `reference`"
-                    )
-                )
+                raise JudgeError(NEEDS_REFERENCE)
 
     def _own_errors(self) -> str:
         def said(error: _Error) -> str:

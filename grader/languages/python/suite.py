@@ -86,7 +86,7 @@ class PytestDriver(SuiteDriver):
         """Without the files by which a student could steer pytest, or replace a module."""
         given = [PurePosixPath(f.name) for f in (*self.suite.files, *self.problem.provided)]
         modules = {path.with_suffix("") for path in given if path.suffix == ".py"}
-        theirs = {path.name for path in modules if path.parent in self._folders}
+        theirs = {path.name for path in modules if path.parent in self._folders} | {"__init__"}
         system = {entry.name.partition(".")[0] for entry in self._packages.iterdir()}
         system |= sys.stdlib_module_names
         for name, file in self.own.items():
@@ -97,9 +97,7 @@ class PytestDriver(SuiteDriver):
             steers = path.name in _FOR_PYTEST or any(p.endswith(_NOT_SOURCE) for p in path.parts)
             if self.is_asked_for(name):
                 yield name, file
-            elif steers or modules.intersection(parts):
-                continue
-            elif any(top.name in theirs or top.name == "__init__" for top in tops):
+            elif steers or modules.intersection(parts) or theirs & {top.name for top in tops}:
                 continue
             elif hiding := [top.name for top in tops if top.name in system]:
                 self._moved[hiding[0]] = ".".join((_MOVED, *tops[0].parts))

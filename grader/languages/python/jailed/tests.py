@@ -194,9 +194,9 @@ class Plugin:
             "exception": type(error).__name__,
             "frames": self.frames(error),
         }
-        if isinstance(error, AttributeError) and hasattr(error.obj, "__spec__"):
-            if file := self.importer.own.get(vars(error.obj).get("__file__", "")):
-                outcome |= {"status": "lacking", "file": file, "name": error.name}
+        if type(error) is AttributeError and type(error.obj) is type(sys):
+            file = self.importer.own.get(vars(error.obj).get("__file__", ""))
+            outcome |= {"status": "lacking", "file": file, "name": error.name} if file else {}
         if isinstance(error, pytest.FixtureLookupError):
             outcome["text"] = f"fixture {error.argname!r} not found"
         elif self.order["explains"]:
