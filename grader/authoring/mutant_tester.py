@@ -20,7 +20,7 @@ class MutantTester:
 
     def __init__(self, runner: Runner, reference: Source, inputs: Sequence[BuiltCase]) -> None:
         self.runner, self.reference = runner, reference
-        self.language = runner.settings.languages.of(reference.name)
+        self.language = runner.settings.languages.of_source(reference)
         self.style = detect_style(reference, self.language, runner.problem.signature)
         self.failure: Outcome | None = None  # of the reference itself
         self.seconds: dict[bytes, float] = {}

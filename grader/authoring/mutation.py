@@ -16,6 +16,7 @@ from grader.errors import JudgeError
 from grader.languages import CompileError, Language
 from grader.languages.dialect import dialect_of
 from grader.locale import joined, msg, plural
+from grader.notebook import is_notebook
 from grader.source import Source
 
 MAX_MUTANTS = 500  # of one reference
@@ -42,8 +43,8 @@ def check_mutants(runner: Runner) -> tuple[list[Finding], Mutants | None]:
     mutants = {
         source: found
         for source in problem.references
-        if not runner.cannot_run(source)
-        and (found := _sample(source, runner.settings.languages.of(source.name)))
+        if not (source.is_project or is_notebook(source.name) or runner.cannot_run(source))
+        and (found := _sample(source, runner.settings.languages.of_source(source)))
     }
     if not mutants:
         return [_CHECK.skipped(msg("there is no reference that can be mutated"))], None
@@ -60,7 +61,7 @@ def _check(
     deadline = time.monotonic() + MAX_SECONDS
 
     def start(source: Source) -> MutantTester:
-        own = _affordable(extras, runner.settings.languages.of(source.name))
+        own = _affordable(extras, runner.settings.languages.of_source(source))
         return MutantTester(runner, source, [*runner.graded, *(extra.built for extra in own)])
 
     testers = runner.map(start, mutants)

@@ -18,6 +18,7 @@ from grader.judge.toolbox import Toolbox
 from grader.languages import Execution
 from grader.locale import msg
 from grader.problem import Tool
+from grader.problem.reader import PYTHON_EXTENSIONS
 from grader.result import Verdict
 from grader.sandbox import Stop
 from grader.source import Source
@@ -77,8 +78,9 @@ class Solver:
         self._toolbox = toolbox
         problem, source = toolbox.problem, toolbox.problem.references[0]
         self._is_class = bool(problem.signature and problem.signature.is_class)
-        language = toolbox.settings.languages.of(source.name)
-        self._counting = toolbox.ask("counting", source.text) if language.id == "python" else None
+        language = toolbox.settings.languages.of_source(source)
+        is_one_module = source.name.lower().endswith(PYTHON_EXTENSIONS) and language.id == "python"
+        self._counting = toolbox.ask("counting", source.text) if is_one_module else None
         limits = limits_for(problem, language)
         self._most_steps = int(_STEPS_A_SECOND * limits.cpu_seconds)
         seconds = limits.cpu_seconds if self._counting else limits.cpu_seconds / 3
@@ -214,10 +216,11 @@ def constants_in(source: Source) -> list[Any]:
     """The numbers, characters and short strings of a source in any language, and neighbors."""
     numbers: list[Any] = []
     texts: list[str] = []
-    for match in _TOKEN.finditer(source.text):
+    text = "\n".join(file.text for file in source.files)
+    for match in _TOKEN.finditer(text):
         if digits := (match[3] or "").replace("_", ""):
             numbers.append(float(digits) if "." in digits else int(digits) ** int(match[4] or 1))
-            if re.search(r"[=<>(,] *-$", source.text[max(match.start() - 4, 0) : match.start()]):
+            if re.search(r"[=<>(,] *-$", text[max(match.start() - 4, 0) : match.start()]):
                 numbers[-1] *= -1
         elif (
             (text := match[1] or match[2]) and len(text) <= 30 and not re.search("%[.a-z]|__", text)

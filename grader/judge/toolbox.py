@@ -305,7 +305,8 @@ class Toolbox:
 
                     program = open_scripts(tool, languages, self.settings.isolation)
                     return self._programs.setdefault(key, self._open.enter_context(program))
-                files = assemble(tool, self.problem, languages) if role == "reference" else tool
+                own = tool.main if tool.main.is_project else tool
+                files = assemble(own, self.problem, languages) if role == "reference" else tool
                 program = open_program(
                     files,
                     language_of(files, languages),

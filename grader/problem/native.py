@@ -32,7 +32,7 @@ from grader.problem.spec import (
 )
 from grader.problem.suite_loader import SuiteLoader
 from grader.sandbox import Limits
-from grader.source import MAX_SOURCE_MIB, Source
+from grader.source import MAX_SOURCE_MIB, Source, pack
 from grader.text import decode
 from grader.values.conform import Untyped
 from grader.values.signature import Signature
@@ -165,6 +165,8 @@ class _Loader:
         return tuple(sources)
 
     def _references(self) -> tuple[Source, ...]:
+        if self.spec.reference and self.reader.is_dir(self.folder / self.spec.reference):
+            return (self._project(self.spec.reference, ("reference",)),)
         found = self._solutions("")
         # Python first: it needs no toolchain.
         ordered = sorted(
@@ -174,6 +176,18 @@ class _Loader:
             return tuple(ordered)
         chosen = self._source(self.spec.reference, ("reference",))
         return (chosen, *(source for source in ordered if source != chosen))
+
+    def _project(self, name: str, where: Where) -> Source:
+        """A folder as one program of several files."""
+        folder = (self.folder / name).absolute()
+        inside = (
+            Source(file.name.partition("/")[2], file.data)
+            for file in self._provided(str(folder), where)
+        )
+        files = [file for file in inside if not file.name.startswith("mistakes/")]
+        if not any(Path(file.name).suffix.lower() in self.reader.extensions for file in files):
+            raise self.document.error(where, msg("{name} holds no source file", name=name))
+        return pack(folder.name, files)
 
     def _mistakes(self) -> tuple[Mistake, ...]:
         path = self.folder / "mistakes.yaml"

@@ -1,13 +1,15 @@
 """Jupyter notebooks as submissions."""
 
+import importlib.util
 import json
 
 import pytest
 
 import grader
 from grader import notebook
+from grader.files import bundled
 from grader.source import Source
-from tests.support import write_tree
+from tests.support import require, write_tree
 from tests.support.programs import judge
 
 FUNCTION = """
@@ -112,3 +114,12 @@ def test_a_notebook_is_a_program_too(run):
     assert run(PROGRAM, "n = int(input())", "print(2 * n)", "plot(n)").verdict == "AC"
     result = run(PROGRAM, "n = input()", "print(2 + n)")
     assert result.message == "raised TypeError in cell 2, line 1"
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("right", "AC"), ("wrong", "WA")])
+def test_the_example_assignment(name, verdict):
+    require(importlib.util.find_spec("numpy"), "pip install numpy")
+    folder = bundled("examples") / "assignments/moving-average"
+    text = (folder / f"submissions/{name}.ipynb").read_text()
+    result = judge(grader.load_problem(folder), f"{name}.ipynb", text, samples_only=True)
+    assert result.verdict == verdict

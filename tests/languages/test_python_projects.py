@@ -6,12 +6,13 @@ import json
 import pytest
 
 import grader
+from grader.authoring import export_kit
 from grader.grading import Job, grade_job
 from grader.judge import Settings
 from grader.languages.python.packages import distributions
 from grader.sandbox import choose_isolation
 from grader.source import Source, pack
-from tests.support import require, write_tree
+from tests.support import require, run_grader, write_tree
 
 PROGRAM = "cases: [{stdin: '21', stdout: '42'}]\n"
 FUNCTION = """
@@ -132,3 +133,23 @@ def test_packages_are_named_as_pip_or_import_names_them():
     for name, why in [("jinja2<1", "not installed"), ("grader", "itself"), ("a b", "not the name")]:
         with pytest.raises(grader.JudgeError, match=why):
             distributions([name])
+
+
+def test_the_reference_may_be_a_project_too(judge):
+    given = {"solution/main.py": f"from util import twice\n{ASK}", "solution/util.py": TWICE}
+    spec = "reference: solution/\ninput: [n]\nconstraints: [0 <= n <= 3]"
+    result = judge(spec, {"a.py": "print(int(input()) ** 2)"}, given)
+    assert (result.verdict, result.groups[1].total) == ("WA", 4)
+
+
+def test_a_kit_and_a_starter_come_with_the_instructors_files(tmp_path):
+    spec = f"{FUNCTION}provide: [lib]\nprelude: given.py\npackages: [iniconfig]"
+    files = {"p/problem.yaml": spec, "p/lib/util.py": TWICE, "p/given.py": "import iniconfig"}
+    problem = grader.load_problem(write_tree(tmp_path, files) / "p")
+    export_kit([problem], tmp_path / "kit")
+    copy = grader.load_problem(tmp_path / "kit/p")
+    assert (copy.given, copy.packages) == (problem.given, ("iniconfig",))
+    (tmp_path / "home").mkdir()
+    done = run_grader("new", "../kit/p", cwd=tmp_path / "home")
+    assert "Wrote p.py, lib/util.py, given.py." in done.stdout
+    assert (tmp_path / "home/lib/util.py").read_text() == TWICE
