@@ -69,7 +69,7 @@ def missing_toolchain(source: Source, settings: Settings) -> str | None:
     if Tool(source).is_scripted:
         return None
     try:
-        toolchain_version(settings.languages.of(source.name))
+        toolchain_version(settings.languages.of_source(source))
     except JudgeError as error:
         return str(error)
     return None
