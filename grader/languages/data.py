@@ -19,7 +19,9 @@ def data_files(code: Code) -> dict[str, bytes]:
     if not (own or submission.provided):
         return {}
     text = "\n".join(each.text for each in code.sources)
-    quoted = " ".join(re.findall(r"""["'`].*["'`]""", text)).casefold()
+    # Of a course's own language we know no more than that it may load its code from there.
+    loads_code = not (code.dialect.grammar or language.is_compiled)
+    quoted = (text if loads_code else " ".join(re.findall(r"""["'`].*["'`]""", text))).casefold()
 
     def is_named(file: Source) -> bool:
         names = (stem(file.name).rstrip("0123456789"), base_name(folder_of(file.name)[:-1]))
@@ -28,7 +30,7 @@ def data_files(code: Code) -> dict[str, bytes]:
     files = {
         file.name: file.data
         for file in (*filter(is_named, own), *submission.provided)
-        if not (language.is_source(file.name) or _CODE.fullmatch(file.name))
+        if (loads_code or not (language.is_source(file.name) or _CODE.fullmatch(file.name)))
         and base_name(file.name) not in MANIFESTS
     }
     # The program may have been run from its own folder.

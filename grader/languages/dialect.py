@@ -90,10 +90,14 @@ class Code:
     def jail_name(self, path: str) -> str:
         """A file keeps its path, unless that could mislead a compiler."""
         language = self.language
+        if not language.is_compiled:
+            return path
         if path.partition("/")[0] in language.artifacts:
             path = f"x{path}"
-        is_compiled = language.artifacts and language.is_source(path) and not is_header(path)
-        return harmless(path) if is_compiled else path
+        if not language.is_source(path) or is_header(path):
+            return path
+        base, dot, extension = harmless(path).strip().rpartition(".")
+        return base + dot + extension.lower()
 
     def name_of(self, source: "Code") -> str:
         """What one of `sources` is called in the jail."""

@@ -19,7 +19,7 @@ class _Signs(NamedTuple):
     """That a file is where the program starts. The first is the strongest."""
 
     is_own_work: bool  # and not a test, or a library that the instructor gave
-    drives: bool  # it is the instructor's, and uses the student's files
+    drives: bool  # it is the instructor's, and is called main or uses the student's files
     is_declared: bool
     runs: bool
     reads_stdin: bool  # itself, or through the files that it uses
@@ -42,13 +42,13 @@ def entry_files(
         if isinstance(driver.task, FunctionTask):
             found = _with_function(links, driver.task, names)
         elif isinstance(driver.task, StdioTask):
-            found = _with_main(links, names)
+            found = _with_main(links, names, is_only_task=len(drivers) == 1)
         rated += [(file, driver, likelihood) for file, likelihood in found][:MAX_ENTRY_POINTS]
     rated.sort(key=lambda each: -each[2])
     return [each for each in rated if each[2] >= Likelihood.UNLIKELY] or rated[:1]
 
 
-def _with_main(links: Links, names: Sequence[str]) -> _Rated:
+def _with_main(links: Links, names: Sequence[str], *, is_only_task: bool) -> _Rated:
     code = links.code
     needs_main, submission = code.dialect.needs_main, code.submission
     files = {file.name: file for file in (*submission.helpers, *submission.provided)}
@@ -62,8 +62,10 @@ def _with_main(links: Links, names: Sequence[str]) -> _Rated:
         is_unused, usual = path not in used, main_rank(path)
         runs = needs_main or is_unused or bool(usual or _RUNS_ALONE.search(file.text))
         reads = not code.dialect.grammar or any(each.outline["stdin"] for each in reached)
-        drives = file.is_provided and is_unused and not all(each.is_provided for each in reached)
-        drives &= needs_main or reads or bool(file.outline["prints"])
+        drives = is_unused and not all(each.is_provided for each in reached)
+        drives &= reads or (not is_test(path) and (needs_main or bool(file.outline["prints"])))
+        drives |= stem(path).lower() == "main" and (needs_main or is_unused)
+        drives &= file.is_provided
         is_own_work = bool(drives or usual) if file.is_provided else not is_test(path)
         is_declared = path in declared or (reads and is_unused and _is_named(file, names))
         return _Signs(is_own_work, drives, is_declared, runs, reads, is_unused, usual)
@@ -78,7 +80,7 @@ def _with_main(links: Links, names: Sequence[str]) -> _Rated:
         yield max(own, key=lambda c: main_rank(c.file.name), default=code), Likelihood.DEFAULT
         return
     best, file = ranked[0]
-    likelihood = Likelihood.VERY_LIKELY if best.reads_stdin else Likelihood.PRINTS
+    likelihood = Likelihood.VERY_LIKELY if best.reads_stdin or is_only_task else Likelihood.PRINTS
     if best.reads_stdin and (file.outline["prompt"] or not best.is_own_work):
         likelihood = Likelihood.POSSIBLE
     yield file, likelihood

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 from grader.languages.builder import CompileError, CompilerStopped
@@ -17,7 +18,7 @@ _IMPORT = re.compile(
     r"\b(?:import|from|require\w*|include\w*|load|source|use|mod)\b(?:[ \t]*\([^)]{0,999})?.*"
 )
 NO_PACKAGES = msg(
-    "only the standard library and your own files can be imported; the judge has no network"
+    "the judge has no third-party packages; use the standard library and your own files"
 )
 _FOLDER_MODULES = ("__init__", "index", "mod")  # each is imported by its folder's name
 
@@ -27,16 +28,28 @@ class Links:
         self.code = code
         self._used: dict[str, list[Code]] = {}
         self._named: dict[str, list[Code]] = {}
-        self._definers: dict[str, list[Code]] = {}
-        # Of two files that define a name, the first is taken: not a test, a demo or "list (old).c".
-        self._preferred = sorted(
-            code.sources,
-            key=lambda c: (not c.is_provided, is_test(c.file.name), has_main(c), len(c.file.name)),
-        )
-        for each in self._preferred:
+        for each in code.sources:
             self._named.setdefault(base_name(each.file.name).casefold(), []).append(each)
-            for name in _defined(each):
-                self._definers.setdefault(name, []).append(each)
+
+    @cached_property
+    def _preferred(self) -> list[Code]:
+        """Of two files that define a name, the first counts: not a test, or "list (old).c"."""
+
+        def rank(file: Code) -> tuple[int, ...]:
+            path = file.file.name
+            return (
+                file is not self.code,
+                not file.is_provided,
+                is_test(path),
+                has_main(file),
+                len(path),
+            )
+
+        return sorted(self.code.sources, key=rank)
+
+    @cached_property
+    def _definers(self) -> dict[str, Code]:
+        return {name: each for each in self._preferred[::-1] for name in _defined(each)}
 
     def included(self, code: Code) -> list[Code]:
         """The files that its `#include` lines name."""
@@ -59,7 +72,7 @@ class Links:
             if code.dialect.exports:
                 own = _defined(code)
                 names = sorted(code.outline.names("use") - own)
-                found = [self._definers[name][0] for name in names if name in self._definers]
+                found = [self._definers[name] for name in names if name in self._definers]
                 found += self.included(code)
                 if is_header(code.file.name):  # list.c goes with list.h
                     beside = (c for c in self._preferred if not is_header(c.file.name))
@@ -88,22 +101,29 @@ class Links:
         It gets all but the tests and the other programs. If that fails, it gets only those that
         the main file uses, so that a broken draft or an old copy does no harm.
         """
-        needed = self.reached(self.code)
+        code = self.code
+        if len(code.sources) == 1:
+            return compile([code])
+        needed = self.reached(code)
         names = {each.file.name for each in needed}
         rest = [
             each
             for each in self._preferred
-            if each.file.name not in names and not is_test(each.file.name) and not has_main(each)
+            if not (each.file.name in names or is_test(each.file.name) or has_main(each))
+            and not is_header(each.file.name)
         ]
-        try:
-            return compile([*needed, *rest])
-        except CompileError as error:
-            if isinstance(error, CompilerStopped) or all(is_header(c.file.name) for c in rest):
-                raise
+        # Another program may seem to be needed, for a name that the two happen to share.
+        alone = self.reached(code, lambda file: (c for c in self.used(file) if not has_main(c)))
+        errors = []
+        for chosen in {len(each): each for each in (needed + rest, needed, alone)}.values():
             try:
-                return compile(needed)
-            except CompileError as second:
-                raise (error if "undefined reference" in str(second) else second) from None
+                return compile(chosen)
+            except CompilerStopped:
+                raise
+            except CompileError as error:
+                errors.append(error)
+        second = errors[bool(rest)]
+        raise errors[0] if "undefined reference" in str(second) else second
 
 
 def has_main(code: Code) -> bool:

@@ -86,22 +86,30 @@ class Messages:
         return self._places.with_own_paths(said)
 
     def _hint(self, said: str) -> str | None:
-        file = next((file for file, _ in self._places.lines(said)), self.code)
-        dialect, outline = file.dialect, file.outline
-        if dialect.grammar is None or not outline.readable:
+        code, dialect = self.code, self.code.dialect
+        if dialect.grammar is None or not code.outline.readable:
             return None
-        code = blanked(file.text, outline["text"])
-        for match in re.finditer(r"[^\w\x00-\x7f]", code):
-            if (plain := _plain_form(match[0])).isascii():
-                why = _about_character(match[0], plain, code.count("\n", 0, match.start()) + 1)
-                is_lone = not file.submission.is_project
-                return why if is_lone else msg("{file}: {why}", file=file.file.name, why=why)
+        blamed = {file.file.name: file for file, _ in self._places.lines(said)}
+        if why := next(filter(None, map(_odd_character, blamed.values() or [code])), None):
+            return why
         hint = _first_hint(dialect.compile_hints, shorten_lines(said))
-        if not hint and dialect.needs_main and _NO_MAIN.search(said) and "main" not in code:
-            if self.code.submission.is_project:
-                return msg("no file has a main function")
-            return msg("this file has no main function")
-        return hint
+        if hint or not (dialect.needs_main and _NO_MAIN.search(said)):
+            return hint
+        if "main" in blanked(code.text, code.outline["text"]):
+            return None
+        if code.submission.is_project:
+            return msg("no file has a main function")
+        return msg("this file has no main function")
+
+
+def _odd_character(file: Code) -> str | None:
+    code = blanked(file.text, file.outline["text"])
+    for match in re.finditer(r"[^\w\x00-\x7f]", code):
+        if (plain := _plain_form(match[0])).isascii():
+            why = _about_character(match[0], plain, code.count("\n", 0, match.start()) + 1)
+            is_lone = not file.submission.is_project
+            return why if is_lone else msg("{file}: {why}", file=file.file.name, why=why)
+    return None
 
 
 def _first_hint(hints: Iterable[tuple[str, str]], said: str) -> str | None:

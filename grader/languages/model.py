@@ -54,6 +54,11 @@ class Language:
         """What a submission is called in the jail, so that its own name can do no harm."""
         return f"submission{self.extensions[0]}"
 
+    @property
+    def is_compiled(self) -> bool:
+        """Whether a run needs only what the build makes."""
+        return bool(self.build and self.artifacts)
+
     def is_source(self, path: str) -> bool:
         """Whether a build in this language reads the file as code. C++ takes C's files too."""
         if self.dialect in ("c", "cpp") and (is_header(path) or suffix(path) == ".c"):
@@ -78,13 +83,19 @@ class Languages:
 
     def of_files(self, files: Sequence[Source]) -> Language:
         """Beside a program there may be scripts that test it or plot its results."""
+        if len(files) == 1 and not is_header(files[0].name):
+            return self.of(files[0].name)
         found: dict[Language, list[Source]] = {}
         for file in files:
-            if language := self.find(file.name) or self._of_header(file):
+            if language := self.find(file.name):
                 found.setdefault(language, []).append(file)
+        headers = [file for file in files if is_header(file.name)]
+        c, cpp = self.of("_.c"), self.of("_.cpp")
+        if headers and c not in found and cpp not in found:
+            is_c = all(self.of(f.name) is c and not _ONLY_CPP.search(f.text) for f in headers)
+            found[c if is_c else cpp] = headers
         if len(found) < 2:
             return next(iter(found), None) or self.of(files[0].name)
-        c, cpp = self.find("_.c"), self.find("_.cpp")
         if c in found and cpp in found and not all(is_test(file.name) for file in found[cpp]):
             found[cpp] += found.pop(c)
         declared = {id for file in files for id in MANIFESTS.get(base_name(file.name), ())}
@@ -97,15 +108,11 @@ class Languages:
 
         return max(found, key=weight)
 
-    def _of_header(self, file: Source) -> Language | None:
-        if not is_header(file.name):
-            return None
-        is_c = suffix(file.name) == ".h" and not _ONLY_CPP.search(file.text)
-        return self.find("_.c" if is_c else "_.cpp")
-
     def of(self, file_name: str) -> Language:
         if language := self.find(file_name):
             return language
+        if is_header(file_name):  # a template, say, for the instructor's main to include
+            return self.of("_.c" if suffix(file_name) == ".h" else "_.cpp")
         stem, extension = os.path.splitext(file_name)
         if self.find(stem):
             hint: str = msg("; rename it to {name}", name=stem)

@@ -15,10 +15,13 @@ MANIFESTS = {
 }
 
 _USUAL_MAINS = ("__main__", "main", "solution", "index", "app", "program", "run", "driver")
-_TEST = re.compile(
-    r"(?:^|/)(?:(?i:_*(?:unit_?)?tests?_*|specs?|benches|examples?|demos?)/"
-    r"|(?:(?:[Tt]ests?|[Dd]emo)(?:[-_.\dA-Z][^/]*)?|conftest|setup"
-    r"|[^/]*(?:[-_.](?:tests?|spec|demo)|Test(?:s|er)?|Demo))\.\w+$)"
+# Under Maven's src/main a folder is a package, whatever its name.
+_TEST_FOLDER = re.compile(
+    r"(?i)(?:examples|demos|benches)/|(?!.*src/main/)(?:.*/)?(?:_*(?:unit_?)?tests?_*|specs?)/"
+)
+_TEST_NAME = re.compile(
+    r"(?:[Tt]ests?|[Dd]emo)(?:[-_.\dA-Z].*)?|.*(?:[-_.](?:tests?|spec|demo)|Test(?:s|er)?|Demo)"
+    r"|conftest|setup"
 )
 
 
@@ -45,7 +48,7 @@ def is_header(path: str) -> bool:
 
 def is_test(path: str) -> bool:
     """Whether it is named as a test or a demo, which a program seldom needs."""
-    return bool(_TEST.search(path))
+    return bool(_TEST_FOLDER.match(path) or _TEST_NAME.fullmatch(stem(path)))
 
 
 def main_rank(path: str) -> int:

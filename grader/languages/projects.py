@@ -44,6 +44,9 @@ def language_of(submission: Submission, languages: Languages) -> Language:
 def _arranged(submission: Submission, problem: Problem, languages: Languages) -> Submission:
     files = (submission.main, *submission.helpers)
     language = languages.of_files(files if submission.is_project else files[:1])
+    wanted = [name for name in problem.submit if suffix(name) == suffix(files[0].name)]
+    if len(wanted) == 1 and not submission.is_project:  # the instructor's files import it so
+        files = (Source(wanted[0], files[0].data), *files[1:])
     provided = tuple(_placed(problem.provided, files, language))
     taken = {path for file in provided for path in _with_parents(file.name)}
     given = {file.name for file in provided}
@@ -67,13 +70,14 @@ def _arranged(submission: Submission, problem: Problem, languages: Languages) ->
     )
     drivers = code.dialect.drivers(problem.signature)
     if drivers and len(code.sources) > 1:
-        starts = entry_files(code, drivers, getattr(problem, "submit", ()), settled=False)
+        starts = entry_files(code, drivers, problem.submit, settled=False)
         code = starts[0][0]
         if any(start.is_provided for start, *_ in starts):
             return code.submission
     # A lone file needs no name of its own, unless a provided Makefile asks for it.
-    is_project = submission.is_project or not given.isdisjoint(MAKEFILES)
-    return replace(code.submission, is_project=is_project)
+    if submission.is_project or not given.isdisjoint(MAKEFILES):
+        return code.submission
+    return replace(submission, helpers=tuple(own[1:]), provided=provided)
 
 
 def _placed(given: Sequence[Source], own: Sequence[Source], language: Language) -> Iterator[Source]:
@@ -87,7 +91,7 @@ def _placed(given: Sequence[Source], own: Sequence[Source], language: Language) 
         if not paths and is_source and "/" not in file.name:
             paths = [home + file.name]
         # A compiler would find what it defines twice.
-        if not (paths and is_source and language.artifacts):
+        if not (paths and is_source and language.is_compiled):
             paths.append(file.name)
         yield from (Source(path, file.data) for path in dict.fromkeys(paths))
 

@@ -1,89 +1,21 @@
-"""Submissions of several files, built and run in the real sandbox."""
-
-from dataclasses import replace
+"""Right submissions of several files, built and run in the real sandbox."""
 
 import pytest
 
-from grader.grading import Job, grade_job
-from grader.judge import Settings
-from grader.languages import load_languages
 from grader.result import Verdict
-from grader.sandbox import choose_isolation
-from grader.source import Source, pack
-from tests.support import problems
-from tests.support.programs import installed
-
-CASES = """\
-cases:
-  - {stdin: "21\\n", stdout: "42\\n"}
-  - {stdin: "4\\n", stdout: "8\\n"}
-"""
-KINDS = {
-    "program": CASES,
-    "function": "function: {name: doubleIt, args: {n: int}, returns: int, input: [n]}\n" + CASES,
-    "class": """\
-class: {name: Counter, init: {start: int}, methods: {add: {args: {n: int}, returns: int}}}
-cases:
-  - {calls: [[Counter, 2], [add, 3], [add, 4]], returns: [null, 5, 9]}
-""",
-    "functions": """\
-functions:
-  - {name: doubleIt, args: {n: int}, returns: int}
-  - {name: halve, args: {n: int}, returns: int}
-cases:
-  - {function: doubleIt, args: [4], returns: 8}
-  - {function: halve, args: [4], returns: 2}
-""",
-    "tree": """\
-function: {name: top, args: {root: TreeNode}, returns: int}
-cases:
-  - {args: [[7, 1, 2]], returns: 7}
-""",
-}
-
-
-def sources(files):
-    return tuple(Source(n, t.encode() if isinstance(t, str) else t) for n, t in files.items())
-
-
-@pytest.fixture(scope="module")
-def judge(tmp_path_factory):
-    loaded = {
-        kind: problems.load(tmp_path_factory.mktemp(kind), {"problem.yaml": text})
-        for kind, text in KINDS.items()
-    }
-
-    def judge(kind, files, provided=None, languages=None):
-        own, languages = sources(files), languages or load_languages()
-        source = pack("work", own) if len(own) > 1 else own[0]
-        installed(languages.of_source(source))
-        problem = replace(loaded[kind], provided=sources(provided or {}))
-        settings = Settings(choose_isolation(None), languages=languages, explain=False)
-        return grade_job(Job(problem, source, settings))
-
-    return judge
-
-
-C_MAIN = (
-    '#include <stdio.h>\n#include "twice.h"\n'
-    'int main(void) { int n; scanf("%d", &n); printf("%d\\n", twice(n)); }\n'
+from tests.support.projects import (
+    C_DEMO,
+    C_HEADER,
+    C_MAIN,
+    C_TWICE,
+    GO_MAIN,
+    JAVA_MAIN,
+    JAVA_TWICE,
+    RUST_MAIN,
+    C,
 )
-C_TWICE = '#include "twice.h"\nint twice(int n) { return 2 * n; }\n'
-C_HEADER = "#pragma once\nint twice(int n);\n"
-C_DEMO = '#include <stdio.h>\nint main(void) { puts("demo"); }\n'
-C = {"main.c": C_MAIN, "twice.c": C_TWICE, "twice.h": C_HEADER}
-JAVA_MAIN = """public class Main { public static void main(String[] args) {
-    System.out.println(Twice.of(new java.util.Scanner(System.in).nextInt())); } }
-"""
-JAVA_TWICE = "public class Twice {\n public static int of(int n) { return 2 * n; } }\n"
+
 JS_READ = 'Number(fs.readFileSync(0, "utf8"))'
-GO_MAIN = (
-    'package main\nimport "fmt"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println(twice(n)) }\n'
-)
-RUST_MAIN = """fn main() { let mut s = String::new(); std::io::stdin().read_line(&mut s).unwrap();
-    println!("{}", twice(s.trim().parse().unwrap())); }
-"""
-
 # Each is right: its kind of problem, the student's files, and the instructor's.
 RIGHT = {
     "c: folders, tests, a demo, an old copy and odd names": (
@@ -158,6 +90,19 @@ RIGHT = {
         },
         {},
     ),
+    "cpp: C beside a stray C++ file": (
+        "program",
+        {**C, "twice.c": "int twice(int new) { return 2 * new; }", "Source.cpp": "class A {};"},
+        {},
+    ),
+    "cpp: a template whose header includes its source": (
+        "function",
+        {
+            "d.hpp": '#pragma once\ntemplate <class T> T doubleIt(T n);\n#include "d.cpp"\n',
+            "d.cpp": '#include "d.hpp"\ntemplate <class T> T doubleIt(T n) { return n + n; }\n',
+        },
+        {},
+    ),
     "cpp: a lone header under the instructor's main": (
         "program",
         {"twice.h": "template <class T> T twice(T n) { return n + n; }\n"},
@@ -168,9 +113,9 @@ RIGHT = {
         {
             "include/counter.hpp": "#pragma once\nclass Counter { int sum;\n"
             "public: Counter(int start); int add(int n); };\n",
-            "src/counter.cpp": '#include "counter.hpp"\nint plus(int, int);\n'
+            "src/counter.cpp": '#include "counter.hpp"\nint both(int, int);\n'
             "Counter::Counter(int start) : sum(start) {}\n"
-            "int Counter::add(int n) { return sum = ::plus(sum, n); }\n".replace("plus", "both"),
+            "int Counter::add(int n) { return sum = both(sum, n); }\n",
             "src/util.cpp": "int both(int a, int b) { return a + b; }\n",
             "src/main.cpp": '#include "counter.hpp"\nint main() { Counter(1).add(2); }\n',
         },
@@ -206,7 +151,7 @@ RIGHT = {
     "java: its own node class": (
         "tree",
         {
-            "Solution.java": "public class Solution { int top(TreeNode root) { return root.val; } }",
+            "Solution.java": "class Solution { int top(TreeNode root) { return root.val; } }",
             "TreeNode.java": "public class TreeNode { int val; TreeNode left, right;\n"
             "TreeNode(int v) { val = v; } }",
         },
@@ -254,8 +199,16 @@ RIGHT = {
             "counter/type.go": "package counter\ntype Counter struct{ sum int }\n"
             "func NewCounter(start int) *Counter { return &Counter{start} }\n",
             "counter/add.go": 'package counter\nimport "grader/calc"\n'
-            "func (c *Counter) Add(n int) int { c.sum = calc.Add(c.sum, max(n, 0)); return c.sum }\n",
+            "func (c *Counter) Add(n int) int { c.sum = calc.Add(c.sum,max(n,0)); return c.sum }\n",
             "calc/calc.go": "package calc\nfunc Add(a, b int) int { return a + b }\n",
+        },
+        {},
+    ),
+    "go: two programs in one folder": (
+        "program",
+        {
+            "main.go": GO_MAIN + "func twice(x int) int { return 2 * x }\n",
+            "old.go": "package main\nvar n int\nfunc twice() {}\nfunc main() {}\n",
         },
         {},
     ),
@@ -301,6 +254,6 @@ EVERYDAY = ("c: ", "python: ", "javascript: ", "java: Maven", "go: a module", "r
 
 @pytest.mark.exhaustive(unless=lambda p: p["name"].startswith(EVERYDAY))
 @pytest.mark.parametrize("name", RIGHT)
-def test_a_right_project_is_accepted(judge, name):
-    result = judge(*RIGHT[name])
+def test_a_right_project_is_accepted(judge_project, name):
+    result = judge_project(*RIGHT[name])
     assert (result.verdict, result.language) == (Verdict.AC, name.partition(":")[0]), result.message

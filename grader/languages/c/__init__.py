@@ -47,7 +47,7 @@ DIALECT = Dialect(
     needs_main=True,
     program=_Program,
     function=CFunction,
-    exports=("function", "variable"),
+    exports=("function",),
     compile_hints=(WINDOWS_HINT, _UTHASH_HINT),
     foreign_frame=FOREIGN_FRAME,
 )

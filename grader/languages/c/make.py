@@ -12,6 +12,7 @@ from grader.errors import JudgeError
 from grader.languages.builder import Builder
 from grader.languages.c.project import is_object, with_found_headers
 from grader.languages.dialect import Code
+from grader.languages.links import has_main
 from grader.languages.paths import MAKEFILES, base_name, folder_of, is_test, main_rank, stem
 from grader.locale import msg
 from grader.sandbox import Run
@@ -59,15 +60,17 @@ def run_make(builder: Builder, code: Code, makefile: Source) -> bool:
     name = code.jail_name(makefile.name)
     files[name] = re.sub(r"-fsanitize=[\w,-]+", "", makefile.text).encode()
     run = _make(builder, name, files)
-    programs = [path for path, data in run.files.items() if _is_program(path, data)]
+    programs = [
+        path for path, data in run.files.items() if _is_program(path, data) and path not in files
+    ]
     # A program that is not stripped lists the files that it was made from.
     mark = f"\0{base_name(code.main_name)}\0".encode()
-    from_main = [path for path in programs if mark in run.files[path] and path not in files]
+    from_main = [path for path in programs if mark in run.files[path]]
     # Its tests may fail to build, or it may go on to run the program without any input.
     if run.stop or (run.exit_code and not from_main):
         raise builder.failure(run)
-    stripped = [path for path in programs if b"\0.symtab\0" not in run.files[path]]
-    if not (programs := from_main or stripped):
+    unknown = [p for p in programs if b"\0.symtab\0" not in run.files[p] or not has_main(code)]
+    if not (programs := from_main or unknown):
         return False
     best = max(
         programs,

@@ -81,11 +81,21 @@ def compile_linked(
         compile_native(builder, main, files, flags)
         return
     files = project.with_found_headers(code, project.without_other_mains(code, files))
+    flags = (*flags, *project.include_options(code))
 
     def compile(chosen: Sequence[Code]) -> None:
-        names = [main, *project.units(code, chosen)]
-        (first, *others), built = project.with_c_apart(builder, code, names, files)
-        compile_native(builder, first, built, (*flags, *project.include_options(code)), (*others,))
+        names, errors = [main, *project.units(code, chosen)], []
+        for is_apart in project.ways_to_read_c(code, names):
+            try:
+                (first, *others), built = (
+                    project.with_c_apart(builder, code, names, files)
+                    if is_apart
+                    else (names, files)
+                )
+                return compile_native(builder, first, built, flags, (*others,))
+            except CompileError as error:
+                errors.append(error)
+        raise errors[0]
 
     Links(code).build(compile)
 

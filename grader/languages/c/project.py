@@ -13,7 +13,7 @@ from grader.languages.paths import folder_of, is_header, suffix
 from grader.syntax import blanked
 
 _C_OBJECT = "grader_c.o"
-_AS_C = ("-O2", "-w", "-std=gnu17", "-fgnu89-inline", "-DONLINE_JUDGE", "-r", "-nostdlib", "-xc")
+_AS_C = ("-O2", "-w", "-std=gnu17", "-fgnu89-inline", "-DONLINE_JUDGE", "-r", "-nostdlib")
 
 
 def with_found_headers(code: Code, files: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -75,15 +75,22 @@ def is_object(path: str) -> bool:
     return suffix(path) in (".o", ".a")
 
 
+def ways_to_read_c(code: Code, names: Sequence[str]) -> Sequence[bool]:
+    """Whether to compile the .c files apart, the likelier first. g++ itself reads them as C++."""
+    if code.language.dialect != "cpp" or not any(suffix(name) == ".c" for name in names):
+        return [False]
+    is_declared = any(re.search(r'extern\s*"C"', each.text) for each in code.sources)
+    is_apart = is_declared or suffix(code.main_name) == ".c"
+    return [is_apart, not is_apart]
+
+
 def with_c_apart(
-    builder: Builder, code: Code, names: list[str], files: Mapping[str, bytes]
+    builder: Builder, code: Code, names: Sequence[str], files: Mapping[str, bytes]
 ) -> tuple[list[str], Mapping[str, bytes]]:
-    """g++ reads a .c file as C++. Where the code says `extern "C"`, it is compiled first, as C."""
+    """The names and the files, with one object in place of the .c files."""
     in_c = [name for name in names if suffix(name) == ".c"]
-    is_mixed = in_c and code.language.dialect == "cpp"
-    if not (is_mixed and any(re.search(r'extern\s*"C"', each.text) for each in code.sources)):
-        return names, files
     command = builder.build_command("")
-    argv = (command.argv[0], *_AS_C, *include_options(code), "-o", _C_OBJECT, *in_c)
+    inputs = (word for name in in_c for word in ("-xc", name))  # g++ forgets it after each file
+    argv = (command.argv[0], *_AS_C, *include_options(code), "-o", _C_OBJECT, *inputs)
     run = builder.make(replace(command, argv=argv), files, [_C_OBJECT])
     return [*(name for name in names if name not in in_c), _C_OBJECT], {**files, **run.files}

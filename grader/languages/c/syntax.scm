@@ -9,8 +9,6 @@
 ((parameter_declaration) @implicit (#eq? @implicit "void"))
 (struct_specifier name: (_) @name body: (_)) @class
 (type_definition declarator: (type_identifier) @name) @alias
-(translation_unit (declaration (init_declarator declarator: [
-  (identifier) @variable (_ declarator: (identifier) @variable)])))
 [(identifier) (field_identifier)] @use
 [(comment) (string_literal) (char_literal)] @text
 

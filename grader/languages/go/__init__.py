@@ -233,7 +233,7 @@ DIALECT = Dialect(
     exception=r"(panic): ",
     known_exceptions="panic",
     foreign_frame=(
-        r"^# [\w./~-]+\n| in any of:(?:\n\t.*)*"
+        r"^# [\w./~-]+\n(?=.*\.go:)| in any of:(?:\n\t.*)*"
         r"|^.*\n\t\S*/(?:grader/driver|grader_main|reflect/value)\.go:.*\n"
     ),
 )
