@@ -81,7 +81,8 @@ class _Explainer:
         with _forgiving():
             note = self._note(shown)
         with _forgiving():
-            fault = find_fault(Suspect(self.search, shown, self.may_search))
+            if self.toolbox.settings.find_fault:
+                fault = find_fault(Suspect(self.search, shown, self.may_search))
         example = _counterexample(shown) if shown else None
         pictures: list[Picture] = [note.picture] if note and note.picture else []
         if shown and example:

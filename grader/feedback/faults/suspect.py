@@ -8,7 +8,7 @@ from grader.feedback.faults.hints import Change, hint_for
 from grader.feedback.inputs import spread
 from grader.feedback.search import Search, is_small
 from grader.judge import BuiltCase, Outcome, build_cases, derived, open_session
-from grader.languages import CompileError
+from grader.languages import CompileError, Reading
 from grader.languages.dialect import Code
 from grader.result import Verdict
 from grader.result.fault import Evidence, Fault
@@ -32,7 +32,16 @@ class Suspect:
 
     @property
     def code(self) -> Code:
-        return self.session.program._messages.code
+        return self.reading.code
+
+    @property
+    def reading(self) -> Reading:
+        return self.session.program.reading
+
+    @property
+    def own_files(self) -> dict[str, Source]:
+        submission = self.code.submission
+        return {each.name: each for each in (submission.main, *submission.helpers)}
 
     @property
     def file(self) -> str:
@@ -44,9 +53,7 @@ class Suspect:
         return self.may_edit and self._confirmations > 0
 
     def text_of(self, file: str) -> str:
-        submission = self.code.submission
-        own = (submission.main, *submission.helpers)
-        return next(self.code.dialect.text(each) for each in own if each.name == file)
+        return self.code.dialect.text(self.own_files[file])
 
     def failing(self, most: int) -> list[BuiltCase]:
         """Inputs on which it is known to fail, the counterexample first and large ones last."""

@@ -25,6 +25,7 @@ from grader.report.view.difference import (
     mark_differences,
     shorten,
 )
+from grader.report.view.fault import faulty_lines
 from grader.report.view.replay import CASE_FILE, save_command
 from grader.result import Counterexample, Feedback, Transcript
 from grader.result.feedback import Answer, Timing
@@ -57,6 +58,8 @@ def feedback_blocks(
         (feedback.picture, *feedback.more_pictures) if feedback.picture else (),
         _growth(feedback) if feedback.growth else None,
     )
+    if feedback.fault:
+        yield faulty_lines(feedback.fault, of_class=of_class)
     if example and replay:
         instruction = msg("Save the input as {file}, then:", file=CASE_FILE)
         yield Replay(msg("Run it again"), instruction, save_command(example.input), replay)

@@ -1,0 +1,1 @@
+"""Code that runs in a jail, with the standard library alone."""
