@@ -41,7 +41,7 @@ class _Example:
 
     def __init__(self, source: Source, toolbox: Toolbox, open_: contextlib.ExitStack) -> None:
         self.source, self._toolbox, self._open = source, toolbox, open_
-        self.language = toolbox.settings.languages.of(source.name)
+        self.language = toolbox.settings.languages.of_source(source)
         problem = toolbox.problem
         self._key = cache.digest(source, self.language, problem.digest, cache.code_version())
         self._runs: dict[bytes, _Run | None] = {}

@@ -59,6 +59,7 @@ class _Explainer:
         self.failures = [f for f in failures if function_of(problem, f.case.stdin) == function]
         settings, hooks = self.toolbox.settings, None
         self.may_search = not settings.samples_only and settings.own_input is None
+        self.may_search &= not problem.interactor
         if self.may_search:
             with _forgiving():
                 hooks = load_hooks(self.toolbox)
@@ -75,6 +76,8 @@ class _Explainer:
                 self._search()
         small = (failure for failure in self.failures if is_small(failure.case))
         shown = self.search.confirmed() or min(small, key=self.search.size, default=None)
+        if self.toolbox.problem.interactor:  # an input is its secret; a sample has its dialogue
+            shown = None
         mistake, note, fault = None, None, None
         with _forgiving():
             mistake = self._mistake()

@@ -133,7 +133,7 @@ class Inputs:
             return [toolbox.solve(stdin).output]
         # Constraints may allow more than the reference can answer.
         reference = problem.references[0]
-        limits = limits_for(problem, toolbox.settings.languages.of(reference.name))
+        limits = limits_for(problem, toolbox.settings.languages.of_source(reference))
         execution = toolbox.attempt(Tool(reference), "reference", stdin, limits)
         return [] if fault(execution, limits) else [execution.output]
 

@@ -30,7 +30,7 @@ class HintLevel(StrEnum):
 def for_student(result: Result, level: FeedbackLevel, hints: HintLevel = HintLevel.LINE) -> Result:
     if level is FeedbackLevel.FULL:
         return _with_hints(result, hints)
-    failure = result.first_failure
+    result, failure = replace(result, trace=None), result.first_failure
     if result.verdict is Verdict.CE:
         return replace(result, feedback=None)
     if level is FeedbackLevel.NONE:
