@@ -90,6 +90,7 @@ class Submission:
     provided: tuple[Source, ...] = ()  # the instructor's files, laid beside the others
     prelude: Source | None = None  # Python whose names need no import
     packages: tuple[str, ...] = ()  # of Python, which it may import
+    build_limits: tuple[tuple[str, float], ...] = ()  # fields of `Limits` that the problem sets
 
 
 def pack(name: str, files: Iterable[Source]) -> Source:

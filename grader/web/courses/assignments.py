@@ -49,7 +49,7 @@ class Coursework:
     def practice_modes(self, problem: Problem) -> list[Mode]:
         """An own input gets the reference's answer to any question, so an exam has none."""
         modes = [Mode.SAMPLES] if problem.samples else []
-        if self.assignment.feedback is FeedbackLevel.FULL:
+        if self.assignment.feedback is FeedbackLevel.FULL and not problem.suite:
             modes.append(Mode.INPUT)
         return modes
 

@@ -99,6 +99,9 @@ def check_style(problem: Problem, language: Language, style: Style | None) -> No
     offered = styles(problem, language)
     if offered and style in (None, *offered):
         return
+    if problem.suite and not offered:
+        only = problem.suite.language.title()
+        raise Refusal(Code.INVALID, msg("this problem takes only {languages}", languages=only))
     if problem.signature is None:
         raise Refusal(Code.INVALID, msg("This exercise takes a program, not a function."))
     raise Refusal(Code.INVALID, why_not_offered(language, problem.signature))
