@@ -56,7 +56,8 @@ def _lopsided(runner: Runner) -> list[str]:
 def check_pasting(runner: Runner) -> list[Finding]:
     """A student is shown the smallest input that they fail, and can paste its answer in."""
     problem, graded = runner.problem, {case.stdin for case in runner.graded}
-    if problem.package or problem.interactor or max(map(len, graded)) > MAX_SHOWN_INPUT_BYTES:
+    is_searched = not (problem.package or problem.interactor or problem.suite)
+    if not is_searched or max(map(len, graded)) > MAX_SHOWN_INPUT_BYTES:
         return []
     largest = max(derived.input_size(problem.declared, stdin) for stdin in graded)
     smaller = (

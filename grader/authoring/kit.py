@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from grader.authoring.suites import kit_part
 from grader.errors import InputError
 from grader.files import write_atomic
 from grader.judge import BuiltCase, Settings, Toolbox, build_cases
@@ -125,11 +126,12 @@ def _files(problem: Problem, settings: Settings) -> Iterator[tuple[str, bytes]]:
             for number, sample in enumerate(samples, 1)
         ],
     }
-    spec = {key: value for key, value in spec.items() if value}
+    keys, tests = kit_part(problem, settings)
+    spec = {key: value for key, value in (spec | keys).items() if value}
     spec["hidden_cases"] = problem.hidden_cases or problem.groups != problem.samples
     plain = json.loads(json.dumps(spec))  # YAML's safe writer refuses subclasses of str
     yield SPEC_NAME, yaml.safe_dump(plain, allow_unicode=True, sort_keys=False).encode()
-    yield from _sample_files(samples) if is_text else ()
+    yield from tests.items() or (_sample_files(samples) if is_text else ())
     for locale, text in problem.statement.items():
         if not re.fullmatch(r"[\w-]+", locale):
             raise InputError(

@@ -40,6 +40,8 @@ def check_mutants(runner: Runner) -> tuple[list[Finding], Mutants | None]:
         return [_CHECK.skipped(msg("an ICPC package is not mutated"))], None
     if problem.interactor:
         return [_CHECK.skipped(msg("an interactive problem is not mutated"))], None
+    if problem.suite:
+        return [_CHECK.skipped(msg("a problem with unit tests is not mutated"))], None
     mutants = {
         source: found
         for source in problem.references

@@ -8,6 +8,7 @@ from grader.authoring.examples import check_examples
 from grader.authoring.findings import Check, Finding, Mutants, Report, has_fault
 from grader.authoring.mutation import check_mutants
 from grader.authoring.runner import Runner
+from grader.authoring.suites import check_tests
 from grader.errors import JudgeError
 from grader.judge import Settings
 from grader.judge.preparing import missing_toolchain, prepare
@@ -34,6 +35,11 @@ _PACKAGE: tuple[Step, ...] = (
     ("constants", cases.check_constants),
     ("submissions", check_examples),
 )
+_UNIT_TESTS: tuple[Step, ...] = (
+    ("tests", check_tests),
+    ("references", solutions.check_references),
+    ("mistakes", solutions.check_mistakes),
+)
 _NEEDED_TO_MUTATE = ("function", "references", "feedback")
 
 
@@ -44,13 +50,15 @@ def verify_problem(problem: Problem, settings: Settings, *, mutate: bool = False
     try:
         problem = prepare(problem, settings)
     except JudgeError as error:  # `submissions` goes on to say what is wrong with each
+        if problem.suite:
+            return _report(problem, [Check("tests").fault(str(error))])
         findings.append(Check("limits").fault(str(error)))
     with Runner(problem, settings) as runner:
-        for step in _FIRST_STEPS:
+        for step in () if problem.suite else _FIRST_STEPS:
             findings += (found := _run(runner, step))
             if has_fault(found):
                 return _report(problem, findings)
-        for step in _PACKAGE if problem.package else _NATIVE:
+        for step in _PACKAGE if problem.package else _UNIT_TESTS if problem.suite else _NATIVE:
             findings += _run(runner, step)
         unused = Check("files")
         findings += map(unused.skipped if problem.package else unused.warning, problem.unused)

@@ -20,6 +20,7 @@ _SEARCH_STEPS = 30_000
 _NEAR_ROUNDS, _NEAR_INPUTS = 2, 150
 _MOST_NEAR_ROUNDS = 6  # while too few inputs have another answer than the usual one
 _SUPPLIED_INPUTS = 60
+_FRESH_INPUTS = 120
 
 
 def small_inputs(toolbox: Toolbox, function: str = "") -> Sequence[bytes]:
@@ -38,6 +39,28 @@ def small_inputs(toolbox: Toolbox, function: str = "") -> Sequence[bytes]:
         return sorted(inputs, key=lambda stdin: input_size(problem.declared, stdin))
 
     return _once(problem, ("search", function), make)
+
+
+def fresh_inputs(toolbox: Toolbox, function: str = "") -> list[tuple[bytes, bytes]]:
+    """Small inputs from a seed of their own, each with its answer, to try a supposed fix on."""
+    from grader.judge import solving
+
+    problem, name = toolbox.problem, _name(toolbox.problem, function)
+
+    def make() -> list[tuple[bytes, bytes]]:
+        from grader.values.inputs.size import Candidate
+
+        solver = solving.Solver(toolbox)
+        if _is_supplied(problem):
+            _add_supplied(toolbox, solver, name, "fresh")
+        else:
+            constants = solving.constants_in(problem.references[0])
+            found = toolbox.ask("small", name, constants, "fresh", False)
+            some = found[:: len(found) // _FRESH_INPUTS or 1]
+            solver.add(Candidate(kind, text.encode(), *sizes) for kind, text, *sizes in some)
+        return [(a.input.stdin, a.output) for a in solver.answers.kept if a.steps <= _SEARCH_STEPS]
+
+    return _once(problem, ("fresh", name), make)
 
 
 def smaller_inputs(toolbox: Toolbox, stdin: bytes) -> list[bytes]:

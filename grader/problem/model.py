@@ -197,7 +197,8 @@ class Problem:
     @property
     def lists_samples(self) -> bool:
         """Whether the samples' inputs and answers are shown under the statement."""
-        return not (self.interactor or (self.package and self.package.samples_in_statement))
+        in_statement = self.package and self.package.samples_in_statement
+        return not (self.interactor or self.suite or in_statement)
 
     def checker_limits(self, usual: Limits) -> Limits:
         return Limits(**vars(usual) | dict(self.package.checker_limits)) if self.package else usual

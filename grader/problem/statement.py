@@ -13,6 +13,10 @@ _ANY_HEADING = re.compile(r"(?m)^#{1,6} ")
 def full_statement(problem: Problem, locale: str = "en") -> str:
     """Markdown. Constraints that the author's text lacks go in its section, or in a new one."""
     text = localized(problem.statement, locale)
+    if problem.suite:
+        files = ", ".join(map(_code, problem.submit))
+        note = msg("Hand in {files}. It is graded by unit tests.", files=files)
+        return f"{text.rstrip()}\n\n{translate(note, locale)}\n".lstrip()
     items = "".join(_items(problem.declared, text)) if problem.declared else ""
     if not items:
         return text

@@ -73,7 +73,8 @@ def show_statement(problem: Problem, samples: Sequence[tuple[str, str]], locale:
         stdin, stdout = (tuple(as_lines(part)) for part in sample)
         lines += ["", text.title(msg("Sample {number}", number=number))]
         lines += text.panes(Pane(given, stdin), Pane(answer, stdout))
-    command = f"grader new {problem.id} --lang python"
+    language = problem.suite.language if problem.suite else "python"
+    command = f"grader new {problem.id} --lang {language}"
     _print([*lines, "", text.paint(msg("Start with: {command}", command=command))])
 
 

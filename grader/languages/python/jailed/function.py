@@ -223,4 +223,5 @@ encode: Any = _json.make_encoder(
     None, repr, _json.encode_basestring_ascii, None, ":", ",", False, True, True
 )
 helpers: dict[str, Any] = {"__name__": "nodes"}  # nodes.py, where the problem has any
-main(*globals()["plan"])
+if "plan" in globals():  # the search for a fix loads this file without starting it
+    main(*globals()["plan"])
