@@ -154,6 +154,12 @@ def test_what_cannot_be_told_is_settled_under_files(course, files, assignment, s
     assert "together as double: main.py, util.py" in seen.notes("ada")
 
 
+def test_a_project_needs_no_assignment(course):
+    seen = course.plan({"ada/double.py": MAIN, "ada/util.py": UTIL}, assignment="")
+    assert seen.files("ada") == {"double": "ada/double.py"}
+    assert "double.py, util.py" in seen.notes("ada")
+
+
 def test_a_project_past_a_limit_needs_attention(course):
     data = {f"data/{number}.txt": "1" for number in range(500)}
     _, attempt = sorted_out(course, zipped({"main.py": MAIN, "util.py": UTIL} | data))

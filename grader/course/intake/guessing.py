@@ -51,6 +51,11 @@ class Guesser:
             path.replace("\\", "/").strip("/"): to for path, to in self.assignment.files.items()
         }
 
+    def problem(self, id: str) -> Problem:
+        """Without an assignment, the exercises are those that the class handed in."""
+        assigned = (problem for problem in self.assignment.problems if problem.id == id)
+        return next(assigned, None) or next(each for each in self._problems if each.id == id)
+
     def decided(self, parts: Sequence[str]) -> str | None:
         """What the assignment says of this file, or of a folder above it."""
         paths = ("/".join(parts[:length]) for length in range(len(parts), 0, -1))

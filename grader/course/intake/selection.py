@@ -58,7 +58,7 @@ class _Selection:
     told: dict[str, str] = field(default_factory=dict)  # of files set aside, by path
 
     def run(self) -> Attempt:
-        problems = [p for p in self.guesser.assignment.problems if p.id in self.problems]
+        problems = list(map(self.guesser.problem, self.problems))
         files = self._without_clutter()
         self._make_nodes(files, problems)
         for file in files:

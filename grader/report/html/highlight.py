@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from grader import cache
 from grader.files import MIB
+from grader.notebook import is_notebook
 from grader.source import Source, limit_mib
 from grader.text import printable
 
@@ -70,7 +71,8 @@ def project_files(project: Source) -> list[ProjectFile]:
     from grader.report.lexers import lexer_for
 
     def is_data(file: Source) -> bool:
-        return lexer_for(file.name).name in ("Text only", "JSON", "Markdown", "XML")
+        kind = lexer_for(file.name).name
+        return kind in ("Text only", "JSON", "Markdown", "XML") and not is_notebook(file.name)
 
     room, files = _MOST_PROJECT_CHARACTERS, []
     for file in sorted(project.files, key=is_data):
@@ -90,7 +92,7 @@ def _listing(source: Source) -> Listing:
 
     text = source.text.rstrip()
     lines = printable(text[:_MOST_CHARACTERS]).split("\n")
-    lexer = lexer_for(source.name)
+    lexer = lexer_for("cells.py" if is_notebook(source.name) else source.name)
     deadline = time.thread_time() + _CPU_SECONDS
     html: list[str] = []
     for piece in _pieces(lines[:_MOST_LINES]):

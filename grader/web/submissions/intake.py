@@ -1,10 +1,12 @@
 """Accepting a submission: every rule about what may be sent is checked here, for every route."""
 
+import contextlib
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
+from grader.errors import InputError
 from grader.languages import Language, styles, why_not_offered
 from grader.locale import msg
 from grader.problem import Problem
@@ -81,8 +83,9 @@ def check_source(assignments: AssignmentStore, coursework: Coursework, source: S
         if not is_editable(source):
             why = msg("{file}: {flaw}", file=source.name, flaw=flaw)
         raise Refusal(Code.INVALID, why)
-    known, allowed = assignments.settings.languages, assignments.languages_of(coursework)
-    language = known.of_source(source) if any(known.find(f.name) for f in source.files) else None
+    language, allowed = None, assignments.languages_of(coursework)
+    with contextlib.suppress(InputError):
+        language = assignments.settings.languages.of_source(source)
     if language is None or language not in allowed:
         raise Refusal(
             Code.INVALID,
