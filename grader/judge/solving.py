@@ -216,11 +216,11 @@ def constants_in(source: Source) -> list[Any]:
     """The numbers, characters and short strings of a source in any language, and neighbors."""
     numbers: list[Any] = []
     texts: list[str] = []
-    text = "\n".join(file.text for file in source.files)
-    for match in _TOKEN.finditer(text):
+    code = "\n".join(file.text for file in source.files)
+    for match in _TOKEN.finditer(code):
         if digits := (match[3] or "").replace("_", ""):
             numbers.append(float(digits) if "." in digits else int(digits) ** int(match[4] or 1))
-            if re.search(r"[=<>(,] *-$", text[max(match.start() - 4, 0) : match.start()]):
+            if re.search(r"[=<>(,] *-$", code[max(match.start() - 4, 0) : match.start()]):
                 numbers[-1] *= -1
         elif (
             (text := match[1] or match[2]) and len(text) <= 30 and not re.search("%[.a-z]|__", text)
