@@ -58,10 +58,11 @@ def _boards(value: Value) -> list[list[list[str]]]:
     data = value.data
     if not (value.text.startswith("[") and isinstance(data, list) and data):
         return []
-    if board := _board(data) or _board([data]):
-        return [board]
-    boards = [_board(item) for item in data] if len(data) <= _MOST_BOARDS else []
-    return boards if all(boards) else []
+    boards = [_board(item) for item in data] if len(data) <= _MOST_BOARDS else [[]]
+    if all(boards):
+        return boards
+    board = _board(data) or _board([data])
+    return [board] if board else []
 
 
 def _board(rows: Any) -> list[list[str]]:

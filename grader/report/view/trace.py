@@ -74,11 +74,11 @@ class TraceView:
     def remarks(self) -> Iterator[str]:
         tree, fewest = self.tree, self.trace.reference_calls
         if self.is_costly and fewest is not None:
-            yours = tree.total_calls if tree.ended else msg("over {n:,}", n=tree.total_calls)
+            yours = f"{tree.total_calls:,}" if tree.ended else msg("over {n:,}", n=tree.total_calls)
             yield msg(
-                "Calls on this input: {yours} in your program, {reference} in the reference.",
-                yours=f"{yours:,}" if tree.ended else yours,
-                reference=f"{fewest:,}",
+                "Calls on this input: {yours} in your program, {reference:,} in the reference.",
+                yours=yours,
+                reference=fewest,
             )
         if not tree.ended:
             yield msg("The trace stops here: the run had not ended when it reached its limit.")
@@ -168,41 +168,33 @@ class TraceView:
         return _short(call.returned.text) if call.returned and is_news else ""
 
     def _labels(self, calls: list[Call]) -> dict[int, tuple[str, str]]:
-        """For the calls of one function."""
-        states = [self.tree.steps[call.first_step].variables for call in calls]
-        names = dict.fromkeys(name for state in states for name in state)
-        texts = {name: [s[name].text if name in s else "" for s in states] for name in names}
+        """For the calls of one function. A board that each is given would only be in the way."""
         answers = self.tree.answers and self.tree.answers[1]
+        seen: dict[str, set[str]] = defaultdict(set)
+        for call in calls:
+            for name, value in {**self.tree.steps[call.first_step].variables, **call.args}.items():
+                seen[name].add(value.text)
+        longest = {name: max(map(len, texts)) for name, texts in seen.items() if name != answers}
+        varying = [n for n in longest if len(seen[n]) > 1 and longest[n] <= _LONGEST_ARGUMENT]
 
-        def is_telling(name: str) -> bool:
-            seen = {call.args[name].text for call in calls if name in call.args}
-            is_short = max(map(len, seen)) <= _LONGEST_ARGUMENT
-            return (
-                len(calls) == 1
-                or (name != answers and len(seen) > 1 and is_short)
-                or (len(seen) > 1 and len(calls[0].args) == 1)
-            )
+        def head(call: Call) -> str:
+            is_whole = len(calls) == 1 or len(call.args) == 1
+            shown = (n for n in call.args if is_whole or n in varying or longest.get(n, 9) < 4)
+            return ", ".join(_short(call.args[n].text) for n in shown) or "…" * bool(call.args)
 
-        shown = {name for name in {n for call in calls for n in call.args} if is_telling(name)}
-        heads = [
-            ", ".join(
-                _short(v.text) for name, v in call.args.items() if name in shown or len(v.text) < 4
-            )
-            for call in calls
-        ]
-        lists = (n for n in names if n != answers and n not in shown and max(texts[n])[:1] == "[")
-        short = [name for name in lists if max(map(len, texts[name])) <= _LONGEST_ARGUMENT]
         # A path grows with the depth, which tells it from a table.
-        paths = [name for name in short if len({text.count(",") for text in texts[name]}) > 1]
-        path = max(paths, key=lambda name: len(set(texts[name])), default=None)
-        has_path = any(value.text[:1] in '["' for n, value in calls[-1].args.items() if n in shown)
-        is_needed = len(calls) > 1 and not has_path and (len(set(heads)) < len(heads) or not shown)
-        labels = {}
-        for at, (call, head) in enumerate(zip(calls, heads, strict=True)):
-            gap = "…" if call.args and not head else ""
-            choice = "" if not is_needed else texts[path][at] if path else self._choice(call)
-            labels[call.id] = f"{call.function}({head}{gap})", choice
-        return labels
+        lists = (name for name in varying if all(text[:1] == "[" for text in seen[name]))
+        paths = [n for n in lists if len({text.count(",") + (text != "[]") for text in seen[n]}) > 1]
+        path = max(paths, key=lambda name: (name in calls[0].args, len(seen[name])), default="")
+        has_twins = len({(call.parent, head(call)) for call in calls}) < len(calls)
+
+        def choice(call: Call) -> str:
+            state = self.tree.steps[call.first_step].variables
+            if path in state:
+                return "" if path in call.args else state[path].text
+            return self._choice(call) if has_twins else ""
+
+        return {call.id: (f"{call.function}({head(call)})", choice(call)) for call in calls}
 
     def _choice(self, call: Call) -> str:
         """The one cell of a board or list that differs from when the caller began."""
@@ -218,7 +210,7 @@ class TraceView:
         found = [(name, *cells[0]) for name, cells in changes if len(cells) == 1 and cells[0][0]]
         # Of a board and a table of its columns, the board says more.
         name, place, cell = max(found, key=lambda each: len(each[1]), default=("", "", ""))
-        return f"{name.removeprefix('self.')}{place} = {cell}" if name else ""
+        return f"{name}{place} = {cell}" if name else ""
 
     def as_json(self) -> dict[str, Any]:
         def described(node: Node) -> dict[str, Any]:

@@ -4,6 +4,7 @@
 (() => {
   const DEEPEST_DRAWN = 60; // a browser cannot lay out a tree of any depth
   const MOST_UNFOLDED = 120;
+  const SMALL_BOARD = 6;
   const BLANKS = [".", "·", "0", "–", " ", ""];
 
   function make(tag, className, ...children) {
@@ -14,11 +15,11 @@
   }
 
   // Within its own pane, since scrollIntoView would move the page as well.
-  function reveal(pane, element) {
-    const outer = pane.getBoundingClientRect(), inner = element.getBoundingClientRect();
-    if (inner.top < outer.top || inner.bottom > outer.bottom - 16) pane.scrollTop += inner.top - outer.top - outer.height / 2;
-    if (element.tagName !== "LI" && (inner.left < outer.left || inner.right > outer.right))
-      pane.scrollLeft += inner.left - outer.left - Math.max(0, outer.width - inner.width) / 2;
+  function reveal(pane, inner) {
+    const outer = pane.getBoundingClientRect();
+    if (inner.top < outer.top || inner.bottom > outer.bottom - 40) pane.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+    if (inner.left < outer.left + 40 || inner.right > outer.right)
+      pane.scrollLeft += inner.left - outer.left - Math.max(40, (outer.width - inner.width) / 2);
   }
 
   class CallTree extends HTMLElement {
@@ -57,10 +58,9 @@
       this.slider = this.querySelector("[type=range]");
       this.slider.max = this.steps.length - 1;
       this.foldAllButTheTop();
-      this.draw();
-      const outline = this.querySelector("[name=outline]");
-      outline.checked = this.canopy.scrollWidth > 1.6 * this.canopy.clientWidth;
-      this.draw();
+      this.layOut();
+      this.querySelector("[name=outline]").checked = this.canopy.scrollWidth > 1.5 * this.canopy.clientWidth;
+      this.layOut();
       this.go(marks[0]?.[1] ?? 0, false);
       this.listen();
       if (this.closest(".whole-trace")) this.focus({ preventScroll: true });
@@ -72,7 +72,7 @@
         if (this.press(event.key.length === 1 ? event.key.toLowerCase() : event.key)) event.preventDefault();
       });
       this.addEventListener("input", ({ target }) => {
-        if (target !== this.slider) this.draw();
+        if (target !== this.slider) this.layOut();
         this.go(Number(this.slider.value));
       });
       this.addEventListener("click", ({ target }) => {
@@ -87,7 +87,7 @@
     press(key) {
       const { steps, at } = this, call = steps[at].call;
       const isTurn = (step) => step.kind !== "line" && this.isShown(step.call);
-      const isAnswer = (step, index) => step.found || (step.call?.fate === "answer" && step.call.last === index && !steps[index].found && !this.hasFound(step.call));
+      const isAnswer = (step, index) => step.found || (step.call?.fate === "answer" && step.call.last === index && !this.hasFound(step.call));
       const next = (test) => steps.findIndex((step, index) => index > at && test(step, index));
       const to = {
         ArrowRight: () => at + 1,
@@ -128,14 +128,34 @@
       this.paint();
     }
 
+    // A wide tree gets a row to itself, and any other stands beside the source.
+    layOut() {
+      const stage = this.querySelector(".stage");
+      stage.classList.remove("stacked");
+      this.draw();
+      stage.classList.toggle("stacked", this.canopy.matches(".spreading") && this.canopy.scrollWidth > this.canopy.clientWidth);
+    }
+
+    // As on a blackboard, a call that put something on a small board is drawn with that board.
+    drawChoice({ choice, first }) {
+      const [, name, r, c] = choice.match(/^([\w.]+)\[(\d+)\]\[(\d+)\] =/) ?? [];
+      const board = this.steps[first].variables.get(name)?.[1];
+      if (!board || board.length > SMALL_BOARD || board[0].length > SMALL_BOARD || !this.canopy.matches(".spreading"))
+        return make("code", "choice", choice);
+      const cell = (text, y, x) => make("td", y === Number(r) && x === Number(c) ? "changed" : "", BLANKS.includes(text) ? "" : text);
+      const rows = board.map((row, y) => make("tr", "", ...row.map((text, x) => cell(text, y, x))));
+      return Object.assign(make("table", "sketch", ...rows), { title: choice });
+    }
+
     draw() {
+      this.canopy.classList.toggle("spreading", !this.querySelector("[name=outline]").checked);
       for (const call of this.calls) call.node = null;
       const list = (calls) => make("ul", "", ...calls.map((call) => {
         const children = call.children.filter((child) => this.isShown(child));
         const isFolded = call.folded || call.depth >= DEEPEST_DRAWN;
         const node = (call.node = make("div", `node ${call.fate?.split(" ")[0] ?? ""}`, make("code", "", call.label)));
         node.call = call;
-        if (call.choice) node.append(make("code", "choice", call.choice));
+        if (call.choice) node.append(this.drawChoice(call));
         if (call.result) node.append(make("code", "result", `→ ${call.result}`));
         const word = { answer: ["✓", this.dataset.answer], "dead end": call.size === 1 && ["✕", this.dataset.dead] }[call.fate];
         if (word) node.append(Object.assign(make("span", "fate", word[0]), { title: word[1], ariaLabel: word[1], role: "img" }));
@@ -147,7 +167,6 @@
         }
         return make("li", call.fate === "answer" || call.fate === "leads" ? "fruitful" : "", node, children.length && !isFolded ? list(children) : "");
       }));
-      this.canopy.classList.toggle("spreading", !this.querySelector("[name=outline]").checked);
       this.canopy.replaceChildren(list(this.calls.filter((call) => !call.parent && this.isShown(call))));
     }
 
@@ -166,7 +185,16 @@
       this.querySelector(".code .now")?.classList.remove("now");
       const listing = this.querySelector("[data-file]:not([hidden]) .listing"), line = listing.querySelectorAll("li")[step.line - 1];
       line?.classList.add("now");
-      if (line) reveal(listing, line);
+      if (line) {
+        // On a narrow screen, its indentation alone may fill the pane.
+        const text = document.createRange();
+        text.selectNodeContents(line);
+        listing.scrollLeft = 0;
+        const { top, bottom, right, width } = text.getBoundingClientRect();
+        const shown = (width * line.textContent.trim().length) / (line.textContent.length || 1);
+        reveal(listing, new DOMRect(right - shown, top, shown, bottom - top));
+      }
+      if (byReader) this.querySelector(".stage").scrollIntoView({ block: "nearest" });
       this.showVariables(step);
     }
 
@@ -178,11 +206,12 @@
         call.node.parentNode.classList.toggle("open", open.includes(call));
         call.node.classList.toggle("later", this.hasMoved && call.first > this.at);
       }
-      if (open[0]) reveal(this.canopy, open[0].node);
+      if (open[0]) reveal(this.canopy, open[0].node.getBoundingClientRect());
     }
 
     showVariables(step) {
-      const rank = ([, [text, ...boards]]) => (boards.length === 1 && boards[0].length > 1 ? 1 : boards.length || text.length > 12 || /^[[{]|^set/.test(text) ? 2 : 0);
+      // Plain values come first, on one line, and then the boards.
+      const rank = ([, [text, ...boards]]) => (boards[0]?.length > 1 ? 1 : boards.length || text.length > 16 ? 2 : 0);
       const rows = [...step.variables].sort((a, b) => rank(a) - rank(b)).map(([name, value]) => {
         const [text, ...boards] = value, old = step.before.get(name);
         const shown = boards.map((board, at) => this.drawBoard(name, board, old?.[at + 1], step));
