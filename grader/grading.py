@@ -34,21 +34,11 @@ def grade_job(job: Job, on_verdict: Callable[[Result], None] = lambda _: None) -
 
     `on_verdict` gets the result as soon as the cases have run, before it is explained.
     """
-    if job.problem.suite:
-        if job.settings.own_input is not None:
-            why = msg(
-                "{problem}: is judged by unit tests, which take no input", problem=job.problem.id
-            )
-            raise InputError(why)
-        if job.judged:  # a failed test explains itself
+    _refuse_senseless(job.problem, job.settings)
+    if job.problem.suite:  # a failed test explains itself
+        if job.judged:
             return job.judged
         job = replace(job, settings=replace(job.settings, style=Style.TESTS, explain=False))
-    elif job.settings.style is Style.TESTS:
-        raise InputError(msg("{problem}: has no unit tests", problem=job.problem.id))
-    if job.settings.style is Style.FUNCTION and job.problem.signature is None:
-        raise InputError(
-            msg("{problem}: has no function to write; submit a program", problem=job.problem.id)
-        )
     for _ in range(2):
         try:
             return _judge(job, on_verdict)
@@ -60,6 +50,20 @@ def grade_job(job: Job, on_verdict: Callable[[Result], None] = lambda _: None) -
             why = f"{type(error).__name__}: {error}"
             cause = msg("the judge failed: {why}", why=why)
     return judge_error(job, cause)
+
+
+def _refuse_senseless(problem: Problem, settings: Settings) -> None:
+    if problem.suite:
+        if settings.own_input is not None:
+            raise InputError(
+                msg("{problem}: is judged by unit tests, which take no input", problem=problem.id)
+            )
+    elif settings.style is Style.TESTS:
+        raise InputError(msg("{problem}: has no unit tests", problem=problem.id))
+    elif settings.style is Style.FUNCTION and problem.signature is None:
+        raise InputError(
+            msg("{problem}: has no function to write; submit a program", problem=problem.id)
+        )
 
 
 def judge_error(job: Job, cause: str) -> Result:
