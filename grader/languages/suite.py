@@ -9,6 +9,7 @@ from grader.languages.builder import Builder, CompileError
 from grader.languages.dialect import Code, Driver, dialect_of
 from grader.languages.model import Language
 from grader.locale import DEFAULT_LOCALE, msg, translate
+from grader.notebook import is_notebook
 from grader.problem import Problem
 from grader.problem.concealing import Member
 from grader.problem.suite import Suite, UnitTest
@@ -104,7 +105,7 @@ def placed(source: Source, problem: Problem, language: Language) -> dict[str, So
     for name in code:
         if not source.is_project and (flaw := files[name].flaw()):
             raise CompileError(msg("{file}: {flaw}", file=name, flaw=flaw))
-        if not files[name].flaw():
+        if not (files[name].flaw() or is_notebook(name)):
             files[name] = Source(name, dialect.text(files[name]).encode())
     found = {wanted: name for wanted in submit if (name := _best(wanted, files, code))}
     tops = (name[: -len(wanted)] for wanted, name in found.items() if name.endswith(f"/{wanted}"))

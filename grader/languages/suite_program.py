@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.errors import JudgeError
+from grader.files import MIB
 from grader.languages.builder import Builder, Launch
 from grader.languages.dialect import Code
 from grader.languages.model import Language
@@ -49,7 +50,7 @@ def open_suite(
         driver = PytestDriver(problem, language, source)
     mains = [driver.own[name] for name in problem.submit if name in driver.own]
     main = mains[0] if mains else Source(language.source_name, b"")
-    code = Code(Submission(Source(language.source_name, main.data)), language)
+    code = Code(Submission(Source(language.source_name, main.text.encode())), language)
     with contextlib.ExitStack() as on_failure:
         builder = on_failure.enter_context(driver.open(isolation))
         driver.build_tests(builder, code)
@@ -100,6 +101,8 @@ class SuiteProgram(Program):
     def _start(self, order: Order, limits: Limits) -> tuple[list[Record], Run]:
         command, stdin, files = self.driver.start(self._builder, order, limits)
         command = replace(command, pipe_stdout=self._opens_stdout)
+        size = sum(len(data) + 4096 for data in files.values())  # not what the tests write
+        limits = replace(limits, scratch_mib=limits.scratch_mib + size // MIB)
         run = self._builder.jail.run(command, limits, stdin, files=files)
         records = list(read_records(run.stdout, order.mark))
         if records[0].event != "up" and run.stop is not Stop.STARVED:

@@ -21,6 +21,7 @@ _FOR_OTHER_CASES = (
     *("checker", "generator", "validator", "interactor", "feedback"),
 )
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)")
+_CODING = re.compile(r"\A((?:.*\n)??[ \t]*#.*?)coding(?=[:=])")
 _OF_TESTING = {"pytest", "_pytest", "gradescope_utils", "conftest"}
 
 
@@ -45,6 +46,8 @@ class SuiteLoader:
         submit = problem.submit or _imported(suite, problem)
         if not submit:
             raise self.document.error(("submit",), msg("is required: the files that tests import"))
+        if any(name.startswith("/") or ".." in name.split("/") for name in submit):
+            raise self.document.error(("submit",), msg("should be paths inside the submission"))
         for file in (*suite.files, *problem.provided):
             if file.name in submit:
                 why = msg("{file} is also under `tests` or `provide`", file=file.name)
@@ -74,7 +77,7 @@ class SuiteLoader:
         places = {name: self.document.place((key,)) for key in keys for name in (key, *keys[key])}
         return Suite(
             language=str(languages.pop()),
-            files=tuple(files.values()),
+            files=tuple(map(_as_utf8, files.values())),
             roots=tuple(dict.fromkeys(roots)),
             hides=dict.fromkeys(spec.visible, False) | dict.fromkeys(spec.hidden, True),
             points=spec.points,
@@ -100,6 +103,13 @@ class SuiteLoader:
         ]
         is_one = len(submit) > 1 or any("/" in file.name for file in files)
         return (pack("reference", files),) if files and is_one else ()
+
+
+def _as_utf8(file: Source) -> Source:
+    """A coding line would then be untrue, so it becomes a comment."""
+    if not file.name.endswith(tuple(_LANGUAGES)) or not file.text:
+        return file
+    return Source(file.name, _CODING.sub(r"\1Coding", file.text).encode(errors="replace"))
 
 
 def _imported(suite: Suite, problem: Problem) -> tuple[str, ...]:

@@ -22,6 +22,10 @@ from grader.tasks.task import Execution, Likelihood, Task
 from grader.text import excerpt, printable
 
 _MOST_HEADLINE = 200
+_WORDS = {
+    "skipped": msg("the test was skipped, which earns nothing"),
+    "tampered": msg("changed the assertions of the test framework, which earns nothing"),
+}
 
 
 class SuiteTask(Task):
@@ -56,7 +60,7 @@ class Record:
     id: str = ""
     proof: str = ""
     # passed, failed, error, memory or skipped; or, of the student's code: lacking, unimported,
-    # unbuilt; or unloaded, for a test that could not be made with that code
+    # unbuilt, tampered; or unloaded, for a test that could not be made with that code
     status: str = ""
     marked: bool = False  # skipped by a mark, not by its own code
     exception: str = ""
@@ -102,7 +106,7 @@ class Wording:
             return Execution(run, b"", printed)
         account = b"" if hidden else self.account(record).encode(errors="replace")
         message = self.message(record, hidden=hidden)
-        is_wrong = record.status in ("failed", "skipped")
+        is_wrong = record.status in ("failed", "skipped", "tampered")
         return Execution(
             run,
             account,
@@ -123,13 +127,13 @@ class Wording:
 
     def message(self, record: Record, *, hidden: bool) -> str:
         file = self.own[record.file].name if record.file in self.own else ""
+        if record.status in _WORDS:
+            return _WORDS[record.status]
         match record.status:
             case "failed":
                 said = re.sub(r"^[\w.]*(AssertionError|Failed|FailedError): ", "", record.text)
                 first = "" if hidden else said.partition("\n")[0][:_MOST_HEADLINE]
                 return printable(first) or msg("an assertion failed")
-            case "skipped":
-                return msg("the test was skipped, which earns nothing")
             case "lacking" if file and record.name in self.words:
                 return msg("{file} does not define {name}", file=file, name=record.name)
             case "lacking" if set(re.findall(r"\w+", record.file)[:-1]) <= self.words or file:
@@ -158,15 +162,25 @@ class Wording:
         name = record.exception if known else msg("an exception")
         for frame in reversed(record.frames):
             source = self.own.get(frame.file)
-            if source and 0 < frame.line <= source.text.count("\n") + 1:
-                if len(self.own) == 1 and not notebook.is_notebook(source.name):
-                    return msg("raised {name} at line {line}", name=name, line=frame.line)
-                return msg("raised {name} in {place}", name=name, place=self._location(frame))
+            if source and 0 < (line := frame.line) <= source.text.count("\n") + 1:
+                if notebook.is_notebook(source.name):
+                    cell, line = notebook.place(source.text, line)
+                    return msg(
+                        "raised {name} in cell {cell}, line {line}", name=name, cell=cell, line=line
+                    )
+                if len(self.own) > 1:
+                    return msg(
+                        "raised {name} at line {line} of {file}",
+                        name=name,
+                        line=line,
+                        file=source.name,
+                    )
+                return msg("raised {name} at line {line}", name=name, line=line)
         return msg("raised {name}", name=name)
 
     def _location(self, frame: Frame) -> str:
         source = self.own.get(frame.file)
         if source and notebook.is_notebook(source.name):
             cell, line = notebook.place(source.text, frame.line)
-            return msg("{file}, cell {cell}, line {line}", file=source.name, cell=cell, line=line)
+            return f"{source.name}, cell {cell}:{line}"
         return f"{source.name if source else frame.file}:{frame.line}"

@@ -164,7 +164,9 @@ class JUnitDriver(SuiteDriver):
         is_reference = not (listing or self.suite.tests)
         for error in (*self._errors["own"], *self._errors["hidden"], *self._errors["visible"]):
             if is_reference or (listing and error.harm in ("syntax", "library")):
-                raise JudgeError(msg("the tests do not compile: {why}", why=error.said))
+                # Without the line itself, since a student may read this.
+                why = f"{error.file}:{error.line}: {' '.join(error.cause.split())}"
+                raise JudgeError(msg("the tests do not compile: {why}", why=why))
             if listing and error.harm == "lost":
                 raise JudgeError(NEEDS_REFERENCE)
 

@@ -62,7 +62,8 @@ class PytestDriver(SuiteDriver):
         self._folders = {PurePosixPath("src"), *tested}
         self._moved: dict[str, str] = {}
         self.own = dict(self._admitted())
-        if len(problem.submit) == 1 and (main := self.own.get(problem.submit[0])):
+        main, is_lone = self.own.get(problem.submit[0]), len(problem.submit) == 1
+        if main and is_lone and problem.submit[0].endswith(".py"):
             _check_syntax(builder, Code(Submission(main), self.language), main)
 
     def _compiled(
@@ -115,7 +116,9 @@ class PytestDriver(SuiteDriver):
         given = {f.name: f.data for f in (*problem.provided, *self.test_files(hidden=order.hidden))}
         absent = [name if "." in name else f"{name}/__init__.py" for name in self.absent]
         absent = [name for name in absent if name.endswith(".py") and name not in given]
-        own = {name: file.data for name, file in self.own.items()} | dict.fromkeys(absent, b"")
+        own = {name: _content(name, file) for name, file in self.own.items()} | dict.fromkeys(
+            absent, b""
+        )
         tops = (PurePosixPath(name.removeprefix("src/")).parts[0] for name in problem.submit)
         inis = sorted((name for name in given if name.endswith("pytest.ini")), key=len)
         files = self._roots(given) if tests is None else [test.file for test, _ in tests]
@@ -152,6 +155,11 @@ class PytestDriver(SuiteDriver):
                 yield file.name
 
 
+def _content(name: str, file: Source) -> bytes:
+    """A notebook that is handed in for a module becomes its script."""
+    return file.text.encode() if name.endswith(".py") and is_notebook(file.name) else file.data
+
+
 def _runner() -> dict[str, bytes]:
     """As bytecode, so that no run has to compile it."""
     texts = scripts("tests", "imports")
@@ -167,8 +175,10 @@ def _runner() -> dict[str, bytes]:
 
 def _check_syntax(builder: Builder, code: Code, main: Source) -> None:
     """Where every test needs the one file, its syntax error is a compile error."""
+    if flaw := main.data.strip() and main.flaw():
+        raise CompileError(msg("{file}: {flaw}", file=main.name, flaw=flaw))
     name = "submission.ipynb" if is_notebook(main.name) else code.language.source_name
-    builder.jail.add_files({name: main.data})
+    builder.jail.add_files({name: main.text.encode()})
     check = Launch("grader_check.py", args=(name,))
     try:
         builder.make(builder.command(code.language.run, check, builder.limits), {}, ())

@@ -23,7 +23,7 @@ _GIVE_A_VALUE = "call getitem setitem neg pos abs invert lt le gt ge eq ne"
 _NEED_A_VALUE = "bool len iter next contains int float index enter instancecheck subclasscheck"
 
 
-class Lacking(BaseException):
+class Lacking(Exception):
     """Its arguments: a file of the student's, a name, and the error of importing the file."""
 
 

@@ -12,6 +12,7 @@ import signal
 import sys
 import time
 import traceback
+import unittest
 from collections import Counter
 from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any
@@ -88,6 +89,12 @@ class Plugin:
         sys.path[:0] = map(self.importer.path, self.order["path"])
         for name in self.order["modules"]:  # the assignment may be to write `queue.py`
             sys.modules.pop(name, None)
+        self.assertions = [
+            (owner, name, value)
+            for owner in (unittest.TestCase, pytest)
+            for name, value in vars(owner).items()
+            if name.startswith(("assert", "fail", "raises", "approx", "run", "_call", "__call__"))
+        ]
         self.importer.install()
         if prelude := self.order["prelude"]:
             space = {"__name__": "prelude"}
@@ -152,7 +159,20 @@ class Plugin:
         lacking = imports.State.lacking or (self.importer.has_stand_ins and lacked_by(item))
         if lacking and not self.outcome.get("marked"):
             self.outcome = self.failure(lacking)
+        if self.is_tampered_with():
+            self.outcome = {"status": "tampered"}
+        # Only an Exception leaves pytest's fixtures in order.
+        ended |= self.outcome.get("exception") in ("SystemExit", "GeneratorExit")
         return ended or any(stream.closed for stream in self.streams)
+
+    def is_tampered_with(self) -> bool:
+        """Whether an assertion was replaced, other than by the tests. Much else goes unseen."""
+        for owner, name, original in self.assertions:
+            if (now := vars(owner).get(name)) is not original:
+                code = getattr(now, "__code__", None)
+                if not (code and code.co_filename in self.importer.given):
+                    return True
+        return False
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[Any]) -> Generator[None, Any, Any]:
