@@ -9,7 +9,7 @@ from grader.judge.cores import hold_cores
 from grader.judge.settings import limits_for
 from grader.judge.transcripts import call_of
 from grader.languages import open_program
-from grader.languages.projects import assemble
+from grader.languages.projects import assemble, language_of
 from grader.result import Result, Style, Verdict
 from grader.result.feedback import MAX_SHOWN_INPUT_BYTES
 from grader.result.trace import Trace, Tracing
@@ -69,7 +69,7 @@ def reference_calls(toolbox: Toolbox, stdin: bytes) -> int | None:
     def count() -> list[int | None]:
         for source in sorted(problem.references, key=lambda each: not each.name.endswith(".py")):
             submission = assemble(source, problem, settings.languages)
-            language = settings.languages.of(submission.main.name)
+            language = language_of(submission, settings.languages)
             if has_tracer(language):
                 with hold_cores():
                     program = open_program(

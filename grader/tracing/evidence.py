@@ -85,7 +85,8 @@ class _Examiner:
             other = self.recorder.record(shown.case.stdin, _CAPS, trial).execution
             return (other.output, other.value) != (run.execution.output, run.execution.value)
         if kind == "wasted":
-            return shown.verdict is Verdict.WA
+            acts = any((s.kind, s.name) == ("has effects", suspicion.name) for s in tree.suspicions)
+            return shown.verdict is Verdict.WA and not (acts or tree.truncated or tree.lines_cut)
         outermost = [call.returned for call in tree.calls if call.parent is None]
         gave_none = not self.is_program and any(r and r.data is None for r in outermost[-1:])
         if kind == "lost":

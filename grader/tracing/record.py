@@ -11,7 +11,8 @@ These belong to the open call, and are shown with the next step:
 
     ["set", {name: value}, [name]]    variables that changed, and those that went out of sight
     ["print", text]
-    ["unseen", count]                 it made this many calls, at any depth, that are not recorded
+    ["unseen", calls, helpers]        it made this many that are not recorded; the second number
+                                      is of those with no calls of their own, such as tests
     ["grew", key]                     a collection or a counter did; the key is the tracer's own
     ["suspect", kind, [line], name]   see `Suspicion`
 
@@ -53,12 +54,14 @@ class Call:
     line: int  # where the function starts
     args: dict[str, Value]
     depth: int
+    called_at: int  # the line that its caller was at, if lines are recorded
     first_step: int
     last_step: int
     returned: Value | None = None  # None until it returns
     raised: str | None = None
     yielded: list[Value] = field(default_factory=list)
     unseen: int = 0
+    unseen_helpers: int = 0
     printed: bool = False
     grew: list[int] = field(default_factory=list)
     children: list[int] = field(default_factory=list)
@@ -132,7 +135,8 @@ def read_tree(record: bytes, dialect: str) -> Tree:
             break
     for call in reader.open:
         call.last_step = len(tree.steps) - 1
-    tree.total_calls = max(tree.total_calls, sum(1 + call.unseen for call in tree.calls))
+    known = sum(1 + call.unseen + call.unseen_helpers for call in tree.calls)
+    tree.total_calls = max(tree.total_calls, known)
     return tree
 
 
@@ -180,9 +184,9 @@ class _Reader:
         id, file = _number(len(tree.calls), _MAX_CALLS), _number(file, len(tree.sources))
         _number(at, _MAX_STEPS)
         depth = self.open[-1].depth + 1 if self.open else 0
-        call = Call(
-            id, parent, _text(function), file, _number(line), self._values(args), depth, at, at
-        )
+        name, values = _text(function), self._values(args)
+        site = self._lines.get(parent, line) if not tree.lines_cut else line
+        call = Call(id, parent, name, file, _number(line), values, depth, site, at, at)
         if parent is not None:
             tree.calls[parent].children.append(id)
         tree.calls.append(call)
@@ -241,9 +245,10 @@ class _Reader:
     def on_answers(self, key: int, name: str) -> None:
         self.tree.answers = _number(key), _text(name)
 
-    def on_unseen(self, count: int) -> None:
+    def on_unseen(self, calls: int, helpers: int) -> None:
         if self.open:
-            self.open[-1].unseen += _number(count)
+            self.open[-1].unseen += _number(calls)
+            self.open[-1].unseen_helpers += _number(helpers)
 
     def on_cut(self) -> None:
         self.tree.lines_cut = True

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from grader.tracing.record import Call, Suspicion, Tree
 
@@ -48,7 +49,7 @@ class Search:
     @cached_property
     def sizes(self) -> list[int]:
         """Of each call's subtree, with the calls that were only counted."""
-        sizes = [1 + call.unseen for call in self.tree.calls]
+        sizes = [1 + call.unseen + call.unseen_helpers for call in self.tree.calls]
         for call in reversed(self.tree.calls):
             if call.parent is not None:
                 sizes[call.parent] += sizes[call.id]
@@ -79,41 +80,46 @@ class Search:
     def _finders(self) -> set[int] | None:
         """The calls that stored, printed or returned an answer."""
         tree = self.tree
-        searching = [call for call in tree.calls if call.function in self.recursive]
-        ended = [(call, call.returned.data) for call in searching if call.returned]
-        inside: set[int | None] = set()
+        inside: dict[int | None, Call] = {}
         for call in tree.calls:
             if call.function in self.recursive or call.parent in inside:
-                inside.add(call.id)
-        key = tree.answers[0] if tree.answers else None
-        stored = {call.id for call in tree.calls if call.id in inside and key in call.grew}
-        printed = {call.id for call in tree.calls if call.id in inside and call.printed}
-        found = stored or (printed if self._prints_answers else set())
-        if found:  # where every call that goes on adds something, it is a traversal
-            goes_on = {call.id for call in searching if self.branches(call)}
-            has_lists = any(
-                _is_nested(step.variables.get(tree.answers[1]))
-                for step in tree.steps[-1:]
-                if tree.answers
-            )
-            return found if has_lists or not goes_on <= found else None
-        results = [result for _, result in ended]
-        leaves = [(call, result) for call, result in ended if not self.branches(call)]
-        if any(call.yielded for call in searching):
-            return {call.id for call, _ in leaves if call.yielded}
-        if any(type(result) is bool for result in results) or self._counts(ended):
-            return {
-                c.id
-                for c, r in ended
-                if r and not any(b.returned and b.returned.data for b in self.branches(c))
-            }
-        outermost = tree.calls[0].returned if tree.calls else None
-        is_empty = (
-            not tree.printed.strip() if self._prints_answers else outermost and outermost.data == []
-        )
-        return set() if ended and is_empty and set(map(type, results)) == {type(None)} else None
+                inside[call.id] = call
+        key, name = tree.answers or (None, "")
+        stored = {call.id for call in inside.values() if key in call.grew}
+        printed = {call.id for call in inside.values() if call.printed and self._prints_answers}
+        if not (found := stored or printed):
+            return self._returners([c for c in tree.calls if c.function in self.recursive])
+        # Where each call that goes on adds a plain value, it is a traversal.
+        goes_on = {call.id for call in inside.values() if self.branches(call)}
+        kept = (step.variables.get(name) for step in tree.steps if key in step.grew)
+        has_lists = any(value and _is_nested(value.data) for value in kept)
+        return found if has_lists or not goes_on <= found else None
 
-    def _counts(self, ended: list[tuple[Call, object]]) -> bool:
+    def _returners(self, calls: list[Call]) -> set[int] | None:
+        """Of a search that passes its answers up."""
+        results = {
+            call.id: call.yielded or (call.returned and call.returned.data) for call in calls
+        }
+        ended = [(call, results[call.id]) for call in calls if call.returned]
+        kinds = {type(result) for _, result in ended}
+        if kinds == {type(None)}:  # it would have stored or printed them
+            outermost = self.tree.calls[0].returned
+            gave_nothing = outermost and outermost.data == []
+            is_silent = not self.tree.printed.strip() if self._prints_answers else gave_nothing
+            return set() if is_silent else None
+        lists = [c.returned.data for c, _ in ended if c.returned and c.returned.text[:1] == "["]
+        gives_lists = any(lists) and (type(None) in kinds or all(map(_is_nested, lists)))
+        may_fail = not all(result for _, result in ended)
+        yields = any(call.yielded for call in calls)
+        if not (bool in kinds or yields or (gives_lists and may_fail) or self._counts(ended)):
+            return None
+        return {
+            call.id
+            for call in calls
+            if results[call.id] and not any(results.get(each.id) for each in self.branches(call))
+        }
+
+    def _counts(self, ended: list[tuple[Call, Any]]) -> bool:
         """Each result is the sum of those below it, and a branch of some length gives 0."""
         totals = {call.id: result for call, result in ended if type(result) is int}
         inner = [call for call, _ in ended if self.branches(call)]
@@ -153,15 +159,12 @@ class Search:
         found = list(self.tree.suspicions)
         if self.repeats:
             call = self.repeats[1]
-            before = self.tree.steps[call.first_step - 1]
-            line = (
-                before.line if before.kind != "call" and before.call == call.parent else call.line
-            )
             kind = "circular" if self.repeats[0].last_step >= call.first_step else "repeated"
-            found.append(Suspicion(kind, call.id, call.first_step, (line,), call.function))
+            found.append(
+                Suspicion(kind, call.id, call.first_step, (call.called_at,), call.function)
+            )
         return found
 
 
-def _is_nested(value: object) -> bool:
-    data = getattr(value, "data", None)
+def _is_nested(data: object) -> bool:
     return isinstance(data, list) and all(isinstance(item, list) for item in data)

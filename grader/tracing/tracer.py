@@ -24,7 +24,7 @@ class Caps:
     events: int  # calls and lines, after which the tracer ends the run
 
 
-SHORT = Caps(calls=200, lines=800, events=200_000)
+SHORT = Caps(calls=200, lines=800, events=100_000)
 LONG = Caps(calls=2000, lines=5000, events=5_000_000)
 
 

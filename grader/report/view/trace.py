@@ -131,9 +131,12 @@ class TraceView:
     def sources(self) -> list[Source]:
         """Those that the run may be in, by their numbers."""
         last = max((call.file for call in self.tree.calls), default=0)
-        own = self.tree.sources[: last + 1]
+        # A notebook's text is that of its cells.
         return [
-            Source(name or self.result.file, text.encode(errors="replace")) for name, text in own
+            Source(
+                (name or self.result.file).replace(".ipynb", ".py"), text.encode(errors="replace")
+            )
+            for name, text in self.tree.sources[: last + 1]
         ]
 
     def faulty_lines(self, file: int) -> tuple[int, ...]:
@@ -184,7 +187,9 @@ class TraceView:
 
         # A path grows with the depth, which tells it from a table.
         lists = (name for name in varying if all(text[:1] == "[" for text in seen[name]))
-        paths = [n for n in lists if len({text.count(",") + (text != "[]") for text in seen[n]}) > 1]
+        paths = [
+            n for n in lists if len({text.count(",") + (text != "[]") for text in seen[n]}) > 1
+        ]
         path = max(paths, key=lambda name: (name in calls[0].args, len(seen[name])), default="")
         has_twins = len({(call.parent, head(call)) for call in calls}) < len(calls)
 

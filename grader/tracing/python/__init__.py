@@ -2,10 +2,11 @@
 
 import contextlib
 import functools
-import importlib.util
 import marshal
 import re
 from dataclasses import astuple
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
 
 from grader.languages import Execution, Program
 from grader.languages.builder import Launch
@@ -29,11 +30,16 @@ class _PythonTracer:
         code = program.reading.code
         submission = code.submission
         given = {file.name for file in (*submission.provided, submission.prelude) if file}
-        helpers = [f for f in submission.helpers if f.name.endswith(".py") and f.name not in given]
-        self.sources = [
-            (file.name, code.dialect.text(file)) for file in (submission.main, *helpers)
-        ]
-        self._names = [main_name(code), *(file.name for file in helpers)]
+        helpers = (file for file in submission.helpers if file.name.endswith(".py"))
+        files = {main_name(code): submission.main} | {file.name: file for file in helpers}
+        is_given = submission.main in submission.provided
+        own = {
+            name: file
+            for name, file in files.items()
+            if (not is_given if file is submission.main else name not in given)
+        }
+        self.sources = [(file.name, code.dialect.text(file)) for file in own.values()]
+        self._names = list(own)
         # The first line of each loop, with the variable that a `for` goes through.
         self._loops = {
             (file, number): loop[1] or ""
@@ -64,9 +70,7 @@ def open_tracer(program: Program) -> contextlib.AbstractContextManager[_PythonTr
 @functools.cache
 def _package() -> dict[str, bytes]:
     """The folder `jailed` as bytecode, since compiling it takes longer than most traces."""
-    files = {}
-    for module in ("", ".recorder", ".snapshots", ".suspicions"):
-        name = f"{__name__}.jailed{module}"
-        code = importlib.util.find_spec(name).loader.get_code(name)  # type: ignore[union-attr]
-        files[f"grader_tracer/{module[1:] or '__init__'}.pyc"] = bytecode(code)
-    return files
+    return {
+        f"grader_tracer/{path.name}c": bytecode(SourceFileLoader("", str(path)).get_code(""))
+        for path in Path(__file__).with_name("jailed").glob("*.py")
+    }

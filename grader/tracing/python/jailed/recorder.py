@@ -28,7 +28,8 @@ class Recorder:
         self.resumes_left = 4 * self.calls_left
         self.reserve = self.calls_left // 4
         self.total = self.recorded = self.written = 0
-        self.unseen = self.unseen_depth = 0  # calls that are only counted
+        self.unseen = self.unseen_helpers = self.unseen_depth = 0  # calls that are only counted
+        self.is_leaf: dict[CodeType, bool] = {}  # in all its calls so far
         # Not buffered, so that a run which is killed leaves what it had.
         self.out = os.open("grader_trace.jsonl", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o644)
         self.stack: list[Open] = []
@@ -51,6 +52,13 @@ class Recorder:
             return None
         is_call = code.co_flags & IS_FUNCTION and frame.f_trace is None  # else it is resumed
         self.total += bool(is_call)
+        # Calls of a test such as `is_safe` would use up the cap, and leave little of the search.
+        is_spared = self.recorded > self.reserve and self.is_leaf.get(code) and is_call
+        is_spared = is_spared and self.stack and self.watcher.has_recursed
+        if is_spared and not self.unseen_depth:
+            self.unseen_helpers += 1
+            self.unseen_depth = 1
+            return self.on_unseen_event(frame, "call", None)
         if self.unseen_depth or not self.has_room(frame, is_call):
             self.unseen += bool(is_call)
             self.unseen_depth += 1
@@ -59,6 +67,7 @@ class Recorder:
         self.catch_prints()
         if self.stack:
             self.look(self.stack[-1])
+            self.is_leaf[self.stack[-1].frame.f_code] = False
         call = self.suspended.pop(frame, None)
         if call is None:
             call = Open(frame, self.recorded if is_call else None, file)
@@ -139,6 +148,8 @@ class Recorder:
             self.suspended[frame] = call
             self.write(f'["yield",{snapshot(value)}]')
         elif last.startswith("RETURN") or isinstance(call.last_error, GeneratorExit):
+            code = frame.f_code
+            self.is_leaf.setdefault(code, code.co_name not in code.co_names + code.co_freevars)
             self.watcher.left(call, value)
             self.write(f'["return",{snapshot(value, self.parts)}]')
         else:
@@ -147,9 +158,9 @@ class Recorder:
 
     def look(self, call: Open, *, show: bool = False, again: bool = True) -> None:
         """Take in the variables, with the collections of the callers, which it may be changing."""
-        if self.unseen:
-            self.emit("unseen", self.unseen)
-            self.unseen = 0
+        if self.unseen or self.unseen_helpers:
+            self.emit("unseen", self.unseen, self.unseen_helpers)
+            self.unseen = self.unseen_helpers = 0
         if self.printed:
             self.emit("print", "".join(self.printed)[:2000])
             self.watcher.printed(call, "".join(self.printed))

@@ -53,6 +53,7 @@ class Watcher:
         self.stack, self.emit, self.loops = stack, emit, loops
         self.kind, self.where, self.names = trial
         self.sees_all = True
+        self.has_recursed = False
         self.seen: dict[object, Growth] = {}
         self.said: set[object] = set()
         self.effects = 0
@@ -91,7 +92,8 @@ class Watcher:
             return
         self.effects += 1
         call.changed.setdefault(id(value), call.line)
-        known.spoiled |= size < known.size
+        is_local = key != name and not any(kept is value for _, kept, _ in call.at_entry)
+        known.spoiled |= size < known.size or (is_local and call.recursed_at > 0)
         if size > known.size and not known.spoiled:
             known.grew = True
             self.emit("grew", known.key)
@@ -119,6 +121,7 @@ class Watcher:
         call.effects = self.effects
         call.saved = call.saved_in_loop = self._save(call)
         if self._is_recursive(call):
+            self.has_recursed = True
             self.stack[-2].recursed_at = self.stack[-2].line
 
     def _is_recursive(self, call: Open) -> bool:
@@ -174,6 +177,8 @@ class Watcher:
 
     def _follow_result(self, call: Open, caller: Open | None, value: Any) -> None:
         name, is_used = call.frame.f_code.co_name, _is_used(call.frame)
+        if self.effects != call.effects:  # so calling it is not in vain, whatever it returns
+            self.suspect("has effects", name, call.frame.f_code.co_firstlineno)
         dropped = call.dropped
         is_lost = dropped and (value is None or (value is False and dropped[1] is True))
         if dropped and is_lost and is_used and caller is None:
@@ -195,7 +200,8 @@ class Watcher:
 
         def is_answers(each: Growth) -> bool:  # the result is not known, or is made from them
             is_list = type(each.value) is list and (result is None or type(result) is bool)
-            return is_list and type(each.value[-1]) in (list, str) and each.size > 1
+            kinds = set(map(type, each.value)) if is_list else set()
+            return kinds == {list} or (kinds == {str} and each.size > 1)
 
         result = self.result
         grown = [each for each in self.seen.values() if each.grew and not each.spoiled]
