@@ -110,7 +110,7 @@ def _verdicts(names: Sequence[str]) -> tuple[Verdict, ...]:
 
 def _matches(glob: str, name: str) -> bool:
     """Whether the glob, with `*` and `{a,b}`, matches the path or a folder above it."""
-    pattern = re.sub(r"(\\\*)+", "[^/]*", re.escape(glob))
+    pattern = re.sub(r"(\\\*)+", "[^/]*", re.escape(glob.replace(" ", "")))  # no name has one
     pattern = re.sub(r"\\\{([^{}]*)\\\}", lambda m: f"(?:{m[1].replace(',', '|')})", pattern)
     path = PurePosixPath(name)
     return any(re.fullmatch(pattern, str(place)) for place in (path, *path.parents[:-1]))

@@ -17,8 +17,11 @@ _VERDICT_MODES = ("worst_error", "no_errors", "first_error", "always_accept")
 _MODERN_KEYS = {"max_score", "score_aggregation", "require_pass", "scoring"}
 
 
-def build_groups(root: Node, spec: PackageSpec) -> tuple[Group, ...]:
+def build_groups(root: Node, spec: PackageSpec, *, generated: bool) -> tuple[Group, ...]:
     sample, secret = root.child("sample"), root.child("secret")
+    if secret is None and generated:
+        why = msg("holds no case; make the cases of generators/ first, as with `bt generate`")
+        raise InputError(joined(": ", [root.path / "secret", why]))
     if secret is None:
         raise InputError(
             msg("{path}: holds no case (a .in and a .ans file)", path=root.path / "secret")

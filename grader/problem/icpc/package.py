@@ -43,7 +43,7 @@ def load_package(path: Path, document: Document, reader: Reader) -> Problem:
     checker = (root.cases[0].checker if root.cases else None) or Checker()
     groups = tuple(
         replace(group, cases=tuple(_without(case, checker) for case in group.cases))
-        for group in build_groups(root, spec)
+        for group in build_groups(root, spec, generated=reader.is_dir(files.root / "generators"))
     )
     names = [case.name for case in root.cases]
     examples, skipped = read_examples(files, names, sum(group.points for group in groups))
