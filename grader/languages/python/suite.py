@@ -1,8 +1,10 @@
 """Running pytest and unittest files on a submission."""
 
 import marshal
+import re
 import sys
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from grader import cache
@@ -28,9 +30,19 @@ __import__("grader_tests").main()
 _MOVED = "grader_own"  # the folder for a student's modules that would hide Python's
 _FOR_PYTEST = ("conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml")
 _NOT_SOURCE = (".pyc", ".so", ".pyd", ".dist-info", ".egg-info")
-_NEEDED_BY_PYTEST = frozenset(
-    """__future__ bisect collections contextlib copy dataclasses datetime decimal enum functools
-    heapq itertools json math operator random re string types typing""".split()  # noqa: SIM905
+# Each of pytest's own plugins costs time. These are left out unless the tests have such a word.
+_PLUGINS = {
+    "cacheprovider": "cache",
+    "doctest": "doctest",
+    "junitxml": "record_|junit",
+    "legacypath": "tmpdir|testdir|fspath|rootdir|startdir|inifile|invocation_dir",
+    "logging": "caplog|log_",
+    "recwarn": "warn",
+    "warnings": "[wW]arn",
+}
+_NEVER_USED = (
+    *("faulthandler", "pastebin", "setuponly", "setupplan", "stepwise"),
+    *("threadexception", "unraisableexception"),
 )
 
 _folders: dict[tuple[object, ...], Path] = {}
@@ -140,10 +152,20 @@ class PytestDriver(SuiteDriver):
             "path": ["", "src"],
             "prelude": problem.prelude and problem.prelude.name,
             "ini": inis and inis[0],
+            "unused": self._unused_plugins,
             "has_plugins": bool(problem.packages),
         }
-        launch = Launch("grader_main.py", args=(str(self._packages),), imports=_NEEDED_BY_PYTEST)
+        # Once for all the runs in this jail. pytest imports the other two as it starts.
+        ahead = frozenset(str(self._packages / name) for name in ("pytest", "pdb", "unittest"))
+        launch = Launch("grader_main.py", args=(str(self._packages),), imports=ahead)
         return builder.command(self.language.run, launch, limits), marshal.dumps(stdin), own | given
+
+    @cached_property
+    def _unused_plugins(self) -> list[str]:
+        files = (*self.suite.files, *self.problem.provided)
+        text = "".join(file.text for file in files if file.name.endswith((".py", ".ini")))
+        optional = {} if self.problem.packages else _PLUGINS  # another plugin may need them
+        return [*_NEVER_USED, *(name for name in optional if not re.search(optional[name], text))]
 
     def _roots(self, present: Mapping[str, bytes]) -> Iterator[str]:
         """The files that were named, and in a folder those that are named like tests."""

@@ -28,8 +28,6 @@ if TYPE_CHECKING:
 else:
     import grader_imports as imports
 
-UNUSED_PLUGINS = """terminal cacheprovider faulthandler junitxml pastebin stepwise setupplan
-    unraisableexception threadexception"""
 USUAL_RECURSION_LIMIT = 1000
 MOST_CHARACTERS = 3000
 # Bound now, since tests and students replace such things.
@@ -100,6 +98,11 @@ class Plugin:
             space = {"__name__": "prelude"}
             __import__("grader_setup").run_prelude(space, prelude)
             self.importer.prelude = {k: v for k, v in space.items() if not k.startswith("__")}
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        """The terminal's options stay, as a conftest.py may read them."""
+        config.pluginmanager.unregister(name="terminalreporter")
 
     def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[Any]) -> None:
         if imports.State.loading and call.excinfo:
@@ -301,7 +304,7 @@ def main() -> None:
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     if not order["has_plugins"]:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    options = [f"-pno:{name}" for name in UNUSED_PLUGINS.split()]
+    options = [f"-pno:{name}" for name in order["unused"]]
     options += ["-s", "-oaddopts=", "--rootdir=.", "--confcutdir=.", "--basetemp=.pytest"]
     try:
         config = __import__("_pytest.config").config._prepareconfig(
