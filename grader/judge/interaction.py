@@ -117,7 +117,7 @@ def assess(
             _check_reference_gets_through(toolbox, case)
         words = _deadlock(program, done)
         return Verdict.TLE, words, words
-    if found := fault(done, limits):
+    if stop is not Stop.CUT and (found := fault(done, limits)):
         return found[0], found[1], found[1]
     if rejects:
         return _rejection(case, judged, msg("it ended before it had given the right answer"))
@@ -137,11 +137,12 @@ def _deadlock(program: Program, done: Interaction) -> str:
             "it waited for a reply to a line that it had not finished: "
             "end each line with a line break, then flush the output"
         )
-    how = _FLUSH.get(program.language.dialect)
+    call = _FLUSH.get(program.language.dialect)
+    how = f" ({call})" if call else ""
     return msg(
         "it waited for the interactor, which was waiting for it: probably a forgotten flush. "
         "Flush the output after each line{how}, and read only one reply at a time",
-        how=f" ({how})" if how else "",
+        how=how,
     )
 
 

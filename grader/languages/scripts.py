@@ -19,7 +19,7 @@ from grader.source import Submission
 _BUILD_SECONDS, _BUILD_MIB = 120, 2048
 _COMMANDS = {
     # Each script starts in a fresh copy of its folder, always at the same path.
-    "in-copy": b'#!/bin/sh\ncp -R "$1/." . || exit\nshift\n"$@"\n',
+    "in-copy": b'#!/bin/sh\ncp -R "$1/." . || exit\nshift\nexec "$@"\n',
     "python3": b'#!/bin/sh\nexec "$GRADER_PYTHON" -s ${GRADER_FLUSH_LINES:+-u} "$@"\n',
     "chmod": b"#!/bin/sh\n",  # every file is executable already, and some levels forbid the call
 }

@@ -144,7 +144,7 @@ class LinuxRunner:
             stdin.supervisor = self._supervisor
             if self.uid is not None:
                 os.fchmod(stdin.stdin, 0o444)
-            return self._follow(request, stdin.stdin, stdin.stdout, stdin.stop)
+            return self._follow(request, stdin.stdin, stdin.stdout, stdin)
         streams = [os.memfd_create("stdin", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)]
         try:
             streams.append(os.memfd_create("stdout"))
@@ -161,13 +161,18 @@ class LinuxRunner:
         too_much = size > request.output_bytes and run.stop is not Stop.MEMORY
         return replace(run, stop=Stop.OUTPUT if too_much else run.stop, stdout=stdout)
 
-    def _follow(self, request: Request, source: int, output: int, *stop_pipe: int) -> Run:
+    def _follow(
+        self, request: Request, source: int, output: int, pipes: Pipes | None = None
+    ) -> Run:
         complaints, stderr = os.pipe()
         try:
             if self.uid is not None:  # so that the program may open /dev/stdout and /dev/stderr
                 os.fchmod(output, 0o666)
                 os.fchmod(stderr, 0o666)
+            stop_pipe = (pipes.stop,) if pipes else ()
             channel.send(self._link, self._order, source, output, stderr, *stop_pipe)
+            if pipes:
+                pipes.release_stdout()
             messages = self._drain(complaints, request.patience_seconds + _ANSWER_SECONDS)
             (stop, code, cpu, wall, memory), _ = self._answer()
         finally:

@@ -82,6 +82,7 @@ class PortableRunner:
         if isinstance(stdin, Pipes):
             stdin.supervisor = self._supervisor.pid
             socket.send_fds(self._link, [b"."], [stdin.stdin, stdin.stdout, stdin.stop])
+            stdin.release_stdout()
         Path(self.home, "stdin").write_bytes(stdin if isinstance(stdin, bytes) else b"")
         pickle.dump((request, isinstance(stdin, Pipes)), orders)
         orders.flush()

@@ -88,6 +88,8 @@ def _run(request: Request, home: Path, pipes: Pipes | None) -> Run:
             bufsize=0,
             start_new_session=True,
         )
+        if pipes:
+            pipes.release_stdout()
         stderr = Excerpt()
         reader = threading.Thread(target=_drain, args=(child.stderr, stderr), daemon=True)
         reader.start()

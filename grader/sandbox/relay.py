@@ -1,8 +1,8 @@
 """Two runs in two jails that talk: what one prints, the other reads.
 
 All of it passes through the grader, which always reads, so no side blocks on a full pipe or meets
-a closed one. A side sees the end of its input only after the other has ended. So which of them
-gave up first follows from what they said, and not from a race.
+a closed one. A side sees the end of its input only once the other has ended well, or has closed its
+output and waits. So which of them gave up first follows from what they said, and not from a race.
 """
 
 import contextlib
@@ -72,7 +72,7 @@ class _Side:
         self.limits = limits
         self.unsent = bytearray()
         self.said, self.last_byte = 0, b""
-        self.ended = self.saw_end = False
+        self.ended = self.closed_output = self.saw_end = False
         self._pipes, self._observer = Pipes(stdin, stdout, stop), Observer()
         self._reason: Stop | None = None
         self._outcome: Run | BaseException | None = None
@@ -111,7 +111,8 @@ class _Side:
             data = os.read(self.output, _CHUNK_BYTES)
         except BlockingIOError:
             return b""
-        self.said, self.last_byte = self.said + len(data), data[-1:]
+        self.closed_output = not data
+        self.said, self.last_byte = self.said + len(data), data[-1:] or self.last_byte
         if self.said > self.limits.output_mib * MIB:
             self.stop(Stop.OUTPUT)
             return b""
@@ -121,11 +122,13 @@ class _Side:
         with contextlib.suppress(BlockingIOError):
             del self.unsent[: os.write(self.input, self.unsent[:_CHUNK_BYTES])]
 
-    def end_input(self) -> None:
-        if not (self.saw_end or self.ended or self.unsent):
-            self.saw_end = True
-            self._open.remove(self.input)
-            os.close(self.input)
+    def end_input(self) -> bool:
+        if self.saw_end or self.ended or self.unsent:
+            return False
+        self.saw_end = True
+        self._open.remove(self.input)
+        os.close(self.input)
+        return True
 
     def activity(self) -> Activity | None:
         return None if self.ended else self._observer.look(self._pipes.supervisor)
@@ -159,8 +162,9 @@ class _Relay:
         events = select.poll()
         living = [side for side in self._other if not side.ended]
         for side in living:
-            events.register(side.output, select.POLLIN)
             events.register(side.ending, select.POLLIN)
+            if not side.closed_output:
+                events.register(side.output, select.POLLIN)
             if side.unsent:
                 events.register(side.input, select.POLLOUT)
         ready = dict(events.poll(_QUIET_LOOK_SECONDS * 1000))
@@ -179,8 +183,8 @@ class _Relay:
 
     def _pass_on(self, speaker: _Side) -> bool:
         data, hearer = speaker.read(), self._other[speaker]
-        # What a peer says about the end of its input is no part of the talk.
-        if data and self._terms.log and not self._peer.saw_end:
+        # What a peer says about the end of a run is no part of their talk.
+        if data and self._terms.log and not (hearer.ended and speaker.saw_end):
             self._terms.log.add(speaker is self._peer, data)
         if data and not (hearer.ended or hearer.saw_end):
             self._last_speaker = speaker
@@ -209,6 +213,9 @@ class _Relay:
         own, other = program.activity(), peer.activity()
         if Activity.RUNNING in (own, other):
             return
+        for side, hearer in self._other.items():
+            if side.closed_output and not side.ended and hearer.end_input():
+                return
         self._silence += seconds
         peer_waits = other is Activity.READING or (
             other is Activity.QUIET and self._last_speaker is peer

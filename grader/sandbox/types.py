@@ -1,5 +1,6 @@
 """What goes into the sandbox and what comes out of it."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -73,6 +74,10 @@ class Pipes:
     stdout: int
     stop: int  # the run is ended when this becomes readable
     supervisor: int = 0  # its process id, which the runner fills in
+
+    def release_stdout(self) -> None:
+        """Once it is handed on, so that its reader can tell when the run closes it."""
+        os.dup2(self.stdin, self.stdout, inheritable=False)  # the number stays its owner's to close
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,9 @@ def test_the_verdict_follows_from_who_gave_up_first(tmp_path, level):
         (STRICT, "print(open('/dev/stdin') and 7, file=open('/dev/stdout', 'w'))", "AC"),
         (STRICT, SAYS(7) + "print('more' * 99999)", "AC"),  # no broken pipe
         ("input(); print('bye' * 99999); exit(42)", SAYS(7), "AC"),
+        ("os.close(1); " + STRICT, "sys.stdin.read(); print(7)", "AC"),
+        ("sys.stdin.read(); print(); exit(42)", "os.close(1); os.read(0, 1)", "AC"),
+        (STRICT, "os.close(1); os.read(0, 1)", "WA"),
         (STRICT, "", "WA"),
         (STRICT, SAYS(8) + "input()", "WA"),
         (STRICT, SAYS(8) + "while True: pass", "WA"),

@@ -70,6 +70,8 @@ class Files:
 
     def program(self, path: Path) -> Tool:
         """A validator. Raises UnsupportedError."""
+        while len(inside := self.entries(path)) == 1 and self.reader.is_dir(inside[0]):
+            path = inside[0]  # drafts of the format kept a validator one folder down
         sources = self.sources(path)
         if script := next((source for source in sources if Tool(source).is_scripted), None):
             return _tool(script, sources)
@@ -80,7 +82,7 @@ class Files:
                 msg("it is not clear which file is the main one; name that `main`")
             )
         return _tool(
-            main, sources, is_project=len(code) > 1 and _suffix(main) not in PYTHON_EXTENSIONS
+            main, sources, is_project=len(sources) > 1 and _suffix(main) not in PYTHON_EXTENSIONS
         )
 
     def submission(self, path: Path, entrypoint: str) -> Tool:

@@ -95,6 +95,8 @@ class Supervisor:
                 assert self._script
                 return self._script
             cage.adopt(leader)
+            if streams[3:]:  # as `Pipes.release_stdout` does
+                os.dup2(streams[0], streams[1], inheritable=False)
             watch = Watch(cage, request, leader, meter, streams[3:])
             channel.send(host, ("done", watch.follow(host, self._notes)))
             for stream in streams:
