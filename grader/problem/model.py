@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from grader.cache import digest
 from grader.problem.scoring import Scoring
@@ -201,7 +202,8 @@ class Problem:
         return not (self.interactor or self.suite or in_statement)
 
     def checker_limits(self, usual: Limits) -> Limits:
-        return Limits(**vars(usual) | dict(self.package.checker_limits)) if self.package else usual
+        own: dict[str, Any] = dict(self.package.checker_limits) if self.package else {}
+        return replace(usual, **own)
 
     def checker_for(self, stdin: bytes) -> Checker:
         if self.checkers and self.signature:
