@@ -125,7 +125,7 @@ class Search:
         inner = [call for call, _ in ended if self.branches(call)]
         return (
             len(totals) == len(ended)
-            and any(totals[call.id] == 0 for call in inner)
+            and any(totals[c.id] == 0 and self.branches(c)[0].function == c.function for c in inner)
             and all(
                 totals[c.id] == sum(totals.get(b.id, 0) for b in self.branches(c)) for c in inner
             )

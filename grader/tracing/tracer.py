@@ -25,7 +25,7 @@ class Caps:
 
 
 SHORT = Caps(calls=200, lines=800, events=100_000)
-LONG = Caps(calls=2000, lines=5000, events=5_000_000)
+LONG = Caps(calls=2000, lines=5000, events=2_000_000)
 
 
 class Trial(NamedTuple):
@@ -71,7 +71,7 @@ class Recorder:
 
     def record(self, stdin: bytes, caps: Caps, trial: Trial | None = None) -> Recording:
         # The caps end a run. This limit is for one that is stuck where no tracer sees it.
-        seconds = self._limits.cpu_seconds + caps.events / 500_000 + caps.lines / 2000
+        seconds = self._limits.cpu_seconds + caps.events / 250_000 + caps.lines / 2000
         limits = replace(
             self._limits, cpu_seconds=seconds, memory_mib=self._limits.memory_mib + 256
         )

@@ -162,7 +162,7 @@ def test_an_endless_loop_is_ended_by_a_count(tmp_path):
     problem = problem_of(tmp_path, 1, 1, limits={"time": 0.05})
     view = traced(problem, "def f(n):\n    while True:\n        n += 1\n")
     assert len(view.tree.steps) == SHORT.lines + 1
-    assert view.count == "1 call, and no end"
+    assert view.count == "at least 1 call"
 
 
 @standard

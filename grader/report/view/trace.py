@@ -48,7 +48,7 @@ class TraceView:
     def count(self) -> str:
         total = self.tree.total_calls
         if not self.tree.ended:
-            return plural("{n:,} call, and no end", "{n:,} calls, and no end", total)
+            return plural("at least {n:,} call", "at least {n:,} calls", total)
         return plural("{n:,} call", "{n:,} calls", total)
 
     @property
@@ -73,7 +73,7 @@ class TraceView:
 
     def remarks(self) -> Iterator[str]:
         tree, fewest = self.tree, self.trace.reference_calls
-        if self.is_costly and fewest is not None:
+        if self.is_costly and fewest is not None and (tree.ended or tree.total_calls > fewest):
             yours = f"{tree.total_calls:,}" if tree.ended else msg("over {n:,}", n=tree.total_calls)
             yield msg(
                 "Calls on this input: {yours} in your program, {reference:,} in the reference.",
@@ -81,7 +81,7 @@ class TraceView:
                 reference=fewest,
             )
         if not tree.ended:
-            yield msg("The trace stops here: the run had not ended when it reached its limit.")
+            yield msg("The trace stops before the end of the run.")
         if tree.total_calls > len(tree.calls):
             yield msg(
                 "Only {shown:,} of the calls are shown. Try a smaller input.", shown=len(tree.calls)
@@ -162,13 +162,13 @@ class TraceView:
         return [node(call) for call in self.tree.calls]
 
     def _result(self, call: Call) -> str:
-        if call.raised or call.yielded:
+        has_result = call.returned and call.returned.data is not None
+        if call.raised or (call.yielded and not has_result):
             yielded = (value.text for value in call.yielded[:_LONGEST_ARGUMENT])
             return _short(call.raised or ", ".join(yielded))
         # None is news only where it goes back to the judge.
         is_judged = call.parent is None and self.result.style is Style.FUNCTION
-        is_news = call.returned and (call.returned.data is not None or is_judged)
-        return _short(call.returned.text) if call.returned and is_news else ""
+        return _short(call.returned.text) if call.returned and (has_result or is_judged) else ""
 
     def _labels(self, calls: list[Call]) -> dict[int, tuple[str, str]]:
         """For the calls of one function. A board that each is given would only be in the way."""
@@ -221,12 +221,13 @@ class TraceView:
         def described(node: Node) -> dict[str, Any]:
             call = node.call
             returned = call.returned.data if call.returned else None
+            yielded = [value.data for value in call.yielded]
             return {
                 "id": call.id,
                 "parent": call.parent,
                 "function": call.function,
                 "args": [value.data for value in call.args.values()],
-                "returned": [value.data for value in call.yielded] or returned,
+                "returned": yielded if yielded and returned is None else returned,
                 "parameters": list(call.args),
                 "file": self.tree.sources[call.file][0] or self.result.file,
                 "line": call.line,

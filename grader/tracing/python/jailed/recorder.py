@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_BYTES = 2_500_000
+MAX_DEPTH = 20_000
 OUTERMOST_PARTS = 20 * MAX_PARTS  # the input and the result are worth showing whole
 IS_FUNCTION, HAS_STAR, HAS_STARS, IS_GENERATOR = 1, 4, 8, 32  # flags of a code object
 
@@ -193,7 +194,7 @@ class Recorder:
         self.events_left -= 1
         if event == "return":
             self.unseen_depth -= 1
-        elif self.events_left < 0:
+        elif self.events_left < 0 or self.unseen_depth > MAX_DEPTH:
             self.finish(ended=False)
             os._exit(0)
         return self.on_unseen_event

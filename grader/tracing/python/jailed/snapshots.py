@@ -33,12 +33,24 @@ def is_mutable(value: object) -> bool:
     return issubclass(type(value), MUTABLE) or type(value).__name__ == "deque"
 
 
+def size(value: Any) -> int:
+    """Of a collection that can be changed, and else 0. A subclass's own `__len__` is not asked."""
+    bases = [base for base in type(value).__mro__ if base in MUTABLE or base.__name__ == "deque"]
+    return bases[-1].__len__(value) if bases else 0  # type: ignore[attr-defined]
+
+
 def fields(value: object) -> dict[str, Any]:
     try:
         return dict(object.__getattribute__(value, "__dict__"))
     except AttributeError:
         slots = getattr(type(value), "__slots__", ())
-        return {name: getattr(value, name, None) for name in slots if name[:1] != "_"}
+        found = {}
+        for name in slots:
+            try:  # noqa: SIM105
+                found[name] = object.__getattribute__(value, name)
+            except AttributeError:  # it is not set yet
+                pass
+        return found
 
 
 def is_data(value: object) -> bool:
@@ -63,7 +75,8 @@ def variables(frame: FrameType) -> dict[str, Any]:
 def snapshot(value: Any, parts: int = MAX_PARTS) -> str:
     """As JSON. Most values are the same at the next line, which marshal tells far sooner."""
     key = None
-    if type(value) in (list, dict, tuple) and len(value) < parts == MAX_PARTS:
+    is_short = type(value) in (list, tuple) and len(value) < parts == MAX_PARTS
+    if is_short and (not value or size(value[-1]) * len(value) < parts):
         try:
             key = marshal.dumps(value)
         except ValueError:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from opcode import opname
 
-from .snapshots import MAX_PARTS, SCALARS, is_mutable, snapshot
+from .snapshots import MAX_PARTS, SCALARS, is_mutable, size, snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,8 +41,8 @@ class Open:
 class Growth:
     """A collection or a counter, which holds the answers if it only grows and is the result."""
 
-    def __init__(self, key: int, name: str, value: Any, size: int, text: str) -> None:
-        self.key, self.name, self.value, self.size, self.text = key, name, value, size, text
+    def __init__(self, key: int, name: str, value: Any, count: int, text: str) -> None:
+        self.key, self.name, self.value, self.count, self.text = key, name, value, count, text
         self.grew = self.spoiled = False
 
 
@@ -71,38 +71,38 @@ class Watcher:
         for name, value in call.variables.items():
             text = call.texts[name]
             if is_mutable(value):
-                self._compare(call, id(value), name, value, len(value), text)
+                self._compare(call, id(value), name, value, size(value), text)
             elif not isinstance(value, (*SCALARS, tuple, range, frozenset)):
                 self.effects += 1  # an object may change unseen
             elif name not in code.co_varnames:
                 self._compare(call, name, name, value, value if type(value) is int else 0, text)
 
     def _compare(
-        self, call: Open, key: object, name: str, value: Any, size: int, text: str
+        self, call: Open, key: object, name: str, value: Any, count: int, text: str
     ) -> None:
         known = self.seen.get(key)
         if known is None:
-            self.seen[key] = Growth(len(self.seen), name, value, size, text)
+            self.seen[key] = Growth(len(self.seen), name, value, count, text)
             if type(value) is list and len(value) < MAX_PARTS:
                 rows = [id(row) for row in value if is_mutable(row)]
                 if len(set(rows)) < len(rows):
                     self._aliased(call, name, value, 0)
             return
-        if (known.size, known.text) == (size, text):
+        if (known.count, known.text) == (count, text):
             return
         self.effects += 1
         call.changed.setdefault(id(value), call.line)
         is_local = key != name and not any(kept is value for _, kept, _ in call.at_entry)
-        known.spoiled |= size < known.size or (is_local and call.recursed_at > 0)
-        if size > known.size and not known.spoiled:
+        known.spoiled |= count < known.count or (is_local and call.recursed_at > 0)
+        if count > known.count and not known.spoiled:
             known.grew = True
             self.emit("grew", known.key)
-        if size > known.size and type(value) is list:
+        if count > known.count and type(value) is list:
             others = [each for each in call.variables.values() if each is not value]
             held = {id(part) for each in others for part in _collections(each)}
             if any(id(part) in held for part in _collections(value[-1])):
-                self._aliased(call, name, value, known.size)
-        known.value, known.size, known.text = value, size, text
+                self._aliased(call, name, value, known.count)
+        known.value, known.count, known.text = value, count, text
 
     def _aliased(self, call: Open, name: str, items: list[Any], first: int) -> None:
         self.suspect("aliased", name, call.line)
@@ -196,12 +196,12 @@ class Watcher:
             if type(each.value) is int:
                 is_returned = type(result) is int and result == each.value
                 return is_returned or self.output.split() == [str(each.value)]
-            return each.value is result or (type(result) is list and len(result) == each.size)
+            return each.value is result or (type(result) is list and len(result) == each.count)
 
         def is_answers(each: Growth) -> bool:  # the result is not known, or is made from them
             is_list = type(each.value) is list and (result is None or type(result) is bool)
             kinds = set(map(type, each.value)) if is_list else set()
-            return kinds == {list} or (kinds == {str} and each.size > 1)
+            return kinds == {list} or (kinds == {str} and each.count > 1)
 
         result = self.result
         grown = [each for each in self.seen.values() if each.grew and not each.spoiled]
@@ -219,9 +219,9 @@ def _is_used(frame: FrameType) -> bool:
 
 def _collections(value: Any, depth: int = 3) -> list[Any]:
     """The value and what it holds, as far as they can be changed."""
-    if not is_mutable(value) or len(value) > MAX_PARTS:
+    if not is_mutable(value) or size(value) > MAX_PARTS:
         return []
-    items = value.values() if isinstance(value, dict) else value
+    items = dict.values(value) if isinstance(value, dict) else value
     inner = (part for item in items for part in _collections(item, depth - 1))
     return [value, *inner] if depth > 1 else [value]
 
