@@ -11,6 +11,7 @@ from grader.feedback.behavior import behavior_of
 from grader.feedback.endings import OVER_A_LIMIT, explain_costly, explain_crash, explain_endless
 from grader.feedback.examples import recognize
 from grader.feedback.faults import Suspect, find_fault
+from grader.feedback.faults.python.mistakes import checked_mistake
 from grader.feedback.growth import Series, derive_series, measure_growth, outgrows
 from grader.feedback.inputs import Inputs, function_of, load_hooks
 from grader.feedback.near_misses import find_near_miss
@@ -22,6 +23,7 @@ from grader.judge.values import describe
 from grader.locale import authored, msg, translate
 from grader.problem import CheckerKind, Mistake, localized
 from grader.result import Counterexample, Feedback, Verdict
+from grader.result.fault import Fault
 from grader.result.feedback import Answer, Picture, Timing, Wording
 from grader.text import excerpt, printable
 from grader.values.compare import difference
@@ -56,6 +58,7 @@ class _Explainer:
         # Of several functions, the first that fails is the one that is explained.
         problem = self.toolbox.problem
         function = function_of(problem, failures[0].case.stdin)
+        self.all_failures = failures
         self.failures = [f for f in failures if function_of(problem, f.case.stdin) == function]
         settings, hooks = self.toolbox.settings, None
         self.may_search = not settings.samples_only and settings.own_input is None
@@ -84,8 +87,10 @@ class _Explainer:
         with _forgiving():
             note = self._note(shown)
         with _forgiving():
-            if self.toolbox.settings.find_fault:
-                fault = find_fault(Suspect(self.search, shown, self.may_search))
+            fault = self._fault(shown)
+        if mistake and fault:
+            with _forgiving():
+                mistake = checked_mistake(mistake, fault, self.inputs)
         example = _counterexample(shown) if shown else None
         pictures: list[Picture] = [note.picture] if note and note.picture else []
         if shown and example:
@@ -112,6 +117,13 @@ class _Explainer:
             size_label=self.size_label if self.growth else "",
             fingerprint=self._fingerprint(shown),
             fault=fault,
+        )
+
+    def _fault(self, shown: Outcome | None) -> Fault | None:
+        if not self.toolbox.settings.find_fault:
+            return None
+        return find_fault(
+            Suspect(self.search, shown, self.all_failures, may_search=self.may_search)
         )
 
     def _with_values(self, example: Counterexample, shown: Outcome) -> Counterexample:

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from grader.feedback.faults.suspect import Suspect
+from grader.locale import joined, msg
+from grader.notebook import is_notebook, place
 from grader.result.fault import Fault
 from grader.text import printable
 
@@ -47,8 +49,17 @@ def _quoted(fault: Fault, text: str) -> Fault | None:
         return None
     near = {n + step for n in fault.lines for step in (-1, 0, 1)} & {*range(1, len(lines) + 1)}
     excerpt = tuple((n, printable(lines[n - 1][:_LONGEST_LINE])) for n in sorted(near))
+    if is_notebook(fault.file):
+        fault = replace(
+            fault, hint=joined(" ", [fault.hint, *(_in_cell(text, n) for n in fault.lines)])
+        )
     if fault.fixed_source is None:
         return replace(fault, excerpt=excerpt)
     fixed = fault.fixed_source.removesuffix("\n").split("\n")
     _, _, *diff = difflib.unified_diff(lines, fixed, n=1, lineterm="")
     return replace(fault, excerpt=excerpt, diff=printable("\n".join(diff)))
+
+
+def _in_cell(script: str, line: int) -> str:
+    cell, own = place(script, line)
+    return msg("Line {line} is line {own} of code cell {cell}.", line=line, own=own, cell=cell)

@@ -1,13 +1,17 @@
 """A failing submission as a finder sees it, and the one way to confirm a fix."""
 
-from collections.abc import Iterator, Sequence
+import json
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from grader import notebook
+from grader.feedback.endings import OVER_A_LIMIT
 from grader.feedback.faults.hints import Change, hint_for
-from grader.feedback.inputs import spread
+from grader.feedback.inputs import Inputs, function_of, spread
 from grader.feedback.search import Search, is_small
-from grader.judge import BuiltCase, Outcome, build_cases, derived, open_session
+from grader.judge import BuiltCase, Outcome, Session, build_cases, derived, open_session
 from grader.languages import CompileError, Reading
 from grader.languages.dialect import Code
 from grader.result import Verdict
@@ -16,15 +20,25 @@ from grader.source import Source
 
 MOST_LINES = 3  # that a fix may change
 _CONFIRMATIONS = 4  # each is a build and a whole judging
-_SMALL_RUNS = 150  # on the search's inputs, and as many on fresh ones
+_FIRST_RUNS = 10
+_RERUNS = 25  # of the graded cases that a finder has seen it pass
+_SEARCH_RUNS = 100
+_FURTHER_RUNS = 300
 
 
 class Suspect:
-    def __init__(self, search: Search, shown: Outcome | None, may_search: bool) -> None:
+    def __init__(
+        self,
+        search: Search,
+        shown: Outcome | None,
+        failures: Sequence[Outcome] = (),
+        *,
+        may_search: bool,
+    ) -> None:
         self.search = search
         self.session = search.session
         self.toolbox = search.session.toolbox
-        self.failures = search.failures  # of the graded cases, which may be hidden
+        self.failures = failures  # of the graded cases, which may be hidden
         self.shown = shown  # the counterexample: the only input that a hint may speak of
         self.may_edit = may_search  # False where not every case is judged
         self.refuting: list[BuiltCase] = []  # each made a fix fail, so try the next on them first
@@ -41,7 +55,8 @@ class Suspect:
     @property
     def own_files(self) -> dict[str, Source]:
         submission = self.code.submission
-        return {each.name: each for each in (submission.main, *submission.helpers)}
+        main = () if self.code.is_provided else (submission.main,)
+        return {each.name: each for each in (*main, *submission.helpers)}
 
     @property
     def file(self) -> str:
@@ -69,68 +84,88 @@ class Suspect:
         return spread(right, most)
 
     def confirm(
-        self, fixed: str, changes: Sequence[tuple[int, Change]], file: str = ""
+        self,
+        fixed: str,
+        changes: Sequence[tuple[int, Change]],
+        file: str = "",
+        passed: Collection[BuiltCase] = (),
     ) -> Fault | None:
         """The fault, if the file with the text `fixed` is right on every input that is tried.
 
         `changes` has each faulty line with what is changed there. Only a few fixes are judged
-        for one submission, so screen them first.
+        for one submission, so screen them first. Of the cases that it has `passed` there,
+        only some are run again.
         """
         lines = tuple(sorted({line for line, _ in changes}))
         if not (self.can_confirm and 1 <= len(lines) <= MOST_LINES):
             return None
         self._confirmations -= 1
         file = file or self.file
-        if not self._is_right(Source(file, fixed.encode())):
+        if file not in self.own_files or not self._is_right(file, fixed, passed):
             return None
         kind = ", ".join(dict.fromkeys(change.value for _, change in sorted(changes)))
         return Fault(file, lines, Evidence.EDIT, hint_for(changes), fixed, kind)
 
     @cached_property
     def graded_cases(self) -> list[BuiltCase]:
-        """Of several functions, only those of the one that is explained."""
-        return sorted(self.search.inputs.cases, key=lambda case: len(case.stdin))
+        """The shortest first."""
+        groups = self.toolbox.problem.groups
+        every = (case for group in groups for case in build_cases(self.toolbox, group))
+        return sorted(every, key=lambda case: len(case.stdin))
 
     @cached_property
-    def fresh_cases(self) -> list[BuiltCase]:
-        """Made from the constraints with a seed of their own, so no fix was fitted to them."""
-        inputs, problem = self.search.inputs, self.toolbox.problem
-        if not inputs.can_derive:
-            return []
-        kept = derived._small(self.toolbox, inputs.function, "fresh").kept
-        made = [(each.input.stdin, each.output) for each in kept if each.steps <= 30_000]
-        return [BuiltCase("fresh", i, o, problem.checker_for(i), hidden=True) for i, o in made]
+    def further_cases(self) -> list[BuiltCase]:
+        """The search's inputs, and fresh ones from the constraints, which no fix was fitted to."""
+        problem, inputs = self.toolbox.problem, self.search.inputs
+        seen = {case.stdin for case in self.graded_cases}
+        small = [*inputs.key, *spread([s for s in inputs.all if s not in seen], _SEARCH_RUNS)]
+        cases = list(filter(None, map(inputs.case, dict.fromkeys(small))))
+        for function in sorted({function_of(problem, each.case.stdin) for each in self.failures}):
+            if Inputs(self.toolbox, function).can_derive:
+                cases += (
+                    BuiltCase("fresh", stdin, answer, problem.checker_for(stdin), hidden=True)
+                    for stdin, answer in derived.fresh_inputs(self.toolbox, function)
+                )
+        return [case for case in _distinct(cases) if case.stdin not in seen]
 
-    def _is_right(self, fixed: Source) -> bool:
-        submission = self.code.submission
+    def _is_right(self, file: str, fixed: str, passed: Collection[BuiltCase]) -> bool:
+        submission, source = self.code.submission, _source(file, fixed)
         main, *helpers = (
-            fixed if each.name == fixed.name else each
-            for each in (submission.main, *submission.helpers)
+            source if each.name == file else each for each in (submission.main, *submission.helpers)
         )
         changed = replace(submission, main=main, helpers=tuple(helpers))
         try:
             with open_session(self.toolbox, changed) as session:
-                for case in self._cases_to_pass():
-                    if session.run_unscored(case, session.limits).verdict is not Verdict.AC:
-                        self.refuting.append(case)
-                        return False
+                return all(self._passes(session, case) for case in self._cases_to_pass(passed))
         except CompileError:
             return False
-        return True
 
-    def _cases_to_pass(self) -> Iterator[BuiltCase]:
+    def _passes(self, session: Session, case: BuiltCase) -> bool:
+        verdict = session.run_unscored(case, session.limits).verdict
+        if verdict is not Verdict.AC:
+            self.refuting.append(case)
+        if verdict in OVER_A_LIMIT and not is_small(case):
+            self._confirmations = 0  # the program is slow as well, and another fix would be too
+        return verdict is Verdict.AC
+
+    def _cases_to_pass(self, passed: Collection[BuiltCase]) -> Iterator[BuiltCase]:
         """The likeliest to fail come first. Fresh ones are made only for a fix that gets so far."""
-        inputs, runs = self.search.inputs, _SMALL_RUNS // self.search.cost
-        groups = self.toolbox.problem.groups
-        every = [case for group in groups for case in build_cases(self.toolbox, group)]
-        every.sort(key=lambda case: len(case.stdin))
-        known = _distinct([*self.refuting, *self.failing(runs), *every])
-        yield from known
-        seen = {case.stdin for case in known}
-        small = [*inputs.key, *spread([s for s in inputs.all if s not in seen], runs)]
-        yield from filter(None, map(inputs.case, dict.fromkeys(small)))
-        seen.update(small)
-        yield from spread([case for case in self.fresh_cases if case.stdin not in seen], runs)
+        again = set(
+            spread([c for c in self.graded_cases if c in passed], _RERUNS // self.search.cost)
+        )
+        graded = (case for case in self.graded_cases if case in again or case not in passed)
+        yield from _distinct([*self.refuting, *self.failing(_FIRST_RUNS), *graded])
+        further = [case for case in self.further_cases if case not in passed]
+        yield from spread(further, _FURTHER_RUNS // self.search.cost)
+
+
+def _source(name: str, text: str) -> Source:
+    if not notebook.is_notebook(name):
+        return Source(name, text.encode())
+    cells = [
+        {"cell_type": "code", "source": cell} for cell in re.split(r"(?m)^# %% cell .*\n", text)
+    ]
+    return Source(name, json.dumps({"nbformat": 4, "metadata": {}, "cells": cells[1:]}).encode())
 
 
 def _distinct(cases: Sequence[BuiltCase]) -> list[BuiltCase]:

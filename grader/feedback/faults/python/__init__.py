@@ -3,7 +3,7 @@
 from grader.feedback.endings import OVER_A_LIMIT
 from grader.feedback.faults.python.crashes import find_crash
 from grader.feedback.faults.python.mending import Mender
-from grader.feedback.faults.python.trials import open_bench
+from grader.feedback.faults.python.trials import open_runner
 from grader.feedback.faults.suspect import Suspect
 from grader.result.fault import Fault
 
@@ -16,5 +16,7 @@ def find_edit(suspect: Suspect) -> Fault | None:
     only_slow = suspect.search.best is None and suspect.failures[0].verdict in OVER_A_LIMIT
     if only_slow or not suspect.can_confirm or len(suspect.code.text) > _MOST_CHARACTERS:
         return None
-    with open_bench(suspect) as bench:
-        return Mender(bench).find() if bench else None
+    if suspect.code.is_provided:
+        return None
+    with open_runner(suspect) as runner:
+        return Mender(runner).find() if runner else None

@@ -1,7 +1,7 @@
 """The student's own line of an exception, or the loop or the recursion that never ends."""
 
 from grader.feedback.endings import OVER_A_LIMIT
-from grader.feedback.faults.python.trials import open_bench
+from grader.feedback.faults.python.trials import open_runner
 from grader.feedback.faults.suspect import Suspect
 from grader.languages.python.surroundings import main_name
 from grader.locale import msg
@@ -15,10 +15,10 @@ def find_crash(suspect: Suspect) -> Fault | None:
     shown = suspect.shown
     if shown is None or shown.verdict not in (Verdict.RE, *OVER_A_LIMIT):
         return None
-    with open_bench(suspect) as bench:
-        if bench is None:
+    with open_runner(suspect) as runner:
+        if runner is None:
             return None
-        ((trial,),) = bench.run([()], [(shown.case, _STEPS)], watch=True)
+        ((trial,),) = runner.run([()], [(shown.case, _STEPS)], watch=True)
     if not (trial.seen and trial.seen["place"]):
         return None
     cause, (file, line) = str(trial.seen["cause"]), trial.seen["place"]

@@ -14,14 +14,14 @@ from typing import NamedTuple
 
 from grader.feedback.faults.hints import Change
 from grader.feedback.faults.python.jailed.listing import Edit, Splice, spliced
-from grader.feedback.faults.python.trials import Bench, Trial, list_edits
+from grader.feedback.faults.python.trials import Runner, Trial, list_edits
 from grader.feedback.faults.suspect import MOST_LINES
 from grader.feedback.inputs import spread
 from grader.judge import BuiltCase
 from grader.result.fault import Fault
 
 # In steps of a traced program. Other work counts as so many steps.
-_BUDGET = 9_000_000
+_BUDGET = 7_000_000
 _PER_BYTE, _PER_RUN, _PER_BATCH, _PER_CHECK, _PER_CHECKER_RUN = 2.5, 100, 60_000, 300, 15_000
 _SINGLES_SHARE, _FURTHER_SHARE = 0.35, 0.1  # of the budget, for the edits on top of one version
 _FIRST_BATCH = 120
@@ -49,38 +49,45 @@ def _splices(edits: Sequence[Edit]) -> list[Splice]:
 
 
 class Mender:
-    def __init__(self, bench: Bench) -> None:
-        self.bench, self.suspect = bench, bench.suspect
+    def __init__(self, runner: Runner) -> None:
+        self.runner, self.suspect = runner, runner.suspect
         self.text = self.suspect.code.text
         self.data = self.text.encode().removesuffix(b"\n") + b"\n"
         self.left: float = _BUDGET
         self.steps: dict[BuiltCase, int] = {}  # that each surveyed input is allowed
         self.probes: list[BuiltCase] = []
         self.edits: list[Edit] = []
-        self.loops: list[tuple[int, Splice]] = []
+        self.gaps: list[list[Splice]] = []
         self.promising: list[_Version] = []
         self._scores: dict[tuple[bytes, str], float] = {}
         self._tried: set[frozenset[Edit]] = set()
 
     def find(self) -> Fault | None:
+        return (
+            next(filter(None, map(self._confirm, self._search())), None) if self._survey() else None
+        )
+
+    def is_mended_by(self, change: Change) -> bool:
+        """On the probes alone, by edits of this one kind."""
         if not self._survey():
-            return None
+            return False
+        self.edits = [edit for edit in self.edits if edit.change == change]
+        return any(self._search())
+
+    def _search(self) -> Iterator[tuple[Edit, ...]]:
         (original,) = self._compare([()])
         version: _Version | None = original
         expanded = set()
         while version and self._may_go_on:
             expanded.add(version.behavior)
             share = _FURTHER_SHARE if version.edits else _SINGLES_SHARE
-            for fix in self._fixes(version, self.left - share * _BUDGET):
-                if fault := self._confirm(fix):
-                    return fault
+            yield from self._fixes(version, self.left - share * _BUDGET)
             others = (each for each in self.promising if each.behavior not in expanded)
             version = max(others, key=lambda each: _promise(each, original), default=None)
-        return None
 
     @property
     def _may_go_on(self) -> bool:
-        return self.left > 0 and self.suspect.can_confirm and not self.bench.is_broken
+        return self.left > 0 and self.suspect.can_confirm and not self.runner.is_broken
 
     def _survey(self) -> bool:
         """Run the submission as it is, to choose the probes and to learn where to look."""
@@ -109,9 +116,8 @@ class Mender:
                 types.setdefault(name, set()).update(seen)
         lines = set().union(*map(_lines, trials))
         listed = {name: sorted(seen) for name, seen in types.items()}
-        edits, loops = list_edits(suspect, self.data, listed, lines)
+        edits, self.gaps = list_edits(suspect, self.data, listed, lines)
         self.edits = [edit for edit in edits if self._size([edit]) <= MOST_LINES]
-        self.loops = [(line, splice) for line, splice in loops if line in lines]
         return bool(self.edits)
 
     def _fixes(self, base: _Version, until: float) -> Iterator[tuple[Edit, ...]]:
@@ -183,23 +189,33 @@ class Mender:
         fewer = (c for n in range(1, len(edits)) for c in itertools.combinations(edits, n))
         right = (each.edits for each in self._compare([*fewer]) if min(each.scores) == _RIGHT)
         edits = next(right, edits)
-        cases = list(dict.fromkeys([*self.probes, *self.steps]))
-        (trials,) = self._run([edits], cases)
-        for case, trial in zip(cases, trials, strict=True):
-            is_slow = trial.ending == "endless" and case not in self.probes
-            if not is_slow and self._score(case, trial) < _RIGHT:
-                self._add_probe(case, edits)
-                return None
-        if self._bypasses(edits):
+        if self._passed(edits, [*self.probes, *self.steps]) is None or self._bypasses(edits):
+            return None
+        every = [*self.suspect.graded_cases, *self.suspect.further_cases]
+        passed = self._passed(edits, list(filter(_is_short, every)))
+        if passed is None:
             return None
         fixed = spliced(self.data, _splices(edits)).decode()
         changes = [(line, Change(edit.change)) for edit in edits for line in edit.lines]
         known = len(self.suspect.refuting)
-        fault = self.suspect.confirm(fixed if self.text.endswith("\n") else fixed[:-1], changes)
+        text = fixed if self.text.endswith("\n") else fixed[:-1]
+        fault = self.suspect.confirm(text, changes, passed=passed)
         for case in filter(_is_short, self.suspect.refuting[known:]):
-            self.steps.setdefault(case, _allowance(case))
             self._add_probe(case, edits)
         return fault
+
+    def _passed(self, edits: tuple[Edit, ...], cases: Sequence[BuiltCase]) -> set[BuiltCase] | None:
+        """None if it fails one. It may need too many steps for some, which settles nothing."""
+        cases = list(dict.fromkeys(cases))
+        (trials,) = self._run([edits], cases, patience=len(cases) // 4 + 1)
+        passed = set()
+        for case, trial in zip(cases, trials, strict=True):
+            if self._score(case, trial) == _RIGHT:
+                passed.add(case)
+            elif trial.ending != "endless" or case in self.probes:
+                self._add_probe(case, edits)
+                return None
+        return passed
 
     def _add_probe(self, case: BuiltCase, edits: tuple[Edit, ...]) -> None:
         if case not in self.probes:
@@ -208,13 +224,17 @@ class Mender:
                 self.promising += self._compare([edits])
 
     def _bypasses(self, edits: Sequence[Edit]) -> bool:
-        """Whether it is right without the student's loops, whose work it then does in their place."""
-        loops = [loop for _, loop in self.loops]
-        outside = [s for s in _splices(edits) if not any(_overlap(s, loop) for loop in loops)]
-        if not loops or not outside:
-            return False
-        (trials,) = self.bench.run([[*outside, *loops]], [(c, self.steps[c]) for c in self.probes])
-        return min(map(self._score, self.probes, trials)) == _RIGHT
+        """Whether it is as right without the student's loops, and so does their work for them."""
+        versions = [
+            [*gaps, *(s for s in _splices(edits) if not any(_overlap(s, gap) for gap in gaps))]
+            for gaps in self.gaps
+            if gaps
+        ]
+        results = self.runner.run(versions, [(case, self._steps(case)) for case in self.probes])
+        return any(min(map(self._score, self.probes, trials)) == _RIGHT for trials in results)
+
+    def _steps(self, case: BuiltCase) -> int:
+        return self.steps.get(case) or _allowance(case)
 
     def _compare(self, versions: Sequence[tuple[Edit, ...]]) -> list[_Version]:
         return [
@@ -234,8 +254,10 @@ class Mender:
         watch: bool = False,
         patience: int = 2,
     ) -> list[list[Trial]]:
-        inputs = [(case, self.steps[case]) for case in cases]
-        results = self.bench.run([*map(_splices, versions)], inputs, watch=watch, patience=patience)
+        inputs = [(case, self._steps(case)) for case in cases]
+        results = self.runner.run(
+            [*map(_splices, versions)], inputs, watch=watch, patience=patience
+        )
         self.left -= _PER_BATCH * bool(versions) + _PER_BYTE * len(self.data) * len(versions)
         self.left -= sum(_PER_RUN + trial.steps for trials in results for trial in trials)
         return results
@@ -247,11 +269,11 @@ class Mender:
         if key not in self._scores:
             checker = case.checker
             self.left -= _PER_CHECKER_RUN if checker.program or checker.accepts else _PER_CHECK
-            self._scores[key] = self._closeness(case, trial.answer) if self.left > 0 else 0
+            self._scores[key] = self._closeness(case, trial.answer) if self.left > -_BUDGET else 0
         return self._scores[key]
 
     def _closeness(self, case: BuiltCase, answer: str) -> float:
-        run = self.bench.output(case, answer)
+        run = self.runner.output(case, answer)
         if run.error or run.bad_return:
             return 0.1
         check = self.suspect.toolbox.check

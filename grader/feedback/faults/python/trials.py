@@ -51,7 +51,7 @@ class Trial(NamedTuple):
 NOT_RUN = Trial("endless", "", 0, None)
 
 
-class Bench:
+class Runner:
     def __init__(self, suspect: Suspect, builder: Builder, setup: Sequence[str]) -> None:
         self.suspect, self._jail = suspect, builder.jail
         self._task = suspect.reading.driver.task
@@ -96,7 +96,7 @@ class Bench:
 
 
 @contextlib.contextmanager
-def open_bench(suspect: Suspect) -> Iterator[Bench | None]:
+def open_runner(suspect: Suspect) -> Iterator[Runner | None]:
     """In a jail apart from the one whose output the student sees. None for other kinds of task."""
     reading, isolation = suspect.reading, suspect.toolbox.settings.isolation
     task = reading.driver.task
@@ -108,12 +108,12 @@ def open_bench(suspect: Suspect) -> Iterator[Bench | None]:
         with hold_cores():
             launch = reading.driver.build(builder, reading.code, reading.entry, prepared)
         builder.jail.add_files(_files("runner", "box"))
-        yield Bench(suspect, builder, launch.args[:3] if len(launch.args) >= 3 else ())
+        yield Runner(suspect, builder, launch.args[:3] if len(launch.args) >= 3 else ())
 
 
 def list_edits(
     suspect: Suspect, data: bytes, types: Mapping[str, list[str]], lines: set[int]
-) -> tuple[list[Edit], list[tuple[int, Splice]]]:
+) -> tuple[list[Edit], list[list[Splice]]]:
     """See `editor.list_edits`. None of the student's code runs in this jail."""
     problem, dialect = suspect.toolbox.problem, suspect.code.dialect
     references = [r for r in problem.references if r.name.lower().endswith(".py")][:_REFERENCES]
@@ -122,10 +122,12 @@ def list_edits(
         jail.add_files(_files("editor", "", "borrowing", "expressions", "statements"))
         run = _run(jail, marshal.dumps((data, texts, dict(types), lines)))
     if run.stop or run.exit_code:  # such as code that is nested too deeply
-        __import__("logging").getLogger("grader.feedback").debug(run.stderr.decode()[-700:])  # DEBUG
+        __import__("logging").getLogger("grader.feedback").debug(
+            run.stderr.decode()[-700:]
+        )  # DEBUG
         return [], []
-    edits, loops = marshal.loads(run.stdout)
-    return [Edit(*edit) for edit in edits], loops
+    edits, gaps = marshal.loads(run.stdout)
+    return [Edit(*edit) for edit in edits], gaps
 
 
 def _run(jail: Jail, request: bytes) -> Run:

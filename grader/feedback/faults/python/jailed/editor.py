@@ -15,8 +15,8 @@ _MOST_EDITS = 5000
 
 def list_edits(
     data: bytes, references: Sequence[bytes], types: Mapping[str, list[str]], lines: set[int]
-) -> tuple[list[Edit], list[tuple[int, Splice]]]:
-    """The cheapest first, and how to take out each loop. Only `lines` are looked at."""
+) -> tuple[list[Edit], list[list[Splice]]]:
+    """The cheapest first, and two ways to take out the loops. Only `lines` were seen to run."""
     listing = Listing(data, types)
     listing.focus(lines)
     edits = [*expression_edits(listing), *statement_edits(listing)]
@@ -30,9 +30,11 @@ def list_edits(
             distinct[text] = None
             kept.append(edit)
     loops = [n for n in listing.statements if isinstance(n, LOOPS) and not listing.loop(n)]
-    return kept, [(loop.lineno, (*listing.span(loop), b"pass")) for loop in loops]
+    loops = [loop for loop in loops if loop.lineno in lines]
+    bodies = [statement for loop in loops for statement in loop.body]
+    return kept, [[(*listing.span(n), b"pass") for n in nodes] for nodes in (loops, bodies)]
 
 
 def main() -> None:
-    edits, loops = list_edits(*marshal.loads(sys.stdin.buffer.read()))
-    sys.stdout.buffer.write(marshal.dumps((list(map(tuple, edits)), loops)))
+    edits, gaps = list_edits(*marshal.loads(sys.stdin.buffer.read()))
+    sys.stdout.buffer.write(marshal.dumps((list(map(tuple, edits)), gaps)))

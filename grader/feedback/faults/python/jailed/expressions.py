@@ -153,8 +153,10 @@ def _constants(listing: Listing, node: Any) -> Iterator[Option]:
     elif isinstance(node, ast.Constant) and isinstance(value, bool | None):
         options = [str(not value), "False", "None", "0"]
     elif re.fullmatch(r"-?\d{1,18}", text):
-        number = int(text)
+        number, parent = int(text), listing.parent[node]
         options = [str(n) for n in (number + 1, number - 1, 0, 1, -number)] + [f'"{number}"']
+        if isinstance(parent, ast.BinOp):  # `_parts` drops a term more neatly
+            options = [option for option in options if option not in ("0", "-1")]
         if is_start:
             options += ['float("inf")', 'float("-inf")', "[]"]
             options += [f"{name}[0]" for name in listing.containers(node)[:3]]
@@ -194,8 +196,9 @@ def _near(listing: Listing, node: Any) -> Iterator[Option]:
     if listing.may_be(node, "int") and not isinstance(node, ast.Constant):
         cost = 1.5 if is_bound else 3.5 if isinstance(parent, ast.BinOp) else 2.2
         term = text if isinstance(node, ast.BinOp) else listing.atom(node)
-        yield cost, Change.EXPRESSION, f"{term} + 1"
-        yield cost, Change.EXPRESSION, f"{term} - 1"
+        for sign, opposite in ("+-", "-+"):
+            shorter = re.sub(rf" *\{opposite} *1$", "", term)
+            yield cost, Change.EXPRESSION, shorter if shorter != term else f"{term} {sign} 1"
         yield cost + 1.5, Change.EXPRESSION, "0"
         yield 4, Change.EXPRESSION, f"abs({text})"
         yield 4, Change.EXPRESSION, f"-{listing.atom(node)}"
@@ -239,7 +242,7 @@ def _parts(listing: Listing, node: Any) -> Iterator[Option]:
             parts = [node.value, node.slice]
         case ast.List(elts=[only]) | ast.Tuple(elts=[only]):
             parts = [only]
-            yield 2, Change.TYPE, f"[{text(only)}]"
+            yield 1.4, Change.TYPE, f"[{text(only)}]"
         case ast.IfExp():
             parts = [node.body, node.orelse]
     for part in parts:
@@ -320,6 +323,8 @@ def _calls(listing: Listing, node: Any) -> Iterator[Option]:
     if name == "range" and len(args) == 1:
         yield from (call(name, "1", end) for end in (args[0], f"{args[0]} + 1"))
         yield call(name, f"{args[0]} - 1", "-1", "-1")
+    if name == "set" and args:  # it loses the order
+        yield call("dict.fromkeys", *args)
     if name == "insert" and args:
         yield call(owner + "append", args[-1])
     if name == "append":

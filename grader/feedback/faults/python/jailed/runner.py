@@ -32,7 +32,7 @@ class Stopped(BaseException):
     """Not an Exception, which the submission might catch."""
 
 
-class Runner:
+class Host:
     def __init__(self, box: str, name: str, setup: list[str], is_function: bool) -> None:
         self.box, self.path = box, os.path.join(box, name)
         with open(self.path, "rb") as file:
@@ -149,8 +149,8 @@ class Runner:
 class Watcher:
     """Notes where one run goes."""
 
-    def __init__(self, runner: Runner) -> None:
-        self.box, self.path = runner.box, runner.path
+    def __init__(self, host: Host) -> None:
+        self.box, self.path = host.box, host.path
         self.lines: set[int] = set()
         self.types: dict[str, set[str]] = {}
         self.late: dict[FrameType, set[int]] = {}  # the lines of the second half of its steps
@@ -236,19 +236,19 @@ def main(box: str) -> None:
     warnings.simplefilter("ignore")
     sys.set_int_max_str_digits(0)
     signal.signal(signal.SIGVTALRM, _stop)
-    runner = Runner(box, *start)
-    if b"threading" in runner.data:
+    host = Host(box, *start)
+    if b"threading" in host.data:
         __import__("threading")
     elif not start[1]:  # threads and packages map much memory
         _limit_memory()
     for splices in versions:
         runs: list[tuple[str, str, int, object]] = []
-        if code := runner.compile(splices):
+        if code := host.compile(splices):
             for stdin, most in inputs:
                 if sum(run[0] == "endless" for run in runs) >= patience:
                     break
-                watcher = runner.watcher = Watcher(runner) if watch else None
-                ending, answer = runner.run(code, stdin, most)
-                runs.append((ending, answer, runner.steps, watcher and watcher.report()))
+                watcher = host.watcher = Watcher(host) if watch else None
+                ending, answer = host.run(code, stdin, most)
+                runs.append((ending, answer, host.steps, watcher and watcher.report()))
         os.write(results, json.dumps(runs).encode() + b"\n")
     os._exit(0)
