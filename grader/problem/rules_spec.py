@@ -149,12 +149,12 @@ def read_rules(
     rules = {_key(rule): rule for rule in earlier}
     for spec in specs:
         name = spec.function or function
-        if name and name not in functions:
+        if name and functions and name not in functions:
             why = msg(
                 "'{name}' is not a function here{hint}", name=name, hint=suggest(name, functions)
             )
             raise document.error((*where, "function"), why)
-        rules |= {_key(rule): rule for rule in _rules(spec, name if functions[1:] else None)}
+        rules |= {_key(rule): rule for rule in _rules(spec, None if len(functions) == 1 else name)}
     for subject, required, name in rules:
         if any((subject, not required, other) in rules for other in (name, None)):
             why = msg(

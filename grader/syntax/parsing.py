@@ -30,11 +30,14 @@ class Parser:
     def parse(self, data: bytes) -> Node:
         return self._parser.parse(data).root_node
 
+    def matches(self, root: Node) -> list[dict[str, list[Node]]]:
+        return [match for _, match in tree_sitter.QueryCursor(self._query).matches(root)]
+
     def outline(self, data: bytes) -> Outline:
         root = self.parse(data)
         found: dict[str, set[Mark]] = defaultdict(set)
         parameters: dict[Mark, Node] = {}
-        for _, match in tree_sitter.QueryCursor(self._query).matches(root):
+        for match in self.matches(root):
             for capture, (node, *_) in match.items():
                 if capture not in _PARTS and not capture.startswith("_"):
                     mark = _mark(capture, node, match.get("name", [node])[0], data)
