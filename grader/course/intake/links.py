@@ -112,6 +112,9 @@ class Node:
         """Names that another file may define, in languages that need no import for that."""
         if self.family not in _WANTS:
             return set()
+        if self.name.endswith(".c"):  # C lets a call go without a prototype
+            called = set(re.findall(r"(?<![\w.>])(\w+) *\(", self._code))
+            return called - set(re.findall(rf"{_C_SIGNATURE}{{", self._code))
         standard = re.findall(r"import +javax?\.[\w.]*\.(\w+)", self._code)
         return set(re.findall(_WANTS[self.family], self._code)) - self.defines - set(standard)
 

@@ -36,15 +36,16 @@ class Projects:
         self._links = Links([*nodes, *self._provided], self._may_borrow)
 
     def _is_foreign(self, node: Node) -> bool:
-        own = self._exercises.get(node)
-        return bool(own) and self._problem.id not in self._exercises[node]
+        return self._problem.id not in (self._exercises.get(node) or [self._problem.id])
 
     def _may_borrow(self, node: Node, other: Node) -> bool:
         if self._problem.signature and other.stem in _DRIVERS_OWN and not node.is_program:
             return False
-        # `Stack` may be the library's, and `max` a local variable.
-        is_unsure = node.family == "go" or "java.util.*" in node.text
-        return not (is_unsure and self._is_foreign(other) and not node.is_given)
+        if node.is_given or not self._is_foreign(other):
+            return True
+        if node.family == "java":  # `Stack` may be the library's
+            return other.stem in node.wants and "java.util.*" not in node.text
+        return family_of(node.name) == "header"
 
     def asked_for(self) -> list[Node]:
         """The files that the problem names, or that its tests or its own program use."""
