@@ -1,9 +1,11 @@
 """Running JUnit tests on a submission."""
 
+import itertools
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -16,7 +18,7 @@ from grader.languages.suite import NEEDS_REFERENCE, Order, SuiteDriver
 from grader.locale import msg
 from grader.problem.concealing import Member
 from grader.sandbox import BOX, SCRATCH, Command, Isolation, Limits
-from grader.source import Source
+from grader.source import Source, pack
 from grader.tasks.suite import Record
 from grader.text import excerpt
 
@@ -33,7 +35,14 @@ _OF_A_LIBRARY = re.compile(r"(org\.(junit|opentest4j|hamcrest)|junit|java)\b")
 _IS_A_TEST = re.compile(r"(?m)^\s*@(org\.junit\.[\w.]*)?(Parameterized|Repeated)?Test\b")
 _SYMBOL = re.compile(r"symbol: +\w+ ([\w$]+)|(?:method|constructor) ([\w$]+)")
 _CLASSES = ".classes"
-_TOOLS = ("GraderTests.java", "GraderBuild.java")
+_SAMPLE = "GraderSample"
+_SAMPLE_TEST = b"""
+import org.junit.jupiter.params.*;
+class GraderSample {
+    @ParameterizedTest @org.junit.jupiter.params.provider.ValueSource(ints = {1, 2})
+    void sample(int n) { org.junit.jupiter.api.Assertions.assertEquals(1, n, () -> "n = " + n); }
+}
+"""
 
 
 class _Error(NamedTuple):
@@ -68,29 +77,55 @@ class JUnitDriver(SuiteDriver):
 
     def open(self, isolation: Isolation) -> Builder:
         self._jars = junit_jars(self.suite.files)
-        sources = {name: bundled_file(f"java/{name}") for name in _TOOLS}
-
-        def make(_: Builder) -> Mapping[str, bytes]:
-            with Builder(self.language, isolation, self._jars) as builder:
-                flags = (_TOOLS[1], "-cp", os.pathsep.join(map(str, self._jars)))
-                run = builder.attempt(builder.build_command(_TOOLS[0], flags), sources, ["*.class"])
-            if run.stop or run.exit_code:
-                why = excerpt(run.stderr, 300)
-                raise JudgeError(msg("the Java driver does not build: {why}", why=why))
-            return run.files
-
-        what = msg("the JUnit runner")
-        self._tools = prepared_folder(what, self.language, isolation, make, (sources, self._jars))
-        if self._tools is None:
+        self._shown = list(self._jars)
+        self._isolation, self._archives = isolation, None
+        tools = self._prepared(self._compile_tools)
+        if tools is None:
             raise JudgeError(msg("the Java driver does not build: {why}", why="ENOSPC"))
-        return Builder(self.language, isolation, [*self._jars, self._tools])
+        self._shown.append(tools)
+        self._path = [str(tools / "tools.jar"), *map(str, self._jars)]
+        self._archives = self._prepared(self._archive_classes)
+        return Builder(self.language, isolation, [*self._shown, *filter(None, [self._archives])])
+
+    def _prepared(self, make: Callable[[Builder], Mapping[str, bytes]]) -> Path | None:
+        def make_with_junit(_: Builder) -> Mapping[str, bytes]:
+            with Builder(self.language, self._isolation, self._shown) as builder:
+                builder.limits = replace(builder.limits, cpu_seconds=120, memory_mib=1024)
+                return make(builder)
+
+        inputs = _tools(), [(path, path.stat().st_size) for path in self._shown]
+        what = msg("the JUnit runner")
+        return prepared_folder(what, self.language, self._isolation, make_with_junit, inputs)
+
+    def _compile_tools(self, builder: Builder) -> Mapping[str, bytes]:
+        first, *others = sources = _tools()
+        flags = (*others, "-cp", os.pathsep.join(map(str, self._jars)))
+        run = builder.attempt(builder.build_command(first, flags), sources, ["*.class"])
+        if run.stop or run.exit_code:
+            why = excerpt(run.stderr, 300)
+            raise JudgeError(msg("the Java driver does not build: {why}", why=why))
+        return {"tools.jar": pack("tools", itertools.starmap(Source, run.files.items())).data}
+
+    def _archive_classes(self, builder: Builder) -> Mapping[str, bytes]:
+        """From JDK 13 on, an archive of the classes that a tool loads halves its start."""
+        archives: dict[str, bytes] = {}
+        path, files = os.pathsep.join(self._path), {f"hidden/{_SAMPLE}.java": _SAMPLE_TEST}
+        for main, args in (("GraderBuild", ("judging", path)), ("GraderTests", ())):
+            flags = (f"-XX:ArchiveClassesAtExit={main}.jsa", "-cp", path, main)
+            command = builder.command(
+                (*self.language.run[:-1], *flags), Launch("", args=args), builder.limits
+            )
+            stdin = f"mark\n60000\n0\n{_SAMPLE}\n".encode()
+            run = builder.jail.run(command, builder.limits, stdin, files=files, collect=["*.jsa"])
+            archives |= {} if run.stop else run.files
+        return archives
 
     def build_tests(self, builder: Builder, code: Code) -> None:
         problem, suite = self.problem, self.suite
         listing = not self.own
         libraries = [f for f in (*suite.files, *problem.provided) if f.name.endswith(".jar")]
         builder.jail.add_files({file.name: file.data for file in libraries})
-        self._path = [*map(str, self._jars), *(f"{BOX}/{file.name}" for file in libraries)]
+        self._path += (f"{BOX}/{file.name}" for file in libraries)
         self.own = dict(self._admitted())
         own = {name: file.data for name, file in self.own.items()}
         own |= {name: self._empty_class(name) for name in self.absent if name.endswith(".java")}
@@ -179,8 +214,10 @@ class JUnitDriver(SuiteDriver):
 
     def _java(self, builder: Builder, main: str, limits: Limits, *args: str) -> Command:
         """JUnit comes first, so that no class of the student's can take the place of its own."""
-        path = os.pathsep.join([str(self._tools), *self._path, f"{SCRATCH}/{_CLASSES}"])
-        quick = ("-XX:TieredStopAtLevel=1",) if args else ()
+        path = os.pathsep.join([*self._path, f"{SCRATCH}/{_CLASSES}"])
+        quick = ["-XX:TieredStopAtLevel=1"] if args else []
+        if self._archives and (archive := self._archives / f"{main}.jsa").exists():
+            quick += [f"-XX:SharedArchiveFile={archive}", "-Xlog:disable"]
         argv = (*self.language.run[:-1], *quick, "-ea", "-cp", path, main)
         return builder.command(argv, Launch("", args=args), limits)
 
@@ -202,7 +239,7 @@ class JUnitDriver(SuiteDriver):
             built = (name for name in self._classes if name.startswith(f"out/{part}/"))
             files |= {f"{_CLASSES}/{name.split('/', 2)[2]}": self._classes[name] for name in built}
         tested = (name for name in self._classes if name.startswith(f"out/{folder}/"))
-        classes = (name.split("/", 2)[2].removesuffix(".class") for name in tested)
+        classes = sorted(name.split("/", 2)[2].removesuffix(".class") for name in tested)
         lines = [order.mark, *(f"{1000 * s:.0f}" for s in (order.cpu_seconds, order.wall_seconds))]
         lines.append(" ".join(n.replace("/", ".") for n in classes if not re.search(r"\$\d", n)))
         lines += (line for test, proof in order.tests or () for line in (proof, test.id))
@@ -232,6 +269,13 @@ class JUnitDriver(SuiteDriver):
             record.name = symbol[1] or symbol[2] if symbol else ""
             missing = [msg("{file} is missing", file=name) for name in self.absent]
             record.text = "\n".join([record.text, *missing, self._own_errors()])
+
+
+def _tools() -> dict[str, bytes]:
+    names = ("GraderTests.java", "GraderBuild.java")
+    return {name: bundled_file(f"java/{name}") for name in names} | {
+        f"{_SAMPLE}.java": _SAMPLE_TEST
+    }
 
 
 def _folder(hidden: bool) -> str:
