@@ -167,6 +167,10 @@ def _judge(job: Job, on_verdict: Callable[[Result], None]) -> Result:
                     return _explained(job.judged, session, _failures_again(job, session))
                 card = run_groups(session, _groups(job))
                 result = _scored(blank, session, card)
+                if job.problem.rules:
+                    from grader.judge.rules import enforce_rules
+
+                    result = enforce_rules(result, session, _groups(job))
                 on_verdict(result)
                 return _explained(result, session, card.failures) if settings.explain else result
         except CompileError as error:

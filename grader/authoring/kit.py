@@ -17,6 +17,7 @@ from grader.judge.preparing import prepare
 from grader.locale import Message, msg
 from grader.problem import Checker, Problem, Tool
 from grader.problem.discovery import SPEC_NAME
+from grader.problem.rules_spec import written
 from grader.problem.spec import VERSION
 from grader.sandbox import Limits, choose_isolation
 from grader.source import Source
@@ -120,6 +121,7 @@ def _files(problem: Problem, settings: Settings) -> Iterator[tuple[str, bytes]]:
         "prelude": problem.prelude and problem.prelude.name,
         "packages": problem.packages,
         "submit": problem.submit,
+        "rules": written(problem.rules),
         "starters": [f"starters/{source.name}" for source in problem.starters],
         "cases": [
             _case(number) if is_text else _typed_case(sample)

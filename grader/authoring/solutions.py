@@ -7,6 +7,7 @@ from grader.authoring.findings import Check, Finding, Status
 from grader.authoring.runner import Runner
 from grader.grading import Job, grade_job
 from grader.judge import Outcome, Session, open_session
+from grader.judge.rules import find_violations
 from grader.languages import CompileError
 from grader.locale import joined, msg, plural
 from grader.problem import Mistake
@@ -74,6 +75,8 @@ def _flaw_of_reference(runner: Runner, session: Session, shares: list[float]) ->
                 limit=limit,
             )
         shares.append(seconds / limit)
+    for first, *_ in find_violations(session, runner.problem.groups).values():
+        return msg("breaks a rule: {why}", why=first.message)
     return None
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from grader.cache import digest
+from grader.problem.rules import Rule
 from grader.problem.scoring import Scoring
 from grader.problem.suite import Suite
 from grader.result import Verdict, points
@@ -164,6 +165,7 @@ class Problem:
     submit: tuple[str, ...] = ()  # the paths of the files that a student hands in
     suite: Suite | None = None  # unit tests, which are then the cases
     interactor: Tool | None = None  # each case has it as its checker's program, with arguments
+    rules: tuple[Rule, ...] = ()
     package: Package | None = None
     hidden_cases: bool = False  # it is a kit's copy, and the instructor's has further cases
     # These two are for messages to the author. They name paths, so the digest leaves them out.

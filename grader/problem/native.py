@@ -22,6 +22,7 @@ from grader.problem.model import (
     localized,
 )
 from grader.problem.reader import MAX_CASE_MIB, PYTHON_EXTENSIONS, Reader, case_data
+from grader.problem.rules_spec import read_rules
 from grader.problem.spec import (
     CaseSpec,
     CheckerSpec,
@@ -72,6 +73,10 @@ class _Loader:
         checker = self._checker(spec.checker, ("checker",))
         if interactor := self._interactor():
             checker = Checker(CheckerKind.CUSTOM, program=interactor)
+        rules = read_rules(spec.rules, self.document, ("rules",), self.signature)
+        for where, own in spec.each_function():
+            at = (*where, "rules")
+            rules = read_rules(own.rules, self.document, at, self.signature, rules, own.name)
         checkers = {
             own.name: self._checker(own.checker, (*where, "checker"), spec.checker)
             for where, own in spec.each_function()
@@ -103,6 +108,7 @@ class _Loader:
             packages=spec.packages,
             submit=tuple(Path(name).as_posix() for name in spec.submit),
             interactor=interactor,
+            rules=rules,
             hidden_cases=spec.has_hidden_cases,
             unused=(*self.unused, *self._undeclared(mistakes)),
         )

@@ -16,6 +16,7 @@ from pydantic_core import PydanticCustomError
 
 from grader.locale import joined, msg
 from grader.problem.model import SAMPLES, Checker, CheckerKind
+from grader.problem.rules_spec import Rules
 from grader.result import Verdict
 from grader.yamlfile import Model, OneOrMore, Where
 
@@ -222,6 +223,7 @@ class FunctionSpec(Model):
     keeps: Words = Field(default=(), description="arguments that the call must not change")
     constraints: Constraints = ()
     checker: CheckerOrKind | None = None
+    rules: Rules = ()
     input: Input | None = None
     output: tuple[str, ...] | None = None
 
@@ -345,6 +347,7 @@ class ProblemSpec(Versioned):
     interactor: FileName | None = Field(
         default=None, description="talks with the submission, as in ICPC packages"
     )
+    rules: Rules = ()
     reference: FileName | None = Field(
         default=None, description="the solution that gives the answers"
     )

@@ -4,6 +4,7 @@ import re
 
 from grader.locale import locales, msg, plural, translate
 from grader.problem.model import Problem, localized
+from grader.problem.rules import rules_section
 from grader.values.signature import Signature
 
 _HEADING = msg("Constraints")
@@ -11,7 +12,13 @@ _ANY_HEADING = re.compile(r"(?m)^#{1,6} ")
 
 
 def full_statement(problem: Problem, locale: str = "en") -> str:
-    """Markdown. Constraints that the author's text lacks go in its section, or in a new one."""
+    """Markdown, with the constraints and the rules."""
+    text, rules = _with_constraints(problem, locale), rules_section(problem.rules, locale)
+    return (text.rstrip() + rules).lstrip() if rules else text
+
+
+def _with_constraints(problem: Problem, locale: str) -> str:
+    """Constraints that the author's text lacks go in its section, or in a new one."""
     text = localized(problem.statement, locale)
     if problem.suite:
         files = ", ".join(map(_code, problem.submit))

@@ -7,6 +7,7 @@ from grader.result.dialogue import Dialogue
 from grader.result.feedback import Answer, Feedback
 from grader.result.trace import Trace
 from grader.result.verdict import Verdict
+from grader.result.violation import Violation
 from grader.sandbox import Isolation
 
 SCHEMA = 1
@@ -87,6 +88,7 @@ class Result:
     style_note: str = ""  # why it was judged in this style, where the file could be read as either
     scope: Scope = Scope.ALL
     trace: Trace | None = None
+    violations: tuple[Violation, ...] = ()  # shown at every feedback level
 
     @property
     def first_failure(self) -> CaseResult | None:

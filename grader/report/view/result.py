@@ -10,6 +10,7 @@ from grader.report.view.dialogue import dialogue_panes
 from grader.report.view.feedback import debug_output, feedback_blocks, panes
 from grader.report.view.measures import cases_table, measures
 from grader.report.view.suite import suite_blocks
+from grader.report.view.violations import violation_blocks
 from grader.result import CaseResult, Result, Scope, Style, Verdict
 
 _STYLES = {
@@ -59,6 +60,7 @@ class ResultView:
     def blocks(self) -> Iterator[Block]:
         result = self.result
         yield from self._remarks()
+        yield from violation_blocks(result)
         if result.verdict is Verdict.CE:
             yield Quotation(msg("Compiler messages"), result.message)
         if result.cases:
@@ -77,11 +79,12 @@ class ResultView:
         return cases_table(self.result) if len(self.result.cases) > 1 else None
 
     def marked_lines(self) -> tuple[int, ...]:
-        """The faulty lines, or else the one that a run-time error's message names."""
+        """The faulty lines, or else the one that an error's message names, or those of rules."""
         if self.result.feedback and (fault := self.result.feedback.fault):
             return fault.lines
         named = re.search(r" at line (\d{1,7})\b", self.result.message)
-        return (int(named[1]),) if named and self.result.verdict is Verdict.RE else ()
+        broken = tuple(violation.line for violation in self.result.violations)
+        return (int(named[1]),) if named and self.result.verdict is Verdict.RE else broken
 
     def record(self) -> list[Entry]:
         result = self.result
