@@ -6,6 +6,7 @@ It has one JSON list on each line. Only `call` and `return` are needed. These ar
     ["line", line]        it is about to run, in the open call or else at the top of the main file
     ["return", value]     or ["raise", text], or ["yield", value]; each closes the open call
     ["resume", call]      opens one again after its `yield`
+    ["end"]               the top of the main file has run
 
 These belong to the open call, and are shown with the next step:
 
@@ -214,6 +215,9 @@ class _Reader:
     def on_resume(self, call: int) -> None:
         self.open.append(self.tree.calls[_number(call)])
         self._step("resume")
+
+    def on_end(self) -> None:
+        self._step("end")
 
     def on_set(self, changed: dict[str, Any], gone: list[str]) -> None:
         left = set(gone)

@@ -139,7 +139,7 @@ class Search:
 
     @cached_property
     def repeats(self) -> list[Call]:
-        """The costliest group of calls that began in the same state, if it is much of the run."""
+        """The largest group of calls that began in the same state, if much of the run repeats."""
         alike = defaultdict(list)
         for call in self.tree.calls:
             state = self.tree.steps[call.first_step].variables
@@ -149,7 +149,7 @@ class Search:
                 data = [value.data for value in call.args.values()]
                 alike[call.function, texts, repr(data)].append(call)
         groups = [group for group in alike.values() if len(group) >= _MANY_REPEATS]
-        group = max(groups, key=lambda g: sum(self.sizes[call.id] for call in g[1:]), default=[])
+        group = max(groups, key=len, default=[])
         again = sum(self.sizes[call.id] for each in alike.values() for call in each[1:])
         return group if 2 * again >= len(self.tree.calls) else []
 

@@ -25,11 +25,11 @@ def test_stepping_by_keys_and_by_buttons(show, tmp_path):
 
     press("ArrowRight", "ArrowRight")
     expect(line).to_contain_text("def extend")
-    expect(page.locator(".state")).to_contain_text("</script><u>")
+    expect(page.locator(".variables")).to_contain_text("</script><u>")
     press("ArrowDown", "ArrowDown", "ArrowDown")
     expect(call).to_contain_text("[2, 1]")
     expect(call.get_by_label("dead end")).to_be_visible()
-    expect(page.locator(".state div:has(> dt:text-is('path')) td")).to_have_text(["2", "1"])
+    expect(page.locator(".variables div:has(> dt:text-is('path')) td")).to_have_text(["2", "1"])
     press("ArrowUp", "f")
     expect(nodes).to_have_count(6)
     press("a")  # unfolds the way to it

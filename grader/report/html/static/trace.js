@@ -86,7 +86,7 @@
 
     press(key) {
       const { steps, at } = this, call = steps[at].call;
-      const isTurn = (step) => step.kind !== "line" && this.isShown(step.call);
+      const isTurn = (step) => step.kind !== "line" && step.call && this.isShown(step.call);
       const isAnswer = (step, index) => step.found || (step.call?.fate === "answer" && step.call.last === index && !this.hasFound(step.call));
       const next = (test) => steps.findIndex((step, index) => index > at && test(step, index));
       const to = {
@@ -218,7 +218,7 @@
         const className = `rank-${rank([name, value])}${old && old !== value && !boards.length ? " changed" : ""}`;
         return make("div", className, make("dt", "", name), make("dd", "", ...(shown.length ? shown : [text])));
       });
-      this.querySelector(".state dl").replaceChildren(...rows);
+      this.querySelector(".variables dl").replaceChildren(...rows);
       const printed = this.querySelector(".printed"), pre = printed.querySelector("pre");
       printed.hidden = !step.output;
       pre.textContent = step.output;

@@ -144,7 +144,8 @@ class Recorder:
         self.look(call, show=True)
         last = opname[frame.f_code.co_code[frame.f_lasti]]
         if call.id is None:
-            pass
+            if call.line:
+                self.emit("end")
         elif last in ("YIELD_VALUE", "RESUME") and call.error is None:
             self.suspended[frame] = call
             self.write(f'["yield",{snapshot(value)}]')
@@ -204,7 +205,7 @@ class Recorder:
         sys.settrace(None)
         if self.stack:
             self.look(self.stack[-1], again=False)
-        self.watcher.finished()
+        self.watcher.finished(self.watcher.result if ended else None)
         self.emit("total", self.total, ended)
 
 

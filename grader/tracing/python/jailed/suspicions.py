@@ -191,7 +191,7 @@ class Watcher:
             if self.effects == call.effects and snapshot(value) not in ("0", "false", "[]", '""'):
                 self.suspect("wasted", name, caller.line)
 
-    def finished(self) -> None:
+    def finished(self, result: Any) -> None:
         def holds_result(each: Growth) -> bool:
             if type(each.value) is int:
                 is_returned = type(result) is int and result == each.value
@@ -203,7 +203,6 @@ class Watcher:
             kinds = set(map(type, each.value)) if is_list else set()
             return kinds == {list} or (kinds == {str} and each.count > 1)
 
-        result = self.result
         grown = [each for each in self.seen.values() if each.grew and not each.spoiled]
         grown.sort(key=lambda each: each.value is not result)
         for each in [*filter(holds_result, grown), *filter(is_answers, grown)][:1]:
