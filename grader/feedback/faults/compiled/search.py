@@ -1,0 +1,181 @@
+"""Looking for the smallest change that makes every case pass.
+
+Edits that come closer are tried with a second one. Then the best is made a part of the text, which
+is built and searched again. Budgets count trials and builds.
+"""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.feedback.faults.compiled.borrowing import borrowed
+from grader.feedback.faults.compiled.edits import NEW_LINE, Edit, Stock
+from grader.feedback.faults.compiled.expressions import Expressions
+from grader.feedback.faults.compiled.printing import Printing
+from grader.feedback.faults.compiled.race import Fix, Race
+from grader.feedback.faults.compiled.rebuild import own_texts
+from grader.feedback.faults.compiled.slots import File, Role
+from grader.feedback.faults.compiled.statements import insertions, statement_edits
+from grader.feedback.faults.compiled.trials import Trials, parse
+from grader.feedback.faults.hints import Change
+from grader.feedback.faults.suspect import MOST_LINES, Suspect
+from grader.judge import BuiltCase
+from grader.result import Style, Verdict
+from grader.result.fault import Fault
+
+
+class _Budget(NamedTuple):
+    edits: int  # in one build
+    trials: int
+    rounds: int  # each is a build
+
+
+_BUDGETS = {
+    "c": _Budget(2000, 10_000, 3),
+    "cpp": _Budget(800, 4000, 1),
+    "java": _Budget(500, 700, 1),
+    "javascript": _Budget(1000, 2000, 1),
+}
+_EXTENDED = 2  # fixes that are tried with one more edit
+_PAIRED = 45  # edits of layout, of which every pair is tried
+_FEW_CASES = 10  # with fewer, and no way to make more, a long shot may fit them by chance
+
+
+def search_edits(suspect: Suspect) -> Fault | None:
+    search = _Search(suspect)
+    with search.trials.rebuild:
+        return search.run() if search.race.can_start else None
+
+
+class _Search:
+    def __init__(self, suspect: Suspect) -> None:
+        self.suspect, self.budget = suspect, _BUDGETS[suspect.code.language.dialect]
+        self.trials = Trials(suspect)
+        self.race = Race(suspect, self.trials, self.budget.trials)
+        self.texts = own_texts(suspect)
+        self.made: Fix = ()  # the edits that are in `texts` by now
+        self.is_well_tested = (
+            suspect.search.inputs.can_derive or len(suspect.graded_cases) >= _FEW_CASES
+        )
+        # Only answers that the student sees anyway may shape an edit, and so enter the jail.
+        self.seen = [suspect.shown.case] if suspect.shown else []
+        self.seen += [case for case in suspect.graded_cases if not case.hidden][:3]
+        self.outputs: list[tuple[bytes, bytes]] = []
+
+    def run(self) -> Fault | None:
+        suspect, race = self.suspect, self.race
+        if suspect.session.program.style is Style.PROGRAM:
+            self.outputs = [(self._printed(case), case.expected) for case in self.seen]
+        for _ in range(self.budget.rounds):
+            if not ((edits := self._build()) and race.start()):
+                return None
+            for base, fixes in self._candidates(edits):
+                for fix in race.winners(base, list(filter(self._is_allowed, fixes))):
+                    if race.is_perfect(fix) and (fault := self._confirm(fix)):
+                        return fault
+                if not suspect.can_confirm:
+                    return None
+            if race.left <= 0 or not (ranked := race.ranked()):
+                return None
+            results = self.trials.run([race.trial(ranked[0], case) for case in self.seen])
+            self.outputs = [(r.stdout, c.expected) for c, r in zip(self.seen, results, strict=True)]
+            self.texts |= _applied(ranked[0])
+            self.made += ranked[0]
+        return None
+
+    def _printed(self, case: BuiltCase) -> bytes:
+        shown, search = self.suspect.shown, self.suspect.search
+        if shown and (shown.case is case or shown.verdict is not Verdict.WA):
+            return shown.execution.output if shown.verdict is Verdict.WA else b""
+        return self.suspect.session.run_unscored(case, search.short_limits).execution.output
+
+    def _build(self) -> list[Edit]:
+        files, most = parse(self.suspect, self.texts), self.budget.edits
+        edits = self._edits(files)
+        is_large = sum(each.rank == 0 for each in edits) > most
+        if is_large and self.trials.build(files) and self.race.start():
+            edits = self.race.reached(edits, ())
+        edits = edits[:most]
+        if not (edits and self.trials.build(files, (v for e in edits for v in e.variants))):
+            return []
+        return [each for each in edits if all(v in self.trials.variants for v in each.variants)]
+
+    def _edits(self, files: list[File]) -> list[Edit]:
+        """All different. Within a rank the slots take turns, so that a cut is fair to each."""
+        suspect, found = self.suspect, list[Edit]()
+        language, languages = suspect.code.language, suspect.toolbox.settings.languages
+        same = [r for r in suspect.toolbox.problem.references if languages.find(r.name) == language]
+        references = parse(suspect, {each.name: each.text for each in same[:1]})
+        for stock in map(Stock, files):
+            if suspect.session.program.style is Style.PROGRAM:
+                found += Printing(stock, self.outputs).edits()
+            for slot in stock.file.slots:
+                found += Expressions(stock, slot).edits()
+                found += statement_edits(stock, slot) if slot.role is Role.STATEMENT else ()
+                found += insertions(stock, slot) if slot.role is Role.GAP else ()
+            found += (each for reference in references for each in borrowed(stock, reference))
+        distinct, turns = dict[object, tuple[int, int, Edit]](), Counter[object]()
+        for each in sorted(found, key=lambda each: each.rank):
+            is_new = any(text != slot.text for slot, text in each.variants)
+            is_safe = each.rank <= 1 or self.is_well_tested
+            if is_new and is_safe and each.variants not in distinct and self._is_allowed((each,)):
+                turns[each.rank, each.slot] += 1
+                distinct[each.variants] = each.rank, turns[each.rank, each.slot], each
+        return [each for _, _, each in sorted(distinct.values(), key=lambda entry: entry[:2])]
+
+    def _candidates(self, edits: list[Edit]) -> Iterator[tuple[Fix, list[Fix]]]:
+        """Each lot, with the fix that it must beat, is made after the one before has raced."""
+        race = self.race
+        reached = race.reached(edits, ())
+        for ranks in ((0,), (1,), (2, 3)):
+            yield (), [(each,) for each in reached if each.rank in ranks]
+        for base in race.ranked()[:_EXTENDED]:
+            if race.left > 0:
+                more = race.reached([each for each in edits if each.rank <= 2], base)
+                yield base, [(*base, each) for each in more[: self.budget.trials // 8]]
+        # Two slips of layout may have to be mended together before the output comes closer.
+        if all(b"".join(a.split()) == b"".join(b.split()) for a, b in self.outputs):
+            layout = [each for each in reached if each.change is Change.FORMAT][:_PAIRED]
+            yield (), list(itertools.combinations(layout, 2))
+
+    def _is_allowed(self, fix: Fix) -> bool:
+        slots = [variant.slot for each in fix for variant in each.variants]
+        places = {(each.slot.file.name, each.line) for each in (*self.made, *fix)}
+        is_one_file = len({file for file, _ in places}) == 1
+        return is_one_file and len(places) <= MOST_LINES and len(set(slots)) == len(slots)
+
+    def _confirm(self, fix: Fix) -> Fault | None:
+        suspect, ((file, text),) = self.suspect, _applied(fix).items()
+        changes = [(each.line, each.change) for each in (*self.made, *fix)]
+        # Where a runtime is slow to start, hundreds of runs of their own would take a minute.
+        passed = self.race.passed(fix) if suspect.search.cost > 1 else ()
+        fault = suspect.confirm(_written_out(suspect.text_of(file), text), changes, file, passed)
+        if fault is None and suspect.refuting:
+            self.race.add(suspect.refuting[-1])
+        return fault
+
+
+def _applied(fix: Fix) -> dict[str, str]:
+    """The new text of the file. No line moves."""
+    file = fix[0].slot.file
+    data, variants = file.data, (variant for each in fix for variant in each.variants)
+    for slot, text in sorted(variants, key=lambda each: (-each.slot.start, -each.slot.end)):
+        text += "\n" * (slot.text.count("\n") - text.count("\n"))
+        data = data[: slot.start] + text.encode() + data[slot.end :]
+    return {file.name: data.decode()}
+
+
+def _written_out(before: str, after: str) -> str:
+    """With each added statement on a line of its own, and no blank where one was removed."""
+    lines = []
+    for old, new in zip(before.split("\n"), after.split("\n"), strict=False):
+        if old == new:
+            lines.append(old)
+            continue
+        first, *added = new.split(NEW_LINE)
+        indent = old[: len(old) - len(old.lstrip())]
+        deeper = ("\t" if "\t" in indent else "    ") * first.rstrip().endswith(("{", ":"))
+        parts = (first.rstrip(), *(indent + deeper + each for each in added))
+        lines += (part for part in parts if part.strip())
+    return "\n".join(lines + after.split("\n")[before.count("\n") + 1 :])
