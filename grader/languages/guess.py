@@ -60,12 +60,12 @@ def _candidates(
     signs = [
         [p for p in problems if _joined(stem) == _joined(p.id)],
         [p for p in problems if names & {PurePath(name).name for name in p.submit}],
-        _named_in(stem, problems),
+        named_in(stem, problems),
         [p for p in problems if any(_joined(p.id) in map(_joined, path) for path in paths)],
         _of_any(_by_function(file, languages, problems) for file in code),
         _hinted_in(stem, problems),
-        _of_any(_named_in(part, problems) for path in paths for part in path),
-        *(_named_in(folder, problems) for folder in folders),
+        _of_any(named_in(part, problems) for path in paths for part in path),
+        *(named_in(folder, problems) for folder in folders),
         *(_hinted_in(folder, problems, strictly=True) for folder in folders[:1]),
     ]
     candidates: list[Problem] = []
@@ -107,7 +107,7 @@ def _without(names: set[str], name: str) -> str:
     return name
 
 
-def _named_in(name: str, problems: Sequence[Problem]) -> list[Problem]:
+def named_in(name: str, problems: Sequence[Problem]) -> list[Problem]:
     stretches = _stretches(name)
     found = {
         known: problem for problem in problems for known in _names(problem) if known in stretches

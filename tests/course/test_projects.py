@@ -130,6 +130,17 @@ def test_a_folder_for_each_exercise(course):
     assert attempt.notes[0] == "These were graded together as double: main.py, util.py."
 
 
+def test_a_folder_names_the_exercise_however_deep_the_code_lies(course):
+    main = JAVA_MAIN.replace("Calc", "Triple")
+    deep = {"Main.java": main, "Triple.java": JAVA_CALC.replace("Calc", "Triple")}
+    files = under("hw2-double/src/main/java", deep) | {"triple.py": RIGHT_TRIPLE}
+    judged, attempt = sorted_out(course, files, BOTH)
+    assert (judged, attempt.issues) == (
+        {"double": "Main.java Triple.java", "triple": "triple.py"},
+        (),
+    )
+
+
 @pytest.mark.parametrize(
     ("files", "assignment", "settled"),
     [

@@ -8,10 +8,12 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
+from grader.files import bundled
 from tests.support import CORPUS, run_grader, write_tree
 
 # Gradescope's container is root's; `seccomp` cannot be had as an ordinary user.
@@ -143,3 +145,30 @@ def test_a_zip_that_is_not_ours_is_kept(tmp_path):
         assert run_grader("export", "gradescope", cwd=tmp_path).returncode == 0
     zipfile.ZipFile(tmp_path / "autograder.zip", "w").close()
     assert run_grader("export", "gradescope", cwd=tmp_path).returncode == 2
+
+
+def test_projects_and_unit_tests_travel_whole(autograde):
+    leap = bundled("examples") / "assignments/leap"
+    submission = {
+        "hw/leap.py": (leap / "submissions/right.py").read_bytes(),
+        "hw/leap_test.py": "def test_nothing(): pass",
+        "hw/exam/main.py": "import util, given\nprint(util.times(given.K, int(input())))",
+        "hw/exam/util.py": "def times(a, b):\n    return a * b",
+    }
+    files = {"exam/problem.yaml": EXAM + "provide: [given.py]", "exam/given.py": "K = 2"}
+    results = autograde(
+        submission, "--problem", "exam/problem.yaml", "--problem", leap, files=files
+    )
+    assert [test["score"] for test in results["tests"]] == [10, 100]
+
+
+def test_setup_installs_what_the_problems_need(tmp_path):
+    files = {"a.yaml": EXAM + "packages: [yaml]", "b.yaml": EXAM + "packages: [not-installed-here]"}
+    write_tree(tmp_path, files)
+    options = ("--problem", "a.yaml", "--problem", bundled("examples") / "assignments/stack")
+    run_grader("export", "gradescope", *options, cwd=tmp_path)
+    with zipfile.ZipFile(tmp_path / "autograder.zip") as bundle:
+        assert {b"junit5", b"make"} <= set(bundle.read("packages.txt").split())
+        assert f"pyyaml=={version('PyYAML')}\n" in bundle.read("requirements.txt").decode()
+    refused = run_grader("export", "gradescope", "--problem", "b.yaml", cwd=tmp_path)
+    assert (refused.returncode, "pip install" in refused.stderr) == (2, True)

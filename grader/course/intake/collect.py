@@ -13,7 +13,8 @@ from grader.course.intake.guessing import Guesser, is_side_file
 from grader.course.intake.layouts.model import File, Upload
 from grader.course.intake.layouts.plain import is_coursework
 from grader.course.intake.matching import BY_NAME, BY_TEAM, Matching, Owner, match_class
-from grader.course.intake.selection import IGNORED, LITTER, select
+from grader.course.intake.needless import IGNORED, LITTER
+from grader.course.intake.selection import select
 from grader.course.intake.spool import Spool
 from grader.course.intake.teams import share_within_teams
 from grader.course.intake.timing import attempts_in_order, read_times
@@ -245,7 +246,8 @@ def _submitted_exercises(
     senders: dict[str, list[str]] = defaultdict(list)
     for sender, uploads in work.items():
         files = (file for upload in uploads for file in upload.files)
-        guesses = (guesser.guess(f) for f in files if guesser.named(f) or not is_side_file(f))
+        files = (file for file in files if guesser.named(file) or not is_side_file(file))
+        guesses = (guesser.guess(file) or guesser.by_folder(file) for file in files)
         for id in {guess[0] for guess in guesses if len(guess) == 1}:
             senders[id].append(sender)
     if not senders:

@@ -8,11 +8,13 @@ from pathlib import PurePath
 
 from grader.archives import without_archive_suffix
 from grader.course.intake.layouts.model import File
+from grader.course.intake.links import family_of
 from grader.course.intake.unpack import Kind, is_document, limit_of
 from grader.course.policy.assignment import IGNORE, Assignment
 from grader.course.roster.names import name_key, words
 from grader.errors import InputError
 from grader.languages import Languages, guess_problem
+from grader.languages.guess import named_in
 from grader.locale import msg
 from grader.problem import Catalog, Problem
 from grader.source import Source
@@ -62,8 +64,33 @@ class Guesser:
         found = (self._decisions[path] for path in paths if path in self._decisions)
         return next(found, None) if self._decisions else None
 
+    def judged_name(self, file: File) -> str:
+        name = file.parts[-1]
+        return name.removesuffix(".txt") if self.decided(file.entry.parts) else name
+
+    def is_code(self, file: File) -> bool:
+        name = self.judged_name(file)
+        return bool(self.languages.find(name) or family_of(name))
+
+    def is_allowed(self, file: File) -> bool:
+        allowed = self.assignment.languages
+        language = self.languages.find(self.judged_name(file))
+        return not (allowed and language) or language.id in allowed
+
+    def is_decided(self, file: File) -> bool:
+        return bool(self.decided(file.entry.parts))
+
     def named(self, file: File) -> str | None:
         return self.ids.get(name_key(PurePath(file.parts[-1]).stem))
+
+    def by_folder(self, file: File) -> list[str]:
+        """The exercise that a folder names, however far above: an IDE buries a project's code."""
+        if not self.languages.find(file.parts[-1]):
+            return []
+        for folder in map(without_archive_suffix, file.parts[-2::-1]):
+            if len(found := named_in(folder, self._problems)) == 1:
+                return [found[0].id]
+        return []
 
     def guess(self, file: File) -> list[str]:
         if decided := self.decided(file.entry.parts):

@@ -34,7 +34,7 @@ _PYTHON_IMPORT = re.compile(
 _QUOTED_IMPORT = {
     "c": r'(?m)^[ \t]*#[ \t]*include *["<]([^">\n]+\.\w+)',
     "javascript": r"""\b(?:require|from|import)[ (]*['"`](\.[^'"`\n]*)""",
-    "go": r'(?m)^[ \t]*(?:import +)?(?:[\w.]+ +)?"([^"\n]+/[^"\n]+)"',
+    "go": r'(?m)^[ \t]*(?:import +)?(?:[\w.]+ +)?"([^"\n/]+/[^"\n]+)"',
     "rust": r"(?m)^[ \t]*(?:pub\S* +)?mod +(\w+) *;",
     "": r"""(?m)^[ \t]*(?:from|import|use|require\w*)[ ('"./]+(\w+)""",
 }
@@ -179,10 +179,12 @@ class Links:
             for twin in _nearest(node, [each for each in twins if "main" not in each.defines]):
                 wanted = wanted - twin.defines
                 yield twin
+        included = {PurePosixPath(path[-1]).stem for path in node.imports}
         for name in wanted:
             definers = self._by_name.get((node.family, name), [])
             definers = [each for each in definers if self._can_use(node, each)]
-            yield from _nearest(node, [each for each in definers if each.stem == name] or definers)
+            named = [each for each in definers if each.stem == name or each.stem in included]
+            yield from _nearest(node, named or definers)
 
     def _can_use(self, node: Node, other: Node) -> bool:
         if node.family == "go" and other.parts[:-1] != node.parts[:-1] and not node.is_given:

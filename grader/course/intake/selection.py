@@ -7,15 +7,15 @@ from functools import partial
 from pathlib import PurePath
 
 from grader.archives import Unreadable
-from grader.clutter import VENV_MARK, is_clutter
+from grader.clutter import is_clutter
 from grader.course.intake.guessing import Guesser, is_among, is_side_file, read_or_empty, read_whole
 from grader.course.intake.layouts.model import File
-from grader.course.intake.links import Node, family_of
+from grader.course.intake.links import Node
+from grader.course.intake.needless import needless
 from grader.course.intake.projects import Projects
 from grader.course.intake.renaming import restore_names
 from grader.course.intake.spool import Spool
 from grader.course.intake.unpack import Kind, is_document
-from grader.course.policy.assignment import IGNORE
 from grader.course.policy.work import Attempt, Handin, Issue
 from grader.course.roster.names import listed, name_key
 from grader.errors import InputError
@@ -24,9 +24,6 @@ from grader.locale import joined, msg
 from grader.problem import Problem
 from grader.result.classroom import Ungraded
 from grader.source import Source
-
-LITTER = msg("is left by an editor or an operating system")
-IGNORED = msg("is ignored by the assignment")
 
 _IN_EVERY_FOLDER = ("__init__.py", "mod.rs", "index.js")
 
@@ -59,12 +56,18 @@ class _Selection:
 
     def run(self) -> Attempt:
         problems = list(map(self.guesser.problem, self.problems))
-        files = self._without_clutter()
+        reasons = dict(needless(self.files, self.guesser))
+        self.aside += [Ungraded(file.entry.path, reason) for file, reason in reasons.items()]
+        files = [file for file in self.files if file not in reasons]
         self._make_nodes(files, problems)
         for file in files:
             self._sort(file, problems)
         if len(self.problems) == 1 and not self.candidates:
             self._take_any_name(self.problems[0])
+        for id in set(self.problems) - self.candidates.keys() if self.unplaced else ():
+            if buried := [file for file in self.unplaced if self.guesser.by_folder(file) == [id]]:
+                self.candidates[id] = buried
+                self.unplaced = [file for file in self.unplaced if file not in buried]
         for problem in problems:
             self._choose(problem)
         self._account_for_the_rest()
@@ -82,32 +85,11 @@ class _Selection:
             if tell:
                 self.told[file.entry.path] = _note(file, reason)
 
-    def _is_code(self, file: File) -> bool:
-        name = self._judged_name(file)
-        return bool(self.guesser.languages.find(name) or family_of(name))
-
-    def _without_clutter(self) -> list[File]:
-        venvs = [f.parts[:-1] for f in self.files if f.parts[1:] and f.parts[-1] == VENV_MARK]
-        has_code = any(self._is_code(f) and not is_clutter(f.parts) for f in self.files)
-        kept = []
-        for file in self.files:
-            decided = self.guesser.decided(file.entry.parts)
-            is_output = has_code and is_clutter(file.parts[:-1], is_folder=True)
-            if decided == IGNORE:
-                self._put_aside([file], IGNORED)
-            elif file.entry.kind is Kind.LITTER or any(file.parts[: len(v)] == v for v in venvs):
-                self._put_aside([file], LITTER)
-            elif is_output and not (self.guesser.named(file) and self._is_code(file)):
-                self._put_aside([file], msg("is left by a build"))
-            else:
-                kept.append(file)
-        return kept
-
     def _make_nodes(self, files: Sequence[File], problems: Sequence[Problem]) -> None:
         for file in files:
-            is_code = self._is_code(file)
+            is_code = self.guesser.is_code(file)
             if file.entry.kind is Kind.FILE and (is_code or not is_clutter(file.parts)):
-                parts = (*file.parts[:-1], self._judged_name(file))
+                parts = (*file.parts[:-1], self.guesser.judged_name(file))
                 read = partial(read_or_empty, file)
                 self.nodes[file] = Node(parts, read, is_code, is_side_file(file))
         if len(self.nodes) > 1 or any(each.submit for each in problems):
@@ -120,14 +102,15 @@ class _Selection:
     def _sort(self, file: File, problems: Sequence[Problem]) -> None:
         guesses = self.guesser.guess(file)
         graded = [id for id in guesses if id in self.problems]
-        if file in self.nodes and self._is_code(file):
+        if file in self.nodes and self.guesser.is_code(file):
             named = self.guesser.named(file)
-            self.exercises[self.nodes[file]] = graded or ([named] if named else [])
+            own = graded or ([named] if named else [])
+            self.exercises[self.nodes[file]] = [*own, *self._graded_by_folder(file)]
         if file.entry.kind is Kind.BROKEN:
             self.issues.append(Issue(file.entry.path, file.entry.reason, self._own_problem(file)))
         elif any(self._is_copy(file, p) for p in problems if p.id in graded or not graded):
             self._put_aside([file], msg("is replaced by the instructor's file"))
-        elif not self.guesser.languages.find(self._judged_name(file)):
+        elif not self.guesser.languages.find(self.guesser.judged_name(file)):
             self.others.append(file)
         elif len(graded) == 1:
             self.candidates[graded[0]].append(file)
@@ -136,13 +119,12 @@ class _Selection:
         else:
             self.unplaced.append(file)
 
+    def _graded_by_folder(self, file: File) -> list[str]:
+        return [id for id in self.guesser.by_folder(file) if id in self.problems]
+
     def _own_problem(self, file: File) -> str | None:
         named = self.guesser.named(file)
         return named if named in self.problems else None
-
-    def _judged_name(self, file: File) -> str:
-        name = file.parts[-1]
-        return name.removesuffix(".txt") if self.guesser.decided(file.entry.parts) else name
 
     def _take_any_name(self, problem: str) -> None:
         if self.unplaced:
@@ -150,21 +132,13 @@ class _Selection:
         elif len(self.elsewhere) == 1 and not self.guesser.named(self.elsewhere[0][0]):
             self.candidates[problem] = [self.elsewhere.pop()[0]]
 
-    def _is_allowed(self, file: File) -> bool:
-        allowed = self.guesser.assignment.languages
-        language = self.guesser.languages.find(self._judged_name(file))
-        return not (allowed and language) or language.id in allowed
-
-    def _is_decided(self, file: File) -> bool:
-        return bool(self.guesser.decided(file.entry.parts))
-
     def _choose(self, problem: Problem) -> None:
         file_of = {node: f for f, node in self.nodes.items() if not self._is_copy(f, problem)}
         projects = Projects(problem, list(file_of), self.exercises)
         files = self.candidates.get(problem.id, [])
         asked = [file_of[node] for node in projects.asked_for()]
-        if any(map(self._is_decided, files)):
-            asked = [file for file in asked if self._is_decided(file)]
+        if any(map(self.guesser.is_decided, files)):
+            asked = [file for file in asked if self.guesser.is_decided(file)]
         if not (files or asked):
             return
 
@@ -186,7 +160,7 @@ class _Selection:
             nodes = projects.entry_points([self.nodes[file] for file in likely[0]], is_answer)
             heads = [file_of[node] for node in nodes]
             self._pass_over([file for file in likely[0] if file not in heads], heads[0])
-            together = projects.are_one(nodes, decided=all(map(self._is_decided, heads)))
+            together = projects.are_one(nodes, decided=all(map(self.guesser.is_decided, heads)))
             likely = [[head] for head in heads] if together else [heads]
         likely = [self._without_copies(problem.id, each, members) for each in likely]
         if rivals := next((each for each in likely if len(each) > 1), None):
@@ -227,10 +201,11 @@ class _Selection:
         key = name_key(problem)
         has_exact = any(self.guesser.named(file) == problem for file in files)
         for is_likelier in (
-            self._is_decided,
-            self._is_allowed,
+            self.guesser.is_decided,
+            self.guesser.is_allowed,
             lambda file: not is_side_file(file),
             lambda file: not has_exact or key in name_key(file.parts[-1]),
+            lambda file: self._graded_by_folder(file) in ([], [problem]),
         ):
             if likelier := [file for file in files if is_likelier(file)]:
                 self._pass_over([file for file in files if not is_likelier(file)], likelier[0])
@@ -264,11 +239,11 @@ class _Selection:
     ) -> Source:
         """Raises InputError, with a clause that follows the head's name."""
         restored = self.nodes[head].name
-        name = restored if is_among([restored], problem.submit) else self._judged_name(head)
+        name = restored if is_among([restored], problem.submit) else self.guesser.judged_name(head)
         source = Source(name, read_whole(head).data)
         if (flaw := source.flaw()) and (len(members) == 1 or source.data):
             raise InputError(flaw)
-        if not self._is_allowed(head):
+        if not self.guesser.is_allowed(head):
             language = self.guesser.languages.of(source.name).name
             allowed = listed(self.guesser.assignment.languages)
             raise InputError(
