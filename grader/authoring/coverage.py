@@ -17,7 +17,7 @@ _PATIENCE = 30  # how many counterexamples a student might paste back
 
 def check_generated(runner: Runner) -> list[Finding]:
     check, problem = Check("generated"), runner.problem
-    if all(case.auto is None for case in problem.cases):
+    if problem.interactor or all(case.auto is None for case in problem.cases):
         return []
     written = {case.name for case in problem.cases if case.auto is None}
     made = [case for name, case in runner.cases.items() if name not in written]
@@ -41,7 +41,7 @@ def _lopsided(runner: Runner) -> list[str]:
     warnings: list[str] = []
     for function, cases in by_function.items():
         [(answer, count)] = Counter(case.expected for case in cases).most_common(1)
-        if count >= _LOPSIDED * len(cases) and not runner.problem.interactor:
+        if count >= _LOPSIDED * len(cases):
             why = msg(
                 "{count:,} of the {total:,} graded cases have the answer {answer}; tighten the "
                 "constraints, or write cases with other answers",
