@@ -62,9 +62,9 @@ def with_tests_listed(problem: Problem, settings: Settings) -> Problem:
             with hold_cores():
                 return _Lister(problem, language, settings).suite()
         except CompileError as error:
-            why = msg("the reference does not build: {why}", why=error)
+            why: str = msg("the reference does not build: {why}", why=error)
         except JudgeError as error:
-            why = msg("{why}", why=error)
+            why = str(error)
         raise JudgeError(msg("{problem}: {why}", problem=problem.id, why=why))
 
     key = cache.digest(problem.digest, language, toolchain_version(language), cache.code_version())
@@ -77,13 +77,13 @@ def _groups(suite: Suite) -> Iterator[Group]:
     tests = list(zip(suite.tests, _names(suite.tests), suite.worth(suite.tests), strict=True))
     left: float = TOTAL
     for name, hidden in ((SAMPLES, False), ("hidden", True)):
-        if own := [(test, *rest) for test, *rest in tests if test.hidden == hidden]:
-            exact = sum(worth for *_, worth in own)
+        if own := [each for each in tests if each[0].hidden == hidden]:
+            exact = sum(worth for _, _, worth in own)
             total = left if hidden else points(exact)
             left -= total
             parts = (
                 Scoring((at,), case_score=worth and worth * total / exact)
-                for at, (*_, worth) in enumerate(own)
+                for at, (_, _, worth) in enumerate(own)
             )
             scoring = Scoring(tuple(parts), "sum", "always", stops=False)
             cases = tuple(Case(name, test.id.encode(), b"") for test, name, _ in own)
@@ -103,8 +103,8 @@ def _names(tests: Sequence[UnitTest]) -> list[str]:
         counts = Counter(names)
         pairs = zip(tests, names, strict=True)
         names = [name(t, depth, labelled=labelled) if counts[n] > 1 else n for t, n in pairs]
-    seen: Counter[str] = Counter()  # overloads in Java
-    return [n if (seen.update([n]) or seen[n]) == 1 else f"{n} ({seen[n]})" for n in names]  # type: ignore[func-returns-value]
+    counts = Counter(names)  # overloads in Java remain
+    return [f"{name} ({at})" if counts[name] > 1 else name for at, name in enumerate(names, 1)]
 
 
 class _Lister:
@@ -149,7 +149,7 @@ class _Lister:
             if record.event == "fatal":
                 raise JudgeError(self._why_unlisted(program, record))
             if record.event == "end":
-                test = UnitTest(record.id, **record.test | {"path": tuple(record.test["path"])})
+                test = replace(UnitTest(record.id, **record.test), path=tuple(record.test["path"]))
                 tests[record.status == "skipped"].append(test)
                 is_wrong = record.status not in ("passed", "skipped")
                 if is_wrong and (self.reference or record.exception in _OF_THE_TESTS):

@@ -107,7 +107,7 @@ def placed(source: Source, problem: Problem, language: Language) -> dict[str, So
             raise CompileError(msg("{file}: {flaw}", file=name, flaw=flaw))
         if not (files[name].flaw() or is_notebook(name)):
             files[name] = Source(name, dialect.text(files[name]).encode())
-    found = {wanted: name for wanted in submit if (name := _best(wanted, files, code))}
+    found = {wanted: best for wanted in submit if (best := _best(wanted, files, code))}
     tops = (name[: -len(wanted)] for wanted, name in found.items() if name.endswith(f"/{wanted}"))
     top = next(tops, "")
     others = [name for name in code if PurePosixPath(name).name.casefold() not in copies]

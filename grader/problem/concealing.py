@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from grader.problem.suite import Suite, UnitTest
+from grader.problem.suite import READ_BY_PYTEST, Suite, UnitTest
 from grader.source import Source
 
 _COMMENT = re.compile(r"\s*(#|//|/\*|\*)")
-_FOUND_BY_PYTEST = ("conftest.py", "__init__.py", "pytest.ini")
 
 
 class Member(NamedTuple):
@@ -60,7 +59,7 @@ def visible_files(suite: Suite, members: Sequence[Member]) -> tuple[Source, ...]
         for name in set(cutter.lines) - shown:
             stem = PurePosixPath(name).stem
             unused = (name in hidden or stem in cutter.removed) and not cutter.mentions(stem, name)
-            if unused and not name.endswith(_FOUND_BY_PYTEST):
+            if unused and not name.endswith(READ_BY_PYTEST):
                 cutter.drop(name)
         for member in others:
             if member.name in cutter.removed and not cutter.mentions(member.name, member):

@@ -13,6 +13,7 @@ from grader.source import Source
 
 T = TypeVar("T")
 TOTAL = 100  # whatever the tests, since a course needs the figure before any test is listed
+READ_BY_PYTEST = ("conftest.py", "__init__.py", "pytest.ini")  # where they lie above a test
 
 
 @dataclass(frozen=True)
@@ -59,15 +60,14 @@ class Suite:
 
     def hidden_among(self, tests: Sequence[UnitTest]) -> list[bool]:
         others = bool(self.hides) and not any(self.hides.values())  # only `visible` is given
-        named = {name: hides for name, hides in self.hides.items() if not self._is_data(name)}
-        chosen = self._chosen(named, tests)
+        chosen = self._chosen(self.hides, tests)
         return [chosen.get(test.id, test.hidden or others) for test in tests]
 
     def hides_file(self, name: str) -> bool:
         """Of a file that has no tests, such as their data."""
-        names = {name, PurePosixPath(name).name, *map(str, PurePosixPath(name).parents)}
-        return not name.endswith(("conftest.py", "__init__.py", "pytest.ini")) and any(
-            hides and key.strip("*") and _matches(key, names) for key, hides in self.hides.items()
+        keys = (key for key, hides in self.hides.items() if hides and key.strip("*"))
+        return not name.endswith(READ_BY_PYTEST) and any(
+            _matches(key, _paths(name)) for key in keys
         )
 
     def worth(self, tests: Sequence[UnitTest]) -> list[float]:
@@ -92,17 +92,12 @@ class Suite:
             raise InputError(msg("{place}: leave every test worth nothing", place=place))
         return [worth[test.id] * TOTAL / total for test in tests]
 
-    def _is_data(self, pattern: str) -> bool:
-        data = (PurePosixPath(f.name) for f in self.files if not f.name.endswith((".py", ".java")))
-        names = {str(part) for path in data for part in (path, path.name)}
-        return "." in pattern and _matches(pattern, names)
-
     def _chosen(self, values: Mapping[str, T], tests: Sequence[UnitTest]) -> dict[str, T]:
         """By a test's id. Of several names that fit a test, the one that fits fewest decides."""
         names = {test.id: test.names() for test in (*tests, *self.skipped)} if values else {}
         fits = {key: [id for id in names if _matches(key, names[id])] for key in values}
         for key, ids in fits.items():
-            if not ids and not any(_matches(key, {file.name}) for file in self.files):
+            if not ids and not any(_matches(key, _paths(file.name)) for file in self.files):
                 hint = suggest(key, {test.path[-1] for test in tests})
                 place = self.places.get(key, key)
                 raise InputError(
@@ -115,6 +110,11 @@ class Suite:
                 )
         widest_first = sorted(fits, key=lambda key: -len(fits[key]))
         return {id: values[key] for key in widest_first for id in fits[key]}
+
+
+def _paths(file: str) -> set[str]:
+    path = PurePosixPath(file)
+    return {file, path.name, *map(str, path.parents)}
 
 
 def _matches(pattern: str, names: Iterable[str]) -> bool:

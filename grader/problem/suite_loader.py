@@ -10,12 +10,11 @@ from grader.locale import msg
 from grader.problem.model import SAMPLES, Group, Problem
 from grader.problem.reader import Reader
 from grader.problem.spec import ProblemSpec
-from grader.problem.suite import TOTAL, Suite
+from grader.problem.suite import READ_BY_PYTEST, TOTAL, Suite
 from grader.source import Source, pack
 from grader.yamlfile import Document, Where
 
 _LANGUAGES = {".py": "python", ".java": "java"}
-_READ_BY_PYTEST = ("conftest.py", "__init__.py", "pytest.ini")
 _FOR_OTHER_CASES = (
     *("cases", "groups", "function", "functions", "class_", "input", "constraints"),
     *("checker", "generator", "validator", "interactor", "feedback"),
@@ -58,7 +57,8 @@ class SuiteLoader:
         return replace(problem, suite=suite, submit=submit, groups=groups, references=references)
 
     def _suite(self) -> Suite:
-        spec, files, roots = self.spec, {}, []
+        spec, roots = self.spec, []
+        files: dict[str, Source] = {}
         for name in self._entries():
             found = list(self.read(name, ("tests",)))
             files |= {file.name: file for file in found}
@@ -66,7 +66,7 @@ class SuiteLoader:
             outside = path.is_absolute() or ".." in path.parts
             roots.append(path.name if outside else path.as_posix())
             for above in () if outside or path.suffix == ".java" else path.parents:
-                beside = ((above / own).as_posix() for own in _READ_BY_PYTEST)
+                beside = ((above / own).as_posix() for own in READ_BY_PYTEST)
                 for own in (own for own in beside if self.reader.is_file(self.folder / own)):
                     files |= {file.name: file for file in self.read(own, ("tests",))}
         languages = {_LANGUAGES.get(PurePosixPath(name).suffix) for name in files} - {None}

@@ -131,8 +131,8 @@ class Wording:
             return _WORDS[record.status]
         match record.status:
             case "failed":
-                said = re.sub(r"^[\w.]*(AssertionError|Failed|FailedError): ", "", record.text)
-                first = "" if hidden else said.partition("\n")[0][:_MOST_HEADLINE]
+                said = re.sub(r"^[\w.]*(AssertionError|Failed|FailedError)(: |$)", "", record.text)
+                first = "" if hidden else said.strip().partition("\n")[0][:_MOST_HEADLINE]
                 return printable(first) or msg("an assertion failed")
             case "lacking" if file and record.name in self.words:
                 return msg("{file} does not define {name}", file=file, name=record.name)

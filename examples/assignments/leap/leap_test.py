@@ -12,7 +12,7 @@ def test_february():
 
 
 def test_no_such_month():
-    with pytest.raises(ValueError):  # noqa: PT011
+    with pytest.raises(ValueError, match="month"):
         days_in_month(2024, 13)
 
 

@@ -52,7 +52,7 @@ class StandIn:
     def __getattr__(self, name: str) -> StandIn:
         if name.startswith(("_", "pytest")):  # what pytest asks of everything in a module
             raise AttributeError(name)
-        return self._derive()
+        return StandIn(name, self._why)._derive()
 
     def __mro_entries__(self, _: object) -> tuple[type]:
         return (type(self.__name__, (), {"__init__": self._refuse}),)
@@ -97,7 +97,7 @@ class Importer:
         if self in sys.meta_path:
             sys.meta_path.remove(self)
         elif self._moved:
-            self._import, builtins.__import__ = builtins.__import__, self._import_moved  # type: ignore[assignment]
+            self._import, builtins.__import__ = builtins.__import__, self._import_moved
         sys.meta_path.insert(0, self)
 
     def _import_moved(self, name: str, *args: Any, **named: Any) -> ModuleType:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import faulthandler
 import gc
 import json
@@ -60,10 +61,8 @@ class Plugin:
 
     def report(self, event: str, **fields: object) -> None:
         for stream in self.streams:
-            try:
+            with contextlib.suppress(ValueError):  # the student closed it
                 stream.flush()
-            except ValueError:
-                continue  # the student closed it
         record = dumps({"event": event, **used(), **fields})
         write(self.output, f"{self.order['mark']}{record}\n".encode())
 
@@ -154,7 +153,7 @@ class Plugin:
         """True where pytest cannot go on."""
         self.outcome, imports.State.lacking, ended = {"status": "passed"}, None, False
         # pytest's own account of a failure is slow to make, and is not used.
-        item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # type: ignore[method-assign]
+        item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # type: ignore[method-assign, assignment]
         try:
             item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         except BaseException as error:  # KeyboardInterrupt, or `pytest.exit`
@@ -212,7 +211,7 @@ class Plugin:
                 return {"status": "memory" if cause else "lacking", "file": file, "name": name}
             return self.failure(cause) | {"status": "unimported", "file": file}
         failed = isinstance(error, AssertionError | pytest.fail.Exception)
-        outcome = {
+        outcome: dict[str, Any] = {
             "status": "failed" if failed else "memory" if type(error) is MemoryError else "error",
             "exception": type(error).__name__,
             "frames": self.frames(error),
@@ -230,7 +229,7 @@ class Plugin:
     def frames(self, error: BaseException | None, *, own: bool = False) -> list[list[object]]:
         """Those in the student's files and the instructor's, the innermost last."""
         names = self.importer.own if own else self.importer.own | self.importer.given
-        walked = traceback.walk_tb(error and error.__traceback__)
+        walked = traceback.walk_tb(error.__traceback__ if error else None)
         found = [(f.f_code.co_filename, line, f.f_code.co_name) for f, line in walked]
         if isinstance(error, SyntaxError):
             found.append((error.filename or "", error.lineno or 0, ""))
@@ -294,6 +293,16 @@ def supply_gradescope() -> None:
         setattr(module, name, labelling(name))
 
 
+def supply_python() -> None:
+    """For a test that starts the student's script by the command `python`."""
+    folder = os.path.abspath(".bin")
+    os.environ["PATH"] = os.pathsep.join([folder, os.environ["PATH"]])
+    with contextlib.suppress(OSError):
+        os.mkdir(folder)
+        for name in ("python", "python3"):
+            os.symlink(sys.executable, os.path.join(folder, name))
+
+
 def main() -> None:
     order = marshal.loads(sys.stdin.buffer.read())
     plugin = Plugin(order)
@@ -301,7 +310,7 @@ def main() -> None:
         supply_gradescope()
     if order["explains"]:
         sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
-    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    supply_python()
     if not order["has_plugins"]:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     options = [f"-pno:{name}" for name in order["unused"]]
