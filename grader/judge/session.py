@@ -126,7 +126,7 @@ class Session:
 
         assert isinstance(done, Interaction)
         verdict, summary, message = assess(self.toolbox, self.program, case, done, limits)
-        said = done.peer.log and dialogue(done.peer.log)
+        said = dialogue(done.peer.log) if done.peer.log else None
         files = done.interactor.run.files
         return Outcome(case, done, verdict, summary, message, dialogue=said, reported=files)
 

@@ -102,7 +102,7 @@ def _samples(files: Files, stems: list[str], paths: dict[str, Path], locale: str
         # An interactor's input and answer files are not for students.
         allowed = (end for end in ends if end in _OVERRIDES or not files.spec.is_interactive)
         path = next((paths[stem + end] for end in allowed if stem + end in paths), None)
-        return path and excerpt(files.data(path))
+        return excerpt(files.data(path)) if path else None
 
     number = 0
     for stem in stems:
