@@ -163,7 +163,8 @@ def _source(name: str, text: str) -> Source:
     if not notebook.is_notebook(name):
         return Source(name, text.encode())
     cells = [
-        {"cell_type": "code", "source": cell} for cell in re.split(r"(?m)^# %% cell .*\n", text)
+        {"cell_type": "code", "metadata": {}, "outputs": [], "source": cell}
+        for cell in re.split(r"(?m)^# %% cell .*\n", text)
     ]
     return Source(name, json.dumps({"nbformat": 4, "metadata": {}, "cells": cells[1:]}).encode())
 

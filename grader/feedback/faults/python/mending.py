@@ -23,7 +23,8 @@ from grader.result.fault import Fault
 # In steps of a traced program. Other work counts as so many steps.
 _BUDGET = 7_000_000
 _PER_BYTE, _PER_RUN, _PER_BATCH, _PER_CHECK, _PER_CHECKER_RUN = 2.5, 100, 60_000, 300, 15_000
-_SINGLES_SHARE, _FURTHER_SHARE = 0.35, 0.1  # of the budget, for the edits on top of one version
+_SINGLES_SHARE, _FURTHER_SHARE = 0.3, 0.1  # of the budget, for the edits on top of one version
+_RETURN_TURN = 4
 _FIRST_BATCH = 120
 _SURVEYED = 60  # inputs
 _FAILING, _PASSING = 10, 8  # of those, on which versions are compared
@@ -77,13 +78,16 @@ class Mender:
     def _search(self) -> Iterator[tuple[Edit, ...]]:
         (original,) = self._compare([()])
         version: _Version | None = original
-        expanded = set()
+        expanded, turn = set(), 0
         while version and self._may_go_on:
             expanded.add(version.behavior)
             share = _FURTHER_SHARE if version.edits else _SINGLES_SHARE
             yield from self._fixes(version, self.left - share * _BUDGET)
             others = (each for each in self.promising if each.behavior not in expanded)
             version = max(others, key=lambda each: _promise(each, original), default=None)
+            if turn < _RETURN_TURN and (version is None or turn + 1 == _RETURN_TURN):
+                version, turn = original, _RETURN_TURN  # for the less likely single edits
+            turn += 1
 
     @property
     def _may_go_on(self) -> bool:

@@ -6,11 +6,12 @@ that such a run writes is ever shown: it is compared with the expected answer, o
 
 import contextlib
 import functools
-import importlib.util
 import json
 import marshal
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.errors import JudgeError
@@ -28,7 +29,7 @@ from grader.tasks import FunctionTask, StdioTask
 
 _LIMITS = Limits(cpu_seconds=6, memory_mib=512, output_mib=64)
 _JAILED = "grader.feedback.faults.python.jailed"
-_PRELOADED = frozenset("bisect collections contextlib enum functools json re typing".split())
+_PRELOADED = "bisect collections contextlib enum functools json re typing"
 _MAIN = """\
 import os, sys
 sys.path.append(box := os.path.dirname(__file__))
@@ -131,7 +132,9 @@ def list_edits(
 
 
 def _run(jail: Jail, request: bytes) -> Run:
-    command = Command((f"{BOX}/grader_edits.py",), python=True, imports=_PRELOADED)
+    command = Command(
+        (f"{BOX}/grader_edits.py",), python=True, imports=frozenset(_PRELOADED.split())
+    )
     with hold_cores():
         run = jail.run(command, _LIMITS, request)
     if run.stop is Stop.STARVED:
@@ -146,6 +149,7 @@ def _files(main: str, args: str, *more: str) -> dict[str, bytes]:
     homes = {name: name for name in (*names, "grader.feedback.faults.hints")}
     files = {"grader_edits.py": _MAIN.format(package=_JAILED, module=main, args=args).encode()}
     for home, name in (homes | {"grader.locale": "grader.locale.message"}).items():
-        loader: Any = importlib.util.find_spec(name).loader  # type: ignore[union-attr]
+        path = Path(__file__).parents[4].joinpath(*name.split(".")).with_suffix(".py")
+        loader = SourceFileLoader(name, str(path))
         files[f"{home.replace('.', '/')}.pyc"] = bytecode(loader.get_code(name))
     return files

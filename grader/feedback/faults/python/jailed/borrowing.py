@@ -1,6 +1,8 @@
 """Expressions and statements of a reference, renamed to the student's variables."""
 
 import ast
+import builtins
+import functools
 import itertools
 import re
 from collections import defaultdict
@@ -95,9 +97,13 @@ class Borrower:
         for node in listing.nodes:
             role = _role(listing, node)
             old = _tokens(listing.text(node)) if role else set()
+            # To do a helper's work in its place would hide the fault that is in it.
+            calls = (n.func for n in ast.walk(node) if isinstance(n, ast.Call)) if role else ()
+            helpers = set(filter(None, map(variable, calls))) - vars(builtins).keys()
             for text, piece in pieces[role].items():
                 for doubt, new, tokens in self._renamings(text, piece, node):
-                    yield from self._replacements(node, role or "", old, doubt, new, tokens)
+                    if helpers <= tokens:
+                        yield from self._replacements(node, role or "", old, doubt, new, tokens)
         for piece in reference.statements:
             yield from self._additions(piece)
 
@@ -110,12 +116,12 @@ class Borrower:
         if alike < 0.25 and role in ("statement", "value"):
             return
         change = _CHANGES.get(role, Change.EXPRESSION)
-        yield listing.put(4.4 - 2 * alike + doubt, change, node, new)
+        yield listing.put(3.8 - 2 * alike + doubt, change, node, new)
         if listing.field[node] == "test" and not tokens <= old:
             own = (listing.atom if isinstance(node, ast.BoolOp) else listing.text)(node)
             for word in ("or", "and"):
-                yield listing.put(4.3 + doubt, change, node, f"{new} {word} {own}")
-            yield listing.put(4.5 + doubt, change, node, f"not ({new})")
+                yield listing.put(3.5 + doubt, change, node, f"{new} {word} {own}")
+            yield listing.put(4 + doubt, change, node, f"not ({new})")
 
     def _is_the_whole(self, text: str) -> bool:
         """So much of the reference would be a solution, and not the mending of a fault."""
@@ -138,8 +144,8 @@ class Borrower:
             if isinstance(node, (*FUNCTIONS, ast.ClassDef)) or is_docstring(node):
                 continue
             distance = sum(a != b for a, b in zip(place, _place(listing, node), strict=True))
-            for doubt, new, _ in self._renamings(text, piece, node):
-                cost = 3.2 + doubt + 0.4 * distance + (new in self._written)
+            for doubt, new, _ in self._renamings(text, piece, node) if distance < 3 else ():
+                cost = 2.6 + doubt + 0.5 * distance + (new in self._written)
                 yield from listing.add(cost, change, node, new, before=True)
                 if listing.block(node)[-1] is node and not isinstance(node, JUMPS):
                     yield from listing.add(cost, change, node, new)
@@ -181,6 +187,7 @@ class Borrower:
             yield rank / 4 + score - ways[0][0], dict(zip(names, taken, strict=True))
 
 
+@functools.cache
 def _place(listing: Listing, node: ast.stmt) -> tuple[object, ...]:
     block, name = listing.block(node), getattr(listing.scope(node), "name", None)
     above = [each for each in block[: block.index(node)] if not is_docstring(each)]

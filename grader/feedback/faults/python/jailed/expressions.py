@@ -42,7 +42,8 @@ def expression_edits(listing: Listing) -> Iterator[Edit]:
             continue
         makers = [_names, _orders]
         if isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
-            makers += [_constants, _near, _parts, _conversions, _calls, _conditions, _results]
+            makers += [_constants, _slices, _near, _parts, _conversions, _members, _calls]
+            makers += [_conditions, _results]
         for maker in makers:
             for cost, change, text in maker(listing, node):
                 yield listing.put(cost, _in_context(listing, node, change), node, text)
@@ -180,17 +181,24 @@ def _strings(text: str) -> list[str]:
     return [body, *options] if body.isdigit() else options
 
 
-def _near(listing: Listing, node: Any) -> Iterator[Option]:
-    """One more or less, and a little more or less of a sequence."""
-    parent, field, text = listing.parent[node], listing.field[node], listing.text(node)
+def _slices(listing: Listing, node: Any) -> Iterator[Option]:
     if isinstance(node, ast.Slice):
         lower, upper = (listing.text(end) if end else "" for end in (node.lower, node.upper))
         for option in (f"{upper}:{lower}", f"{lower}:", f":{upper}", f"{lower or 1}:{upper or -1}"):
             yield 2.5, Change.INDEX, option
         yield 2.5, Change.INDEX, lower or upper or "0"
-        return
+
+
+def _near(listing: Listing, node: Any) -> Iterator[Option]:
+    """One more or less, and a little more or less of a sequence."""
+    parent, field, text = listing.parent[node], listing.field[node], listing.text(node)
     is_used = field != "func" and not isinstance(parent, ast.Expr | ast.Attribute | ast.BoolOp)
-    if not is_used or field == "test" or (isinstance(parent, ast.Subscript) and field == "value"):
+    if (
+        not is_used
+        or isinstance(node, ast.Slice)
+        or field == "test"
+        or (isinstance(parent, ast.Subscript) and field == "value")
+    ):
         return
     is_bound = called(parent) == "range" or field in ("slice", "lower", "upper")
     if listing.may_be(node, "int") and not isinstance(node, ast.Constant):
@@ -259,21 +267,30 @@ def _conversions(listing: Listing, node: Any) -> Iterator[Option]:
         return
     is_whole = isinstance(parent, ast.stmt) or called(parent) in ("append", "add", "print")
     cost = 2 if is_whole else 3.5
-    if listing.may_be(node, *SIZED):
-        copies = variable(node) and listing.may_be(node, "list")
-        yield cost - 0.5, Change.COPY if copies else Change.TYPE, f"list({text})"
-        for name in ("sorted", "len", "tuple", "set"):
-            yield cost + 1.5, Change.EXPRESSION, f"{name}({text})"
-        yield cost + 1.5, Change.EXPRESSION, f"{listing.atom(node)}[::-1]"
-        if variable(node):
-            yield cost + 1, Change.COPY, f"[list(row) for row in {text}]"
-            yield cost + 1.5, Change.TYPE, f'"".join({text})'
+    yield from _of_container(listing, node, cost) if listing.may_be(node, *SIZED) else ()
     if field == "iter":
         for form in ("range(len({}))", "range({})", "enumerate({})", "{}.items()", "{}.split()"):
             yield 2.5, Change.RANGE, form.format(text)
         return
     if isinstance(parent, ast.AugAssign | ast.BinOp):
         yield 2.5, Change.TYPE, f"[{text}]"
+    yield from _of_scalar(listing, node, cost)
+
+
+def _of_container(listing: Listing, node: Any, cost: float) -> Iterator[Option]:
+    text = listing.text(node)
+    copies = variable(node) and listing.may_be(node, "list")
+    yield cost - 0.5, Change.COPY if copies else Change.TYPE, f"list({text})"
+    for name in ("sorted", "len", "tuple", "set"):
+        yield cost + 1.5, Change.EXPRESSION, f"{name}({text})"
+    yield cost + 1.5, Change.EXPRESSION, f"{listing.atom(node)}[::-1]"
+    if variable(node):
+        yield cost + 1, Change.COPY, f"[list(row) for row in {text}]"
+        yield cost + 1.5, Change.TYPE, f'"".join({text})'
+
+
+def _of_scalar(listing: Listing, node: Any, cost: float) -> Iterator[Option]:
+    parent, text = listing.parent[node], listing.text(node)
     if listing.may_be(node, "str", "float", "int", "bool"):
         for name in ("int", "str", "float"):
             yield cost + 1.2, Change.TYPE, f"{name}({text})"
@@ -285,7 +302,7 @@ def _conversions(listing: Listing, node: Any) -> Iterator[Option]:
             yield 2.5, Change.FORMAT, form.format(text)
 
 
-def _calls(listing: Listing, node: Any) -> Iterator[Option]:
+def _members(listing: Listing, node: Any) -> Iterator[Option]:
     text = listing.text
     if isinstance(node, ast.Attribute) and listing.field[node] != "func":
         if not variable(node):
@@ -296,6 +313,10 @@ def _calls(listing: Listing, node: Any) -> Iterator[Option]:
     if isinstance(node, ast.Subscript) and text(node.slice) in ("0", "-1"):
         for method in (f"pop({text(node.slice)})", "popleft()"):
             yield 3, Change.EXPRESSION, f"{text(node.value)}.{method}"
+
+
+def _calls(listing: Listing, node: Any) -> Iterator[Option]:
+    text = listing.text
     if not (name := called(node)):
         return
     function, args = text(node.func), [text(arg) for arg in (*node.args, *node.keywords)]

@@ -1,7 +1,9 @@
 """Runs many versions of one file in one process, each for a number of steps at most.
 
-It is given no expected answer. For each version it writes one line of JSON, with what each run gave.
+It is given no expected answer. For each version it writes a line of JSON with what each run gave.
 """
+
+import __future__
 
 import ast
 import contextlib
@@ -80,11 +82,12 @@ class Host:
         self.call, self.add_nodes = call, add_nodes if nodes else None
 
     def compile(self, splices: Any) -> CodeType | None:
-        import __future__
-
         flags = __future__.annotations.compiler_flag if self.call else 0
+        data = spliced(self.data, splices)
         try:
-            return compile(spliced(self.data, splices), self.path, "exec", flags, dont_inherit=True)
+            if self.path.lower().endswith(".ipynb"):
+                return __import__("grader_cells").compiled(data.decode(), self.path)  # type: ignore[no-any-return]
+            return compile(data, self.path, "exec", flags, dont_inherit=True)
         except (SyntaxError, ValueError):
             return None
 
@@ -137,6 +140,8 @@ class Host:
         sys.settrace(enter)
         try:
             exec(code, space)
+            if left < 0:  # it caught Stopped, which has ended the tracing
+                raise Stopped
             for thread in threading.enumerate()[1:] if threading else ():
                 thread.join()
             return self.call(space, stdin) if self.call else ""
