@@ -1,13 +1,17 @@
 """Reading what a submission uses, in each built-in language."""
 
+import ast
 import builtins
 import importlib
+import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.languages.dialect import Code, dialect_of
-from grader.languages.model import Language, Languages
-from grader.source import Source, Submission
+from grader.languages.dialect import Code
+from grader.languages.links import INCLUDE, Links
+from grader.languages.paths import base_name, is_test
+from grader.notebook import is_notebook
 from grader.syntax.usage import File, Path, Scoping
 
 # As in python/jailed/plan.py, which cannot be imported. A test keeps the two alike.
@@ -34,9 +38,29 @@ def _python_supplier(name: str, opened: Sequence[Path]) -> Path:
     return ()
 
 
+def _without_broken_cells(file: File) -> str:
+    """A notebook runs without them, and one could make the parser misread the cells after it."""
+
+    def kept(cell: str) -> str:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                ast.parse(cell)
+        except SyntaxError:
+            return re.sub(b".", b" ", cell.encode()).decode()
+        return cell
+
+    cells = re.split(r"(?m)^(?=# %% cell )", file.text)
+    return "".join(map(kept, cells)) if is_notebook(file.name) else file.text
+
+
 _C = Scoping(lambda path, own: bool(path[1:]) and path[-2] in own, shared=True)
 SCOPINGS = {
-    "python": Scoping(lambda path, own: path[0] in own, ("builtins",), supplier=_python_supplier),
+    "python": Scoping(
+        lambda path, own: path[0] in own,
+        ("builtins",),
+        live_text=_without_broken_cells,
+        supplier=_python_supplier,
+    ),
     "c": _C,
     "cpp": replace(_C, implied=("std", "ranges"), implicit_this=True),
     "java": Scoping(
@@ -54,36 +78,28 @@ SCOPINGS = {
 }
 
 
-def files_of(submission: Submission, language: Language, languages: Languages) -> list[File]:
-    """Those in the main file's language, or in one that it can be linked with."""
-    grammar = dialect_of(language).grammar
-    assert grammar
-    queries = tuple(path.with_name("rules.scm") for path in grammar.queries)
-    grammar = replace(grammar, queries=queries)
-
-    def is_code(source: Source) -> bool:
-        other = languages.find(source.name)
-        if language.dialect in ("c", "cpp"):  # which can include a file of any name
-            return other.dialect in ("c", "cpp") if other else _is_included(source, submission)
-        return bool(other and other.dialect == language.dialect)
-
-    def file(source: Source, **kind: bool) -> File:
-        return File(source.name, Code(Submission(source), language).text, grammar, **kind)
-
-    prelude = submission.prelude
-    own = (each for each in submission.helpers if not (prelude and each.name == prelude.name))
-    return [
-        *map(file, (submission.main, *filter(is_code, own))),
-        *(file(each, given=True) for each in submission.provided if is_code(each)),
-        *([file(prelude, given=True, prelude=True)] if prelude and is_code(prelude) else []),
-    ]
-
-
-def _is_included(source: Source, submission: Submission) -> bool:
-    name = source.name.rpartition("/")[2]
-    lines = (
-        line
-        for each in (submission.main, *submission.helpers, *submission.provided)
-        for line in each.text.split("\n")
-    )
-    return any(name in line and "include" in line for line in lines)
+def files_of(code: Code) -> list[File]:
+    """The source files, but for the student's own tests that nothing else uses."""
+    submission, language = code.submission, code.language
+    assert code.dialect.grammar
+    queries = tuple(path.with_name("rules.scm") for path in code.dialect.grammar.queries)
+    grammar = replace(code.dialect.grammar, queries=queries)
+    prelude, sources = submission.prelude, code.sources
+    if any(is_test(each.file.name) for each in sources[1:]):
+        links = Links(code)
+        proper = (each for each in sources if each is code or not is_test(each.file.name))
+        used = {other.file.name for each in proper for other in links.reached(each)}
+        sources = [each for each in sources if each.file.name in used]
+    files = {
+        each.file.name: File(each.file.name, each.text, grammar, each.is_provided)
+        for each in sources
+    }
+    if language.dialect in ("c", "cpp"):  # which can include a file of any name
+        included = {base_name(path) for each in sources for _, path in INCLUDE.findall(each.text)}
+        for each in submission.helpers:
+            if base_name(each.name) in included:
+                files.setdefault(each.name, File(each.name, each.text, grammar))
+    if prelude and language.dialect == "python":
+        name = prelude.name if prelude.name != code.file.name else f"given/{prelude.name}"
+        files[name] = File(name, prelude.text, grammar, given=True, prelude=True)
+    return list(files.values())

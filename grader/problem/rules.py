@@ -52,17 +52,19 @@ def rules_section(rules: Sequence[Rule], locale: str) -> str:
     lines = []
     for (required, penalty, allowed, function), each in subjects.items():
         things = joined(msg(", "), each)
-        parts = [msg("Use {things}.", things=things)]
-        if not required:
+        if required:
+            parts = [msg("Use {things}.", things=things)]
+        elif each[1:]:
             parts = [msg("Do not use any of: {things}.", things=things)]
-            parts = parts if each[1:] else [msg("Do not use {things}.", things=things)]
+        else:
+            parts = [msg("Do not use {things}.", things=things)]
         if allowed:
             names = joined(msg(", "), (f"`{name}`" for name in allowed))
             parts.append(msg("You may use {things}.", things=names))
         if penalty is None:
-            parts.append(msg("Breaking this earns no points."))
+            parts.append(msg("Otherwise you get no points."))
         elif penalty:
-            parts.append(msg("Each one broken costs {percent:g}% of the points.", percent=penalty))
+            parts.append(msg("A broken rule costs {percent:g}% of your points.", percent=penalty))
         line = translate(joined(" ", parts), locale)
         lines.append(f"- `{function}`: {line}\n" if function else f"- {line}\n")
     return f"\n\n## {translate(_HEADING, locale)}\n\n{''.join(lines)}" if lines else ""

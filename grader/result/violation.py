@@ -10,4 +10,4 @@ class Violation:
     line: int  # for something required that is missing, where the function starts
     message: str = ""
     penalty: float | None = None  # in percent, taken once for the rule. None: no points
-    cell: int | None = None  # of a notebook, whose `line` counts through the code of all cells
+    place: str = ""  # in words; in a notebook it names the cell, and `line` counts through all

@@ -7,7 +7,7 @@ import pytest
 
 from grader.judge.rules.matching import is_about
 from grader.languages import load_languages, usage
-from grader.languages.dialect import bundled_file
+from grader.languages.dialect import Code, bundled_file
 from grader.problem.rules import CONSTRUCTS, Rule
 from grader.source import Source, Submission
 from grader.syntax.usage import read_usage
@@ -25,7 +25,9 @@ def check(forbid, files, *, provided=None, prelude=None, allow=()):
     main, *helpers = sources(files)
     given = {"provided": sources(provided), "prelude": next(iter(sources(prelude)), None)}
     language = LANGUAGES.of(main.name)
-    read = usage.files_of(Submission(main, tuple(helpers), **given), language, LANGUAGES)
+    read = usage.files_of(
+        Code(Submission(main, tuple(helpers), is_project=True, **given), language)
+    )
     uses = read_usage(read, usage.SCOPINGS[language.dialect]).uses
     rules = [Rule(n, n if n in CONSTRUCTS else None, allowed=allow) for n in forbid.split()]
     found = {(use.file, use.line) for use in uses if any(is_about(rule, use) for rule in rules)}
@@ -359,7 +361,7 @@ def test_a_rule_is_broken_on_the_marked_lines_alone(title):
 PROJECTS = [
     {
         "permutations.py": """
-            import mine, pkg.deep
+            import mine, pkg.deep, tests.used
             from mine import sort
             from .mine import *
             from itertools import permutations <-
@@ -367,6 +369,8 @@ PROJECTS = [
             mine.it.chain() <-
         """,
         "mine.py": "import itertools as it <-\ndef sort(): pass\nproduct = 1\n",
+        "test_mine.py": "import mine\nassert mine.sort() == sorted([])\n",
+        "tests/used.py": "sorted([]) <-\n",
         "pkg/deep.py": "def sorted(xs):\n    xs.sort() <-\n",
     },
     {
@@ -389,7 +393,8 @@ PROJECTS = [
         "sort/merge.go": "package sort\nfunc Merge() {}\n",
     },
     {
-        "src/main.rs": "mod sort;\nuse crate::sort::sorted;\nfn main() { sort::sorted(); sorted(); }\n",
+        "src/main.rs": "mod sort;\nuse crate::sort::sorted;\n"
+        "fn main() { sort::sorted(); sorted(); }\n",
         "src/sort.rs": "pub fn sorted() {}\n",
     },
 ]

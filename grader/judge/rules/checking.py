@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from grader import notebook
 from grader.errors import JudgeError
+from grader.judge.rules.copies import code_of
 from grader.judge.rules.matching import is_about, may_be_about
 from grader.judge.rules.recursion import Recursion
 from grader.judge.session import Session
 from grader.languages.usage import SCOPINGS, files_of
 from grader.locale import msg
 from grader.problem import Group
-from grader.problem.rules import CONSTRUCTS, ITERATION, RECURSION, Rule
+from grader.problem.rules import ITERATION, RECURSION, Rule
 from grader.result.violation import Violation
 from grader.syntax import fold
 from grader.syntax.usage import File, Routine, Usage, Use, reached, read_usage
@@ -27,9 +28,10 @@ def find_violations(
 
     Raises JudgeError where it cannot be told, so that a person decides.
     """
-    problem, code = session.toolbox.problem, session.program.reading.code
+    problem = session.toolbox.problem
     if not problem.rules:
         return {}
+    code = code_of(session)
     language = code.language
     if language.dialect not in SCOPINGS:
         raise JudgeError(
@@ -38,7 +40,7 @@ def find_violations(
                 language=language.name,
             )
         )
-    files = files_of(code.submission, language, session.toolbox.settings.languages)
+    files = files_of(code)
     usage = read_usage(files, SCOPINGS[language.dialect])
     if usage is None:
         raise JudgeError(msg("the source is too large or too odd to check the rules in it"))
@@ -71,11 +73,10 @@ class _Checker:
         if rule.function and not entries:  # its cases fail, which says enough
             return []
         live = reached(entries if rule.function else self.roots, lambda at: functions[at].calls)
-        required, subject = rule.required and rule.construct != ITERATION, rule.subject
+        required = rule.required and rule.construct != ITERATION
         found: Sequence[Use | Routine]
         if rule.construct in (RECURSION, ITERATION):
             found = self.recursion.find(live, rule.function, required=required)
-            subject = CONSTRUCTS[RECURSION]
         else:
             uses = (use for use in self.usage.uses if not rule.function or use.function in live)
             found = [use for use in uses if is_about(rule, use)]
@@ -83,10 +84,10 @@ class _Checker:
                 return []
         if not required:
             places = list(dict.fromkeys((each.file, each.line) for each in found))
-            return [self._violation(rule, subject, *place) for place in places[:_MOST_PLACES]]
+            return [self._violation(rule, *place) for place in places[:_MOST_PLACES]]
         places = [(functions[at].file, functions[at].line) for at in entries]
         file, line = places[0] if places else (next(iter(self.texts)), 1)
-        return [] if found else [self._violation(rule, subject, file, line, missing=True)]
+        return [] if found else [self._violation(rule, file, line)]
 
     def _named(self, *names: str) -> list[int]:
         wanted = set(map(fold, names))
@@ -98,31 +99,25 @@ class _Checker:
                 self.doubts.append(
                     msg(
                         "{place} cannot be parsed, so the rule about {thing} cannot be checked",
-                        place=self._place(use.file, use.line)[0],
+                        place=self._place(use.file, use.line),
                         thing=rule.subject,
                     )
                 )
                 return True
         return False
 
-    def _place(self, file: str, line: int) -> tuple[str, int | None, int]:
-        """In words, and then the cell and the line."""
+    def _place(self, file: str, line: int) -> str:
         if not notebook.is_notebook(file):
-            return msg("{file}, line {line}", file=printable(file), line=line), None, line
-        cell, own = notebook.place(self.texts[file], line)
-        words = msg("{file}, cell {cell}, line {line}", file=printable(file), cell=cell, line=own)
-        return words, cell, own
+            return msg("{file}, line {line}", file=printable(file), line=line)
+        cell, line = notebook.place(self.texts[file], line)
+        return msg("{file}, cell {cell}, line {line}", file=printable(file), cell=cell, line=line)
 
-    def _violation(
-        self, rule: Rule, subject: str, file: str, line: int, *, missing: bool = False
-    ) -> Violation:
-        place, cell, _ = self._place(file, line)
-        message = msg("{place}: uses {thing}, which is not allowed.", place=place, thing=subject)
-        if missing and rule.construct == RECURSION:
-            message = msg(
-                "{place}: must use recursion, but no function is called from within itself.",
-                place=place,
-            )
-        elif missing:
-            message = msg("{place}: must use {thing}, and does not.", place=place, thing=subject)
-        return Violation(rule.name, file, line, message, rule.penalty, cell)
+    def _violation(self, rule: Rule, file: str, line: int) -> Violation:
+        message = msg("It uses {thing}, which is not allowed.", thing=rule.subject)
+        if rule.construct == ITERATION:
+            message = msg("It must not use recursion, but a function is called from within itself.")
+        elif rule.construct == RECURSION and rule.required:
+            message = msg("It must use recursion, but no function is called from within itself.")
+        elif rule.required:
+            message = msg("It must use {thing}, and does not.", thing=rule.subject)
+        return Violation(rule.name, file, line, message, rule.penalty, self._place(file, line))

@@ -4,20 +4,16 @@ A copy with probes runs the cases once more, in a jail of its own, after the sub
 Where that cannot tell, the call graph decides in the student's favor.
 """
 
-import json
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from grader import notebook
 from grader.judge.cases import BuiltCase, build_cases
-from grader.judge.cores import hold_cores
+from grader.judge.rules.copies import build_copy
 from grader.judge.session import Session
-from grader.languages import CompileError, build_program, find_readings
+from grader.languages import CompileError
 from grader.languages.probes import STATUSES, can_probe, probed
 from grader.problem import Group
 from grader.result import Verdict
-from grader.source import Source
 from grader.syntax.usage import File, Routine, Usage, reached
 
 _SLOWDOWN = 4  # how much longer a run with probes may take
@@ -105,43 +101,19 @@ class Recursion:
             ]
 
     def _build(self, watched: Sequence[Routine]) -> Session:
-        """In the way that the submission itself was built."""
-        toolbox, reading = self.session.toolbox, self.session.program.reading
-        submission, language = reading.code.submission, reading.code.language
-        texts = {file.name: file.text for file in self.files if not file.given}
-        if not all(can_probe(text, language.dialect) for text in texts.values()):
-            raise _CannotTell
-
-        def copy(source: Source) -> Source:
-            name = source.name
-            own = {at: each for at, each in enumerate(watched) if each.file == name}
-            if not own:
-                return source
-            text = probed(texts[name], language.dialect, self.usage.headers[name], own)
-            text = _as_notebook(text) if notebook.is_notebook(name) else text
-            return Source(name, text.encode())
-
-        helpers = tuple(map(copy, submission.helpers))
-        submission = replace(submission, main=copy(submission.main), helpers=helpers)
-        readings = find_readings(submission, language, toolbox.problem.signature, reading.style)
-        owners = reading.entry and reading.entry.owners
-        same = (each for each in readings if each.entry and each.entry.owners == owners)
+        dialect, texts = self.session.program.language.dialect, {}
+        for file in self.files:
+            own = {at: each for at, each in enumerate(watched) if each.file == file.name}
+            if not can_probe(file.text, dialect):
+                raise _CannotTell
+            if own:
+                texts[file.name] = probed(file.text, dialect, self.usage.headers[file.name], own)
         try:
-            with hold_cores():
-                program = build_program(next(same, readings[0]), toolbox.settings.isolation)
+            return build_copy(self.session, texts)
         except CompileError:
             raise _CannotTell from None
-        return Session(toolbox, program, self.session.limits)
 
 
 def _may_go_unseen(function: Routine) -> bool:
     """It has no probe, or is a lambda that a lazy sequence calls after its maker has returned."""
     return not function.body or (function.is_expression and not function.name)
-
-
-def _as_notebook(script: str) -> str:
-    cells = [
-        {"cell_type": "code", "metadata": {}, "source": cell}
-        for cell in re.split(r"(?m)^# %% cell \d+\n", script)
-    ]
-    return json.dumps({"nbformat": 4, "nbformat_minor": 0, "metadata": {}, "cells": cells})

@@ -27,6 +27,8 @@ class Scoping:
     implied: Path = ()  # the namespaces whose names may need no qualifier
     shared: bool = False  # all files share their top-level names
     implicit_this: bool = False  # a method is called with no object, and may be overloaded
+    # A file's text without what never runs, and with every byte in its place.
+    live_text: Callable[[File], str] = lambda file: file.text
     # The module of a name that a driver supplies, given the modules that are imported whole.
     supplier: Callable[[str, Sequence[Path]], Path] = lambda name, opened: ()
 

@@ -32,7 +32,7 @@ class Names:
         self.macros: dict[str, Match] = {}
         # Headers first, for their macros.
         ordered = sorted(files, key=lambda file: ".h" not in PurePosixPath(file.name).suffix)
-        self.trees = [Tree(file, self.macros) for file in ordered]
+        self.trees = [Tree(f._replace(text=scoping.live_text(f)), self.macros) for f in ordered]
         self.modules = _module_names([file for file in files if not file.given])
         self.given_modules = _module_names([file for file in files if file.given])
         self.members: dict[str, list[Binding]] = defaultdict(list)
