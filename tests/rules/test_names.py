@@ -99,6 +99,7 @@ NAMES = {
                 ys = list(xs)
                 ys.sort(key=abs) <-
                 return self.sorted(xs), Solution().sort(xs), Solution.sort(self, xs)
+        def f(other=None): other.sort([])
     """,
     "d.py: itertools.permutations math.sqrt": """
         import itertools
@@ -156,6 +157,7 @@ NAMES = {
         void f(vector<int> &v, Heap &h) {
             std::sort(all(v)); <-
             r::sort(v); <-
+            ::std::sort(v); <-
             std::ranges::max(v); <-
             NEXT(all(v)); <-
             h.sort();
@@ -262,7 +264,7 @@ NAMES = {
             println!("{:?} {}", sort(xs, (1, 2)), swap);
             max(1, 2); <-
             mem::swap(a, a); <-
-            util::swap();
+            util::swap(); crate::util::swap(); self::sort(xs, (1, 2));
             match a { Some(max) => max, _ => |max| max };
         }
     """,

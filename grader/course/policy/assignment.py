@@ -18,6 +18,7 @@ from grader.languages import load_languages
 from grader.locale import msg
 from grader.problem import Catalog, Problem
 from grader.result import FeedbackLevel, points
+from grader.result.visibility import HintLevel
 
 if TYPE_CHECKING:
     from grader.course.policy.assignment_spec import AssignmentSpec
@@ -70,6 +71,7 @@ class Assignment:
     weights: Mapping[str, float] = field(default_factory=dict)
     languages: tuple[str, ...] = ()  # ids; empty: any
     feedback: FeedbackLevel = FeedbackLevel.FULL
+    hints: HintLevel = HintLevel.LINE
     deadline: datetime | None = None
     zone: tzinfo | None = None
     late: LatePolicy | None = None
@@ -152,7 +154,9 @@ class _Reader:
 
     def read(self) -> Assignment:
         spec = self.spec
-        loaded = [self._problem(at) for at in range(len(spec.exercises))]
+        loaded = [self._with_rules(at, self._problem(at)) for at in range(len(spec.exercises))]
+        if spec.rules and not loaded:
+            raise self.document.error(("rules",), msg("need a list of `exercises` to apply to"))
         problems = self._unique("exercises", [(problem.id, problem) for problem in loaded])
         weights = zip(problems, spec.exercises, strict=True)
         assignment = Assignment(
@@ -161,6 +165,7 @@ class _Reader:
             weights={id: entry.weight for id, entry in weights if entry.weight is not None},
             languages=tuple(self._language(at) for at in range(len(spec.languages))),
             feedback=spec.feedback,
+            hints=spec.hints,
             late=LatePolicy(**spec.late.model_dump()) if spec.late else None,
             best_attempt=spec.attempt == "best",
             max_attempts=spec.max_attempts,
@@ -225,6 +230,18 @@ class _Reader:
         raise self.document.error(
             ("exercises", at), msg("no such problem as '{name}'{hint}", name=name, hint=hint)
         )
+
+    def _with_rules(self, at: int, problem: Problem) -> Problem:
+        """The exercise as this assignment asks for it."""
+        from grader.problem.rules_spec import read_rules
+
+        entry, signature = self.spec.exercises[at], problem.signature
+        rules = read_rules(self.spec.rules, self.document, ("rules",), signature, problem.rules)
+        rules = read_rules(entry.rules, self.document, ("exercises", at, "rules"), signature, rules)
+        if entry.as_:
+            titles = {locale: f"{title} ({entry.as_})" for locale, title in problem.title.items()}
+            problem = replace(problem, id=entry.as_, title=titles)
+        return problem if rules == problem.rules else replace(problem, rules=rules)
 
     def _language(self, at: int) -> str:
         languages = load_languages(self.catalog.folders)

@@ -4,7 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from grader.problem.rules_spec import Rules
+from grader.problem.spec import Name
 from grader.result import FeedbackLevel
+from grader.result.visibility import HintLevel
 from grader.yamlfile import Model
 
 
@@ -25,7 +28,10 @@ def _percent(value: object) -> object:
 
 def _by_weight(value: object) -> object:
     if isinstance(value, dict):
-        return [{"id": id, "weight": weight or None} for id, weight in value.items()]
+        return [
+            {"id": id} | (own if isinstance(own, dict) else {"weight": own or None})
+            for id, own in value.items()
+        ]
     return _listed(value)
 
 
@@ -39,6 +45,8 @@ Listed = BeforeValidator(_listed)
 class ExerciseSpec(Model):
     id: Text
     weight: Points | None = None
+    rules: Rules = ()
+    as_: Name | None = Field(default=None, alias="as")  # another id, to ask for it more than once
 
     @model_validator(mode="before")
     @classmethod
@@ -91,6 +99,8 @@ class AssignmentSpec(Model):
     exercises: Annotated[tuple[ExerciseSpec, ...], BeforeValidator(_by_weight)] = ()
     languages: Annotated[tuple[str, ...], Listed] = ()
     feedback: Annotated[FeedbackLevel, AnyCase] = FeedbackLevel.FULL
+    hints: Annotated[HintLevel, AnyCase] = HintLevel.LINE
+    rules: Rules = ()
     deadline: str = ""
     timezone: str = ""
     late: LateSpec | None = None

@@ -27,6 +27,7 @@ def grade_class(
         set_aside=tuple(item for grade in grades for item in grade.set_aside()),
         warnings=(*assignment.warnings, *_warnings(assignment, grades), *_late_warnings(grades)),
         feedback_level=assignment.feedback,
+        hints=assignment.hints,
     )
 
 

@@ -15,8 +15,8 @@
 (binary_expression left: (_) @_in operator: ">>" right: (_) @changed (#match? @_in "^(std::)?cin\\b"))
 
 (qualified_identifier scope: (_) @object name: (_) @property) @access
-(qualified_identifier name: [(template_type name: (_) @ignore) (template_function name: (_) @ignore)
-  (qualified_identifier scope: (_) @ignore) @ignore])
+(qualified_identifier scope: (_) name: [(template_type name: (_) @ignore)
+  (template_function name: (_) @ignore) (qualified_identifier scope: (_) @ignore) @ignore])
 (template_method name: (_) @ignore)
 (using_declaration "namespace" (_) @import @wildcard @using)
 (using_declaration "using" . (qualified_identifier) @import @using)

@@ -16,7 +16,7 @@ _CONTAINER = re.compile(
     r"(?:[&\s]|mut |std::|typing\.)*(\[|(?:list|dict|set|str|string|vector|deque|List|ArrayList"
     r"|LinkedList|Map|HashMap|Set|HashSet|String|Vec|VecDeque)\b)"
 )
-_OWN_OBJECTS = ("self", "this", "super", "Self", "exports", "module")
+_OWN_OBJECTS = ("Self", "exports", "module")
 _MAX_ALIASES = 20  # in one chain
 
 
@@ -57,7 +57,10 @@ class Names:
             return Meaning(("",))
         if node.type in ("parenthesized_expression", "await_expression") and node.named_children:
             return self.meaning(node.named_children[-1], scope)
-        return Meaning() if node.children else self.named(text(node), node, scope)
+        if node.type in ("crate", "super", "self"):
+            return Meaning((".",))
+        is_name = node.type.endswith("identifier") and not node.children
+        return self.named(text(node), node, scope) if is_name else Meaning()
 
     def named(self, name: str, node: Node, scope: Scope) -> Meaning:
         """Of a bare name at the place of `node`."""
