@@ -41,8 +41,8 @@ class Source:
             return tuple(Source(name, archive.read(name)) for name in archive.namelist())
 
     def renamed(self, name: str) -> "Source":
-        """A project keeps its name, which is part of what marks it as one."""
-        return self if self.is_project else Source(name, self.data)
+        """Unless that would stop it from being a project."""
+        return self if self.is_project and not name.endswith(".zip") else Source(name, self.data)
 
     @property
     def sha256(self) -> str:

@@ -55,8 +55,8 @@ class Plugin:
         if self._is_problem(file_path):
             test = partial(self._verify, file_path)
             return [_File.from_parent(parent, path=file_path, test=test, test_name="verify")]
-        if test := self._solution_test(file_path):
-            return [_File.from_parent(parent, path=file_path, test=test, test_name="judge")]
+        if judge := self._solution_test(file_path):
+            return [_File.from_parent(parent, path=file_path, test=judge, test_name="judge")]
         return others
 
     def _is_problem(self, path: Path) -> bool:
