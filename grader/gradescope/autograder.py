@@ -23,6 +23,7 @@ from grader.judge.preparing import all_cases, prepare
 from grader.locale import msg
 from grader.problem import Catalog
 from grader.result import FeedbackLevel, Result, Verdict
+from grader.result.visibility import HintLevel
 from grader.sandbox import Isolation, choose_isolation, hide_paths
 from grader.source import Source
 from grader.workers import open_workers
@@ -59,7 +60,8 @@ def _settings(config: AutograderConfig) -> Settings:
     if isolation is Isolation.NONE and config.isolation is None:
         raise JudgeError(msg("no sandbox works in this container"))
     explain = config.assignment.feedback is FeedbackLevel.FULL
-    return Settings(isolation, config.languages, explain=explain)
+    find_fault = config.assignment.hints is not HintLevel.NONE
+    return Settings(isolation, config.languages, explain=explain, find_fault=find_fault)
 
 
 def _build_cases(config: AutograderConfig) -> None:

@@ -20,7 +20,7 @@ from grader.problem import Catalog
 from grader.problem.discovery import find_problems, spec_in
 from grader.project import read_submission
 from grader.report.text.terminal import show_result
-from grader.result import Verdict
+from grader.result import FeedbackLevel, Verdict, for_student
 from grader.sandbox import choose_isolation, hide_paths
 from grader.source import Source
 
@@ -117,7 +117,9 @@ class Plugin:
         result = grade_job(Job(self.catalog.load(id), source, self.settings))
         if result.verdict is not Verdict.AC:
             options = [word for own in self.catalog.folders for word in ("--problem-dir", str(own))]
-            show_result(result, file=str(path), replay_options=options)
+            show_result(
+                for_student(result, FeedbackLevel.FULL), file=str(path), replay_options=options
+            )
             pytest.fail(f"{result.verdict.words}: {result.message}", pytrace=False)
 
 

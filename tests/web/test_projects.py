@@ -106,3 +106,15 @@ def test_a_browser_sends_a_folder_without_its_clutter(server, tab, tmp_path):
     expect(tab.locator(".verdict header")).to_contain_text("Accepted", timeout=120_000)
     tab.get_by_role("button", name="Back to the editor").click()
     expect(tab.locator(".ace_content")).to_be_visible()
+
+
+def test_the_fix_is_the_instructors_unless_the_assignment_shares_it(course):
+    run = course.ada.judged("n = int(input())\nprint(n * 3)\n")["id"]
+
+    def fault(person):
+        return person.api(f"submissions/{run}").json()["result"]["feedback"]["fault"]
+
+    assert (fault(course.ada)["lines"], fault(course.ada)["fixed_source"]) == ([2], None)
+    assert "n * 2" in fault(course.teacher)["fixed_source"]
+    course.amend("hints: none")
+    assert fault(course.ada) is None

@@ -62,6 +62,7 @@ def batch(
         bool, Option("--rejudge", help="Run every submission again, even if its result is cached.")
     ] = False,
     feedback: options.FeedbackOption = None,
+    hints: options.HintsOption = None,
     locale: options.LocaleOption = options.Locale.EN,
     as_json: options.JsonOption = False,
     jobs: options.JobsOption = None,
@@ -82,6 +83,7 @@ def batch(
     cluster = Cluster.from_options(cluster_address, cluster_tls, cluster_insecure)
     catalog = options.open_catalog(problem_dirs)
     assignment = choose_assignment(assignment_path, problems or (), feedback, catalog)
+    assignment = replace(assignment, hints=hints or assignment.hints)
     gradebook = read_gradebook(gradebook_path, column) if gradebook_path else None
     roster = choose_roster(roster_path, gradebook)
     if out is not None:

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 
 from grader.locale import msg
 from grader.result import FeedbackLevel, Result, Verdict, for_student, from_json
+from grader.result.visibility import HintLevel
 from grader.web.courses.assignments import AssignmentStore, Coursework
 from grader.web.refusal import not_found
 from grader.web.storage.tables import SubmissionRow, User
@@ -34,9 +35,10 @@ def as_seen(submission: SubmissionRow, coursework: Coursework, viewer: User) -> 
     """An instructor sees the whole of a student's run, and their own as a student would."""
     own = submission.user_id == viewer.id
     level = coursework.assignment.feedback if own else FeedbackLevel.FULL
+    hints = coursework.assignment.hints if own else HintLevel.FIX
     result, error = None, submission.error
     if submission.verdict and submission.result:
-        result = for_student(from_json(Result, submission.result), level)
+        result = for_student(from_json(Result, submission.result), level, hints)
     if submission.verdict is Verdict.JE and not viewer.is_instructor:
         # Its cause may quote a reference, a checker or a hidden case.
         error = _JUDGE_FAILED
