@@ -10,6 +10,7 @@ from grader import notices
 from grader.cli.kit import kit
 from grader.cli.options import (
     FeedbackOption,
+    HintsOption,
     IsolationOption,
     Locale,
     LocaleOption,
@@ -43,6 +44,7 @@ def gradescope(
         float, Option(min=0.01, max=40, help="The autograder's timeout, as set on Gradescope.")
     ] = 10,
     feedback: FeedbackOption = None,
+    hints: HintsOption = None,
     locale: LocaleOption = Locale.EN,
     problem_dirs: ProblemDirs = None,
     isolation: IsolationOption = None,
@@ -60,7 +62,9 @@ def gradescope(
         wanted = problems or list(catalog.own_paths or catalog.paths)
         chosen = tuple(map(catalog.load, dict.fromkeys(map(catalog.locate, wanted))))
         assignment = replace(assignment, problems=chosen)
-    assignment = replace(assignment, feedback=feedback or assignment.feedback)
+    assignment = replace(
+        assignment, feedback=feedback or assignment.feedback, hints=hints or assignment.hints
+    )
     languages = load_languages(catalog.folders)
     write_bundle(AutograderConfig(assignment, languages, isolation, locale.value, minutes), out)
     total = points(sum(map(assignment.weight, assignment.problems)))

@@ -14,6 +14,7 @@ from grader.cli.options import (
     judge_settings,
     open_catalog,
 )
+from grader.course.policy.assignment import load_assignment
 from grader.errors import InputError
 from grader.files import read_bytes
 from grader.languages.model import FILE_NAME
@@ -34,6 +35,10 @@ def kit(
             help="An id, file or folder. [default: those of --problem-dir, or else the built-in]",
         ),
     ] = None,
+    assignment_file: Annotated[
+        Path | None,
+        Option("--assignment", metavar="FILE", help="Its exercises, with the rules that it adds."),
+    ] = None,
     locale: LocaleOption = Locale.EN,
     problem_dirs: ProblemDirs = None,
     isolation: IsolationOption = None,
@@ -42,11 +47,16 @@ def kit(
     catalog = open_catalog(problem_dirs)
     usual = catalog.own_paths if catalog.folders else catalog.paths
     wanted = [*(names or ()), *(problems or ())] or list(usual)
-    if not wanted:
+    assigned = load_assignment(assignment_file, catalog).problems if assignment_file else ()
+    if assigned and (names or problems):
+        raise InputError(
+            msg("{file}: names the exercises already; leave out --problem", file=assignment_file)
+        )
+    if not (wanted or assigned):
         raise InputError(
             msg("{path}: holds no problem; `grader init` starts one", path=catalog.folders[0])
         )
-    chosen = [catalog.load(path) for path in dict.fromkeys(map(catalog.locate, wanted))]
+    chosen = assigned or [catalog.load(path) for path in dict.fromkeys(map(catalog.locate, wanted))]
     languages = [path for folder in catalog.folders if (path := folder / FILE_NAME).exists()]
     extras = {FILE_NAME: read_bytes(languages[-1], 1)} if languages else {}
     export_kit(chosen, out, judge_settings(catalog, isolation, own_code=True), extras)

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 from tests.support import DOUBLE, write_tree
+from tests.support.course import zipped
 from tests.support.problems import DOUBLING, SOUND
 
 
@@ -38,6 +39,16 @@ def test_a_student_checks_solutions_without_pytest_running_them(tmp_path):
     assert "Wrong answer: expected false, got true" in out
     assert "1 failed, 1 passed" in out
     assert run_pytest(work, "--grader-problem-dir=../kit", "double.py").returncode == 0
+
+
+def test_a_project_is_one_test(tmp_path):
+    write_tree(tmp_path / "kit", {"double.yaml": DOUBLE})
+    files = {"main.py": "import util\nprint(util.K * int(input()))", "util.py": "K = 2"}
+    write_tree(tmp_path / "work/double", files)
+    work = write_tree(tmp_path / "work", {"Double.zip": zipped(files)})
+    out = run_pytest(work, "--grader-problem-dir=../kit").stdout
+    assert "double/main.py::judge PASSED" in out
+    assert "2 passed" in out
 
 
 def test_other_projects_are_left_alone(tmp_path):

@@ -22,7 +22,9 @@ def replay_command(file: str, options: Sequence[str] = ()) -> str:
 
 def replay_at_home(result: Result) -> str:
     """For a student who has the file, but not the folders that the class came in."""
-    return replay_command(PurePosixPath(result.file).name, ("--problem", result.problem))
+    name = PurePosixPath(result.file).name
+    # The zip of a project is ours; the student has its folder.
+    return replay_command("." if name.endswith(".zip") else name, ("--problem", result.problem))
 
 
 def save_command(stdin: str) -> str | None:

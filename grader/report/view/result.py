@@ -10,7 +10,7 @@ from grader.report.view.dialogue import dialogue_panes
 from grader.report.view.feedback import debug_output, feedback_blocks, panes
 from grader.report.view.measures import cases_table, measures
 from grader.report.view.suite import suite_blocks
-from grader.report.view.violations import violation_blocks
+from grader.report.view.violations import Marked, violation_blocks, violation_marks
 from grader.result import CaseResult, Result, Scope, Style, Verdict
 
 _STYLES = {
@@ -85,6 +85,9 @@ class ResultView:
         named = re.search(r" at line (\d{1,7})\b", self.result.message)
         broken = tuple(violation.line for violation in self.result.violations)
         return (int(named[1]),) if named and self.result.verdict is Verdict.RE else broken
+
+    def broken_lines(self) -> list[Marked]:
+        return violation_marks(self.result)
 
     def record(self) -> list[Entry]:
         result = self.result
