@@ -100,7 +100,7 @@ class SuiteProgram(Program):
 
     def _start(self, order: Order, limits: Limits) -> tuple[list[Record], Run]:
         command, stdin, files = self.driver.start(self._builder, order, limits)
-        command = replace(command, pipe_stdout=self._opens_stdout)
+        command = replace(command, pipe_stdout=True)  # a file could be read back, or emptied
         size = sum(len(data) + 4096 for data in files.values())  # not what the tests write
         limits = replace(limits, scratch_mib=limits.scratch_mib + size // MIB)
         run = self._builder.jail.run(command, limits, stdin, files=files)
