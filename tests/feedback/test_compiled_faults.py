@@ -239,7 +239,7 @@ vector<vector<int>> bits(int n) { extend(n); return all; }
 
 
 @pytest.mark.parametrize(
-    ("one", "other", "share"), [(b"abc", b"abc", 0), (b"abcd", b"axcy", 0.5), (b"a", b"", 1)]
+    ("one", "other", "count"), [(b"abc", b"abc", 0), (b"abcd", b"axcy", 4), (b"a", b"", 1)]
 )
-def test_the_distance_between_two_outputs(one, other, share):
-    assert distance(one, other) == share
+def test_the_distance_between_two_outputs(one, other, count):
+    assert distance(one, other) == count

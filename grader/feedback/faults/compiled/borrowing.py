@@ -11,6 +11,9 @@ from grader.feedback.faults.compiled.slots import BLOCKS, File, Role, Slot, Vari
 from grader.feedback.faults.hints import Change
 
 _TOKEN = re.compile(r"\"(?:\\.|[^\"])*\"|'(?:\\.|[^'])*'|(?:\.|->)?\w+|[-+<>=!&|]+|\S")
+# The student may lack a header, and their `xs` may be of a type that has no `xs.resize(`.
+_NEEDED = re.compile(r"(?:\b[A-Za-z_]\w*\.(?=\w+\())?\b[A-Za-z_]\w*")
+_ALWAYS_KNOWN = "if return printf putchar EOF null Math.min Math.max Math.abs length"
 _NAMES_TRIED = 2  # for each of the reference's variables
 _RENAMINGS = 4  # of one piece
 _ALIKE = 6  # pieces that are tried in place of one slot
@@ -20,11 +23,11 @@ _CHANGES = {Role.CONDITION: Change.CONDITION, Role.STEP: Change.RANGE}
 def borrowed(stock: Stock, reference: File) -> Iterator[Edit]:
     file = stock.file
     names, own = _likely_names(reference, file), "".join(file.data.decode().split())
+    known = {*_NEEDED.findall(file.data.decode()), *_ALWAYS_KNOWN.split()}
     pieces: dict[Role, dict[str, None]] = defaultdict(dict)
     for role, text in _pieces(reference):
         for renamed in _renamed(text, names):
-            # Such as `xs.resize(`: the student's `xs` may be of a type that has no such method.
-            if all(call in own for call in re.findall(r"\w+\.\w+\(", renamed)) or "pop" in renamed:
+            if known.issuperset(_NEEDED.findall(re.sub(r"\"(\\.|[^\"])*\"|'.{1,2}'", "", renamed))):
                 pieces[role][renamed] = None
     for slot in file.slots:
         fitting = [
@@ -52,7 +55,7 @@ def _may_return(text: str, slot: Slot) -> bool:
 
 def _pieces(reference: File) -> Iterator[tuple[Role, str]]:
     for slot in reference.slots:
-        if slot.role not in (Role.GAP, Role.UNSET):
+        if slot.role not in (Role.GAP, Role.UNSET) and not re.match("break|continue", slot.text):
             yield slot.role, " ".join(slot.text.split("\n"))
         if slot.role is Role.STATEMENT and not re.match("break|continue|return", slot.text):
             yield Role.GAP, slot.text

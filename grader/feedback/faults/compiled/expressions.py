@@ -39,8 +39,10 @@ class Expressions:
         elif slot.node and slot.role is not Role.GAP:
             yield from self._walk(slot.node, slot.node)
         if slot.role is Role.CONDITION:
-            yield from edits(slot, [f"!({text})"], Change.CONDITION, 1)
-            held = f"({text})" if re.search(r"\|\||[^=!<>]=[^=]", text) else text
+            compared = re.sub(r"(?<=[\w\]\s])=(?!=)", "==", text)  # in every place at once
+            yield from edits(slot, (compared, f"!({text})"), Change.CONDITION, 1)
+            is_loose = slot.node and (slot.node.type in _CHANGING or "||" in text or "?" in text)
+            held = f"({text})" if is_loose else text
             for test in self.stock.tests(slot):
                 both = f"{test} && {held}" if "[" in text else f"{held} && {test}"
                 yield from edits(slot, (both, f"{held} || {test}"), Change.CONDITION, 2)

@@ -95,6 +95,9 @@ class Printing:
                 choices = ((has_next, bare + separator), (is_later, separator + bare))
                 others = [f"{test} ? {_quoted(full)} : {_quoted(bare)}" for test, full in choices]
                 yield from edits(slot, map(form.format, others), change, 1, place)
+            tests = self.stock.tests(slot)[:16] if text != bare else ()
+            others = [f"{test} ? {written} : {_quoted(bare)}" for test in tests]
+            yield from edits(slot, map(form.format, others), change, 2, place)
 
     def _whole_texts(self, text: str) -> Iterator[str]:
         fields, bare = FIELD.findall(text), text.strip(" \t,\n")

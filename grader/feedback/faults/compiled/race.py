@@ -1,6 +1,5 @@
 """Trying many fixes on a few cases, and more cases only on those that do well."""
 
-import itertools
 from collections import Counter
 from collections.abc import Sequence
 
@@ -53,15 +52,19 @@ class Race:
             is_hard = steps > 2 * _STEPS or (is_endless and not (hangs and at < _RANKED))
             easy += [case] * (at < len(self._failing) or not is_hard)
         self.cases = easy
-        return self.first_failed(()) is not None
+        return bool(self.failed(()))
 
-    def first_failed(self, fix: Fix) -> BuiltCase | None:
-        return next((case for case in self.cases if self._losses[fix].get(case.stdin)), None)
+    def failed(self, fix: Fix) -> list[BuiltCase]:
+        """The longest of the first few leads: the more bugs an input meets, the more fixes help."""
+        failed = [case for case in self.cases if self._losses[fix].get(case.stdin)]
+        easy = [c for c in failed[:4] if len(c.stdin) <= 40 and self._steps[c.stdin] == _STEPS]
+        lead = sorted(easy, key=lambda case: len(case.stdin))[-1:]
+        return lead + [case for case in failed if case not in lead]
 
     def reached(self, edits: Sequence[Edit], base: Fix) -> list[Edit]:
         """Those that a failing run passes. The fewer right runs pass one, the likelier it is."""
         right = [case for case in self.cases if self._losses[base].get(case.stdin) == 0][:6]
-        cases = (self.first_failed(base) or self.cases[0], *right)
+        cases = (self.failed(base)[0], *right)
         failed, *passed = (
             {slot for slot, step in zip(self.trials.slots, result.reached, strict=False) if step}
             for result in self.trials.run([self.trial(base, case) for case in cases], watch=True)
@@ -69,37 +72,33 @@ class Race:
         found = [each for each in edits if any(slot in failed for slot, _ in each.variants)]
         return sorted(found, key=lambda each: (each.rank, sum(each.slot in run for run in passed)))
 
-    def winners(self, base: Fix, fixes: list[Fix]) -> list[Fix]:
-        """Those that pass every case. Each must first do better than `base` where that fails."""
-        first, losses = self.first_failed(base), self._losses
-        if first is None:
-            return []
-        cases, met = [first, *(case for case in self.cases if case is not first)], 0
+    def winners(self, base: Fix, fixes: list[Fix], first: BuiltCase) -> list[Fix]:
+        """Those that pass every case. Each must begin by doing better than `base` on `first`."""
+        cases, losses = [first, *(case for case in self.cases if case is not first)], self._losses
         fixes = fixes[: max(self.left, 0) * _STEPS // self._steps[first.stdin]]
         for count, most_perfect, most_closer in _STAGES:
-            self._try(fixes, cases[met:count])
-            met, total = count, {fix: sum(losses[fix].values()) for fix in fixes}
+            self._try(fixes, cases[:count])
+            total = {fix: sum(losses[fix][case.stdin] for case in cases[:count]) for fix in fixes}
             closer, seen = [], Counter[float]()
             for fix in sorted(fixes, key=total.__getitem__):
                 seen[total[fix]] += 1
                 is_closer = losses[fix][first.stdin] < losses[base][first.stdin]
                 closer += [fix] * (is_closer and total[fix] > 0 and seen[total[fix]] <= _ALIKE)
-            perfect = [fix for fix in fixes if not total[fix]][
-                : 2 + int(most_perfect * self._share)
-            ]
-            fixes = perfect + closer[: min(most_closer, 2 + int(most_closer * self._share))]
+            perfect = [fix for fix in fixes if not total[fix]]
+            fixes = perfect[: 2 + int(most_perfect * self._share)]
+            fixes += closer[: min(most_closer, 2 + int(most_closer * self._share))]
         return fixes
 
     def ranked(self) -> list[Fix]:
-        """Those that come closer than the build as it is, the closest first."""
+        """Those that fail some case and got far, the closest first. `()` is among them."""
         inputs = [case.stdin for case in self.cases[:_RANKED]]
         total = {
-            fix: sum(map(losses.__getitem__, inputs))
-            + _LOSS_OF_AN_EDIT * sum(1 + e.rank for e in fix)
+            fix: sum(losses[stdin] for stdin in inputs)
+            + _LOSS_OF_AN_EDIT * sum(1 + each.rank for each in fix)
             for fix, losses in self._losses.items()
-            if losses.keys() >= {*inputs} and any(losses.values())
+            if losses.keys() >= {*inputs} and (any(losses.values()) or not fix)
         }
-        return sorted((f for f in total if total[f] < total.get((), 0)), key=total.__getitem__)
+        return sorted(total, key=total.__getitem__)
 
     def add(self, case: BuiltCase) -> None:
         """A case that refuted a winner, which the other leaders then meet too."""
@@ -125,7 +124,7 @@ class Race:
         return Trial(variants, case, self._steps.get(case.stdin, _STEPS))
 
     def _try(self, fixes: Sequence[Fix], cases: Sequence[BuiltCase]) -> None:
-        pairs = list(itertools.product(fixes, cases))
+        pairs = [(f, c) for f in fixes for c in cases if c.stdin not in self._losses.get(f, ())]
         trials = [self.trial(fix, case) for fix, case in pairs]
         self.left -= sum(trial.steps // _STEPS for trial in trials)
         for (fix, case), result in zip(pairs, self.trials.run(trials), strict=True):
@@ -147,15 +146,15 @@ class Race:
             return 0
         if case.checker.kind is not CheckerKind.EXACT:
             got, expected = (b" ".join(text.split()) for text in (got, expected))
-        return 0.5 + 0.5 * distance(got[:400], expected[:400])
+        return 1 - 0.5 / (1 + distance(got[:400], expected[:400]) / 8)
 
 
 def _is_light(case: BuiltCase) -> bool:
     return max(len(case.stdin), 2 * len(case.expected)) <= MOST_OUTPUT_BYTES
 
 
-def distance(one: bytes, other: bytes) -> float:
-    """The share of both that is not in their longest common subsequence, by bit vectors."""
+def distance(one: bytes, other: bytes) -> int:
+    """How many bytes of the two are not in their longest common subsequence, by bit vectors."""
     masks: dict[int, int] = {}
     for at, byte in enumerate(other):
         masks[byte] = masks.get(byte, 0) | 1 << at
@@ -163,4 +162,4 @@ def distance(one: bytes, other: bytes) -> float:
     for byte in one:
         matched = row & masks.get(byte, 0)
         row = ((row + matched) | (row - matched)) & ones
-    return 1 - 2 * (len(other) - row.bit_count()) / (len(one) + len(other) or 1)
+    return len(one) - len(other) + 2 * row.bit_count()

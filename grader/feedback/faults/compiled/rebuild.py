@@ -12,6 +12,8 @@ from grader.sandbox import BOX, Command, Limits, Run
 from grader.source import Source
 from grader.tasks import FunctionTask, StdioTask
 
+# With these, a C++ header that was precompiled with -O2 and no sanitizer is still usable.
+AS_PRECOMPILED = ("-D__OPTIMIZE__", "-U__NO_INLINE__", "-U__SANITIZE_ADDRESS__")
 _NOT_LINKING = {"-c", "-fsyntax-only"}
 
 

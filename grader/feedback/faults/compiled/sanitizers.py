@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from grader.feedback.faults.compiled.frames import Place, crash_at, own_places
-from grader.feedback.faults.compiled.rebuild import Rebuild, Recipe
+from grader.feedback.faults.compiled.rebuild import AS_PRECOMPILED, Rebuild, Recipe
 from grader.feedback.faults.suspect import Suspect
 from grader.judge import Outcome
 from grader.languages import CompileError
@@ -17,16 +17,16 @@ from grader.result.fault import Fault
 # AddressSanitizer maps an eighth of the address space, and touches little of it. The supervisor
 # still stops a run at its memory limit, and the allocator refuses one huge block.
 _SHADOW_MIB = 24 << 20
+_CHECKS = (
+    *("-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
+    # These report code that works as its author means it to.
+    "-fno-sanitize=alignment,shift-base,nonnull-attribute,vla-bound,vptr,pointer-overflow",
+)
 _SANITIZED = Recipe(
-    flags=(
-        *("-O0", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
-        # These report code that works as its author means it to.
-        "-fno-sanitize=alignment,shift-base,nonnull-attribute,vla-bound,vptr,pointer-overflow",
-        "-D_GLIBCXX_ASSERTIONS",
-    ),
+    flags=(*_CHECKS, "-g1", "-D_GLIBCXX_ASSERTIONS"),
+    is_prepared=False,
     optional=("-ftrivial-auto-var-init=pattern",),
     without=("-static", "-Wl,--whole", "-Wl,--no-whole", "-lpthread", "-fuse-ld"),
-    is_prepared=False,
     env={
         "ASAN_OPTIONS": "detect_leaks=0:print_legend=0"
         ":handle_segv=2:handle_sigfpe=2:handle_abort=2:max_allocation_size_mb=1024"
@@ -34,6 +34,8 @@ _SANITIZED = Recipe(
     },
     reserved_mib=_SHADOW_MIB,
 )
+# It finds no lines, but can use the precompiled C++ library, which saves seconds.
+_QUICK = replace(_SANITIZED, flags=(*_CHECKS, *AS_PRECOMPILED), is_prepared=True)
 _ZEROED = Recipe(
     flags=("-Wuninitialized", "-Wmaybe-uninitialized", "-ftrivial-auto-var-init=zero"),
     without=("-w",),
@@ -68,6 +70,9 @@ def find_undefined(suspect: Suspect) -> Fault | None:
     if not suspect.shown and failed.verdict not in (Verdict.WA, Verdict.RE):
         return None
     try:
+        may_be_sound = suspect.code.language.dialect == "cpp" and failed.verdict is Verdict.WA
+        if may_be_sound and not _differ(_run(suspect, _QUICK, failed)[0], failed):
+            return None
         filled, _ = _run(suspect, _SANITIZED, failed)
     except CompileError:  # no sanitizers on this machine
         return None

@@ -32,13 +32,12 @@ class _Budget(NamedTuple):
 
 
 _BUDGETS = {
-    "c": _Budget(2000, 10_000, 3),
+    "c": _Budget(2000, 12_000, 3),
     "cpp": _Budget(800, 4000, 1),
     "java": _Budget(500, 700, 1),
     "javascript": _Budget(1000, 2000, 1),
 }
-_EXTENDED = 2  # fixes that are tried with one more edit
-_PAIRED = 45  # edits of layout, of which every pair is tried
+_PAIRED = 36  # edits, of which every pair is tried
 _FEW_CASES = 10  # with fewer, and no way to make more, a long shot may fit them by chance
 
 
@@ -70,18 +69,18 @@ class _Search:
         for _ in range(self.budget.rounds):
             if not ((edits := self._build()) and race.start()):
                 return None
-            for base, fixes in self._candidates(edits):
-                for fix in race.winners(base, list(filter(self._is_allowed, fixes))):
+            for base, fixes, case in self._candidates(edits):
+                for fix in race.winners(base, list(filter(self._is_allowed, fixes)), case):
                     if race.is_perfect(fix) and (fault := self._confirm(fix)):
-                        return fault
+                        return self._trimmed(fix) or fault
                 if not suspect.can_confirm:
                     return None
-            if race.left <= 0 or not (ranked := race.ranked()):
+            if race.left <= 0 or not (best := race.ranked()[0]):
                 return None
-            results = self.trials.run([race.trial(ranked[0], case) for case in self.seen])
+            results = self.trials.run([race.trial(best, case) for case in self.seen])
             self.outputs = [(r.stdout, c.expected) for c, r in zip(self.seen, results, strict=True)]
-            self.texts |= _applied(ranked[0])
-            self.made += ranked[0]
+            self.texts |= _applied(best)
+            self.made += best
         return None
 
     def _printed(self, case: BuiltCase) -> bytes:
@@ -96,10 +95,11 @@ class _Search:
         is_large = sum(each.rank == 0 for each in edits) > most
         if is_large and self.trials.build(files) and self.race.start():
             edits = self.race.reached(edits, ())
-        edits = edits[:most]
-        if not (edits and self.trials.build(files, (v for e in edits for v in e.variants))):
-            return []
-        return [each for each in edits if all(v in self.trials.variants for v in each.variants)]
+        # A compiler may refuse some edit without saying which. The plainest are the safest.
+        for lot in (edits[:most], [each for each in edits[:most] if each.rank == 0]):
+            if lot and self.trials.build(files, (v for each in lot for v in each.variants)):
+                return [e for e in lot if all(v in self.trials.variants for v in e.variants)]
+        return []
 
     def _edits(self, files: list[File]) -> list[Edit]:
         """All different. Within a rank the slots take turns, so that a cut is fair to each."""
@@ -124,26 +124,50 @@ class _Search:
                 distinct[each.variants] = each.rank, turns[each.rank, each.slot], each
         return [each for _, _, each in sorted(distinct.values(), key=lambda entry: entry[:2])]
 
-    def _candidates(self, edits: list[Edit]) -> Iterator[tuple[Fix, list[Fix]]]:
-        """Each lot, with the fix that it must beat, is made after the one before has raced."""
+    def _candidates(self, edits: list[Edit]) -> Iterator[tuple[Fix, list[Fix], BuiltCase]]:
+        """Each lot, with the fix to beat and where, is made after the one before has raced."""
         race = self.race
-        reached = race.reached(edits, ())
+        reached, (first, *others) = race.reached(edits, ()), race.failed(())
         for ranks in ((0,), (1,), (2, 3)):
-            yield (), [(each,) for each in reached if each.rank in ranks]
-        for base in race.ranked()[:_EXTENDED]:
-            if race.left > 0:
+            yield (), [(each,) for each in reached if each.rank in ranks], first
+        for case in others[:1]:  # it may show another bug alone
+            yield (), [(each,) for each in edits if each.rank <= 1], case
+        ranked = [fix for fix in race.ranked() if fix]
+        yield (), [a + b for a, b in itertools.combinations(ranked[:_PAIRED], 2)], first
+        # Mending one bug may lay another bare, so a plain edit is worth going on from in any case.
+        plain = [fix for fix in ranked if fix[0].rank <= 1]
+        for base in dict.fromkeys((*_one_a_line(ranked)[:2], *_one_a_line(plain)[:3])):
+            if race.left > self.budget.trials // 4:
                 more = race.reached([each for each in edits if each.rank <= 2], base)
-                yield base, [(*base, each) for each in more[: self.budget.trials // 8]]
+                fixes = [(*base, each) for each in more[: self.budget.trials // 10]]
+                yield base, fixes, race.failed(base)[0]
         # Two slips of layout may have to be mended together before the output comes closer.
         if all(b"".join(a.split()) == b"".join(b.split()) for a, b in self.outputs):
             layout = [each for each in reached if each.change is Change.FORMAT][:_PAIRED]
-            yield (), list(itertools.combinations(layout, 2))
+            shortest = min((first, *others), key=lambda case: len(case.stdin))
+            yield (), list(itertools.combinations(layout, 2)), shortest
 
     def _is_allowed(self, fix: Fix) -> bool:
         slots = [variant.slot for each in fix for variant in each.variants]
         places = {(each.slot.file.name, each.line) for each in (*self.made, *fix)}
         is_one_file = len({file for file, _ in places}) == 1
         return is_one_file and len(places) <= MOST_LINES and len(set(slots)) == len(slots)
+
+    def _trimmed(self, fix: Fix) -> Fault | None:
+        """Without the line of an earlier round that a later edit has made needless."""
+        suspect, ((file, text),) = self.suspect, _applied(fix).items()
+        original = suspect.text_of(file)
+        for line in sorted({each.line for each in self.made} - {each.line for each in fix}):
+            lines = text.split("\n")
+            lines[line - 1] = original.split("\n")[line - 1]
+            fewer = "\n".join(lines)
+            if (
+                self.trials.build(parse(suspect, self.texts | {file: fewer}))
+                and not self.race.start()
+            ):
+                changes = [(e.line, e.change) for e in (*self.made, *fix) if e.line != line]
+                return suspect.confirm(_written_out(original, fewer), changes, file)
+        return None
 
     def _confirm(self, fix: Fix) -> Fault | None:
         suspect, ((file, text),) = self.suspect, _applied(fix).items()
@@ -154,6 +178,12 @@ class _Search:
         if fault is None and suspect.refuting:
             self.race.add(suspect.refuting[-1])
         return fault
+
+
+def _one_a_line(fixes: list[Fix]) -> list[Fix]:
+    """The edits of one line that come closer are often one idea, and it may be the wrong one."""
+    firsts = {fix[0].line: fix for fix in reversed(fixes)}
+    return [fix for fix in fixes if firsts[fix[0].line] is fix]
 
 
 def _applied(fix: Fix) -> dict[str, str]:

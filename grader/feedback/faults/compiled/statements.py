@@ -41,6 +41,8 @@ def statement_edits(stock: Stock, slot: Slot) -> Iterator[Edit]:
             yield from edits(slot, guarded, Change.PLACE, 2 if is_print else 3)
         if not text.startswith(("break", "continue")):
             yield from _moves(stock, slot, gone)
+    if slot.loop and slot.path[-1].type == "if_statement" and not is_jump:  # it has no gap after it
+        yield from edits(slot, [f"{{ {text} break; }}"], Change.MISSING_STEP, 1)
     if is_jump and slot.loop:
         yield from edits(slot, ("break;", "continue;"), Change.JUMP, 0)
     call = re.fullmatch(r"(?:return )?((\w+)\(.*\));?", text)

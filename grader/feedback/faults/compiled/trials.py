@@ -15,7 +15,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.feedback.faults.compiled.rebuild import Rebuild, Recipe
+from grader.feedback.faults.compiled.rebuild import AS_PRECOMPILED, Rebuild, Recipe
 from grader.feedback.faults.compiled.slots import BOOL, NUMBER, File, Role, Slot
 from grader.feedback.faults.suspect import Suspect
 from grader.judge import BuiltCase
@@ -29,7 +29,7 @@ from grader.syntax.tree import read_tree
 
 MOST_OUTPUT_BYTES = 8192  # as in the runners
 _MOST_SOURCE_BYTES = 40_000
-_BUILDS = 4  # each leaves out the variants that the one before refused
+_BUILDS = 3  # each leaves out the variants that the one before refused
 _RESTARTS = 2  # after a trial took the runner down with it
 _CPU_SECONDS = 20  # a backstop for one run: it is steps that end a trial
 _MARK = re.compile(r"/\*#([sv])(\d+)\*/")
@@ -249,8 +249,7 @@ def _recipe(dialect: str) -> Recipe:
         "grader_trials.c": (_RUNNERS / "trials.c").read_bytes(),
         "grader_trials.h": b'extern char grader_on[]; int grader_at(int) __asm__("grader_at");\n',
     }
-    # The two macros keep a header that was precompiled with -O2 usable.
-    macros = ("-D__OPTIMIZE__", "-U__NO_INLINE__") if dialect == "cpp" else ()
+    macros = AS_PRECOMPILED if dialect == "cpp" else ()
     usual = ("-O0", "-fmax-errors=0", "-include", "grader_trials.h")
     return Recipe(
         (*usual, *macros),
