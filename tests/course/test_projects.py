@@ -188,6 +188,15 @@ def test_the_instructors_files_say_what_is_asked_for(course):
     assert {each.reason for each in attempt.set_aside} == {"is replaced by the instructor's file"}
 
 
+def test_the_names_under_submit_are_found_without_their_folders(course):
+    spec = "tests: [geo_test.py]\nsubmit: [geo/a.py, geo/b.py]"
+    write_tree(course.problems, {"geo/problem.yaml": spec, "geo/geo_test.py": "import geo.a"})
+    course.catalog = Catalog([course.problems])
+    files = {"a.py": "A = 1", "b-1.py": "B = 2", "geo_test.py": "x", "double.py": RIGHT}
+    judged, attempt = sorted_out(course, files, "exercises: geo, double")
+    assert (judged, attempt.issues) == ({"geo": "a.py b.py", "double": "double.py"}, ())
+
+
 @pytest.mark.standard
 def test_reports_and_similarity_cover_every_file(course):
     long = "".join(f"def f{n}(a, b):\n    return a {'+ b * a ' * n}- {n}\n" for n in range(12))

@@ -147,6 +147,7 @@ def test_a_zip_that_is_not_ours_is_kept(tmp_path):
     assert run_grader("export", "gradescope", cwd=tmp_path).returncode == 2
 
 
+@pytest.mark.exhaustive
 def test_projects_and_unit_tests_travel_whole(autograde):
     leap = bundled("examples") / "assignments/leap"
     submission = {

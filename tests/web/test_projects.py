@@ -56,6 +56,7 @@ def test_a_folder_is_shown_judged_and_downloaded_and_the_draft_stays(course):
     assert "# my draft" in ada.get(EDITOR).text
 
 
+@pytest.mark.exhaustive
 def test_a_large_notebook_is_attached_rather_than_edited(course):
     picture = {
         "output_type": "display_data",

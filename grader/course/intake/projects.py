@@ -50,7 +50,10 @@ class Projects:
     def asked_for(self) -> list[Node]:
         """The files that the problem names, or that its tests or its own program use."""
         names = self._problem.submit
-        found = {node for node in self._nodes if is_among(node.parts, names)}
+        found: set[Node] = set()
+        for name in names:  # a course system may have lost the folders
+            exact = [node for node in self._nodes if is_among(node.parts, [name])]
+            found.update(exact or (n for n in self._nodes if n.name == PurePosixPath(name).name))
         callers = self._tests or [node for node in self._provided if node.is_program]
         for given in self._links.closure(callers):
             found |= self._links.uses(given) if given.is_given else set()
