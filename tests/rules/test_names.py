@@ -58,6 +58,9 @@ NAMES = {
             vars(builtins)["sorted"](xs) <-
             __import__("itertools") <-
             importlib.import_module("itertools") <-
+            load = importlib.import_module
+            load("itertools") <-
+            print("itertools")
             print(f"{sorted(xs)}") <-
             list(map(sorted, xs)) <-
             print({"sorted": 1}["sorted"], xs.sorted, sort=True)

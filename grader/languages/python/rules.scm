@@ -51,6 +51,6 @@
 (aliased_import name: (_) @import alias: (_) @alias)
 (wildcard_import) @import @wildcard
 (import_from_statement module_name: (_) @prefix @skip) @group
-(call function: (_) @_f arguments: (argument_list . [(string) @module
-  (keyword_argument value: (string) @module)]) (#match? @_f "(^|\\.)(__import__|import_module)$")) @load
+(call function: (_) @loader arguments: (argument_list . [(string) @module
+  (keyword_argument value: (string) @module)])) @load
 (subscript value: (_) @_f subscript: (string) @module (#eq? @_f "sys.modules")) @load

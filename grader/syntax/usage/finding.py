@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from grader.syntax.usage.model import File, Routine, Scoping, Usage, Use, reached
 from grader.syntax.usage.names import Meaning, Names
-from grader.syntax.usage.scopes import Binding, Definition, Match, Site, path_in, text
+from grader.syntax.usage.scopes import Binding, Definition, Match, Site, text
 
 _CONSTRUCTS = ("for", "while", "comprehensions", "globals", "lambdas", "classes")
 _KEYWORDS = re.compile(
@@ -100,8 +100,8 @@ class Finder:
             self._change(site, node)
         if "tokens" in captures:
             self._scan(site, text(node), set())
-        if match := captures.get("load"):
-            self._import(site, path_in(match["module"]), idle=True)
+        if module := self.names.loaded(node, scope):
+            self._import(site, module, idle=True)
         elif node.is_error:
             loose = " ".join(text(each) for each in node.children if not each.children)
             words = (token[2] for token in _TOKEN.finditer(loose) if token[2])

@@ -16,6 +16,7 @@ _CONTAINER = re.compile(
     r"(?:[&\s]|mut |std::|typing\.)*(\[|(?:list|dict|set|str|string|vector|deque|List|ArrayList"
     r"|LinkedList|Map|HashMap|Set|HashSet|String|Vec|VecDeque)\b)"
 )
+_LOADERS = (("__import__",), ("import_module",))
 _OWN_OBJECTS = ("Self", "exports", "module")
 _MAX_ALIASES = 20  # in one chain
 
@@ -46,8 +47,8 @@ class Names:
 
     def meaning(self, node: Node, scope: Scope) -> Meaning:
         captures = scope.tree.of(node)
-        if match := captures.get("load"):
-            return self.imported(path_in(match["module"]), scope.tree)
+        if module := self.loaded(node, scope):
+            return self.imported(module, scope.tree)
         if match := captures.get("access"):
             owner = self.meaning(match["object"], scope)
             for name in path_in(match["property"]):
@@ -61,6 +62,13 @@ class Names:
             return Meaning((".",))
         is_name = node.type.endswith("identifier") and not node.children
         return self.named(text(node), node, scope) if is_name else Meaning()
+
+    def loaded(self, node: Node, scope: Scope) -> Path:
+        """The module, if this is a call such as `require("fs")`."""
+        match = scope.tree.of(node).get("load", {})
+        if "loader" in match and self.meaning(match["loader"], scope).path[-1:] not in _LOADERS:
+            return ()
+        return path_in(match["module"]) if match else ()
 
     def named(self, name: str, node: Node, scope: Scope) -> Meaning:
         """Of a bare name at the place of `node`."""

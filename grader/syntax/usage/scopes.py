@@ -1,6 +1,7 @@
 """The first pass over a file: its scopes, what each binds, and where names are mentioned."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from grader.syntax.usage.model import File, Path
 Match = dict[str, Node]
 # These describe the other captures of their pattern.
 _PARTS = {"name", "body", "parameters", "value", "type", "object", "property", "arguments"}
-_PARTS |= {"alias", "prefix", "module"}
+_PARTS |= {"alias", "prefix", "module", "loader"}
 # In a pattern or a declarator, these fields hold no name that is being declared.
 _NOT_DECLARED = {"type", "value", "right", "size", "default_value", "parameters", "condition"}
 _NAMES = {"identifier", "field_identifier", "type_identifier", "namespace_identifier"}
@@ -57,7 +58,8 @@ class Site(NamedTuple):
 
 
 def text(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
+    """Normalized, as Python reads a name in full-width letters."""
+    return unicodedata.normalize("NFKC", (node.text or b"").decode(errors="replace"))
 
 
 def path_in(node: Node) -> Path:
