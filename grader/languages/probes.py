@@ -90,8 +90,8 @@ def can_probe(text: str, dialect: str) -> bool:
 def probed(text: str, dialect: str, header_at: int, functions: Mapping[int, Routine]) -> str:
     """With a probe in each of these functions of the file, which are given by their numbers."""
     probe, data = _PROBES[dialect], text.encode()
-    # At one place, what ends an inner function comes before what ends an outer one.
-    additions = [(header_at, 0, probe.header)]
+    # At one place: the header, openings from the outermost, closings from the innermost, footers.
+    additions = [(header_at, 0, 0, probe.header)]
     for number, function in functions.items():
         assert function.body
         start, end = function.body
@@ -100,13 +100,14 @@ def probed(text: str, dialect: str, header_at: int, functions: Mapping[int, Rout
             indent = data[data.rfind(b"\n", 0, start) + 1 : start].decode()
             opening += "; " if indent.strip() else f"\n{indent}"
         status = str(STATUSES[min(number, len(STATUSES) - 1)])
-        for at, order, part in ((start, -end, opening), (end, -start, closing)):
-            is_end = part is closing
-            filled = part.replace("@", status).replace("#N", str(number))
-            additions.append((at, len(data) * (1 + is_end) + 1 + order, filled))
-        additions.append((len(data), 3 * len(data), probe.footer.replace("#N", str(number))))
-    pieces, done = [], 0
-    for at, _, addition in sorted(additions):
+        opening, closing, footer = (
+            part.replace("@", status).replace("#N", str(number))
+            for part in (opening, closing, probe.footer)
+        )
+        additions += (start, 1, -end, opening), (end, 2, -start, closing), (len(data), 3, 0, footer)
+    pieces: list[str] = []
+    done = 0
+    for at, *_, addition in sorted(additions):
         pieces += data[done:at].decode(), addition
         done = at
     return "".join(pieces) + data[done:].decode()

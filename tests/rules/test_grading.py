@@ -135,11 +135,10 @@ def test_what_cannot_be_checked_is_neither_a_pass_nor_a_zero(tmp_path):
     assert "cannot be checked in Python" in result.message
     assert grade_job(Job(problem, Source("a.py", b"print(5)"), settings)).score == 0
 
-    odd = "#include <stdlib.h>\n#define L (\n#define R )\nint a[1];\n"
-    odd += 'int main() { if L 1 R qsort L a, 0, 4, 0 R; puts("4"); }\n'
+    odd = '#define IS =\n#define AND ,\nint main() {\n int a IS 4 AND qsort IS 1;\n puts("4"); }\n'
     result = judge(tmp_path, problem, odd, "a.c")
-    assert result.verdict in ("JE", "WA")
-    assert "a.c, line 5" in (result.violations[0].place if result.violations else result.message)
+    assert (result.verdict, result.score) == ("JE", None)
+    assert result.message.startswith("a.c, line 4 cannot be parsed")
 
 
 @pytest.mark.standard

@@ -23,7 +23,9 @@ def mutual(n):
     '''With a docstring.'''
     return n and 1 + other(n - 1)
 other = lambda n: mutual(n)
-def rare(n): return rare(6) + 1 if n == 7 else n
+def rare(n):
+# At the margin.
+	return rare(6) + 1 if n == 7 else n
 def nested(n):
     def walk(n):
         if n:

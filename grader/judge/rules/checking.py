@@ -80,7 +80,9 @@ class _Checker:
         else:
             uses = (use for use in self.usage.uses if not rule.function or use.function in live)
             found = [use for use in uses if is_about(rule, use)]
-            if not found and self._is_in_doubt(rule):
+            # What could not be parsed may hold a use, or the student's own definition.
+            is_sure = any(required or rule.construct or use.path[1:] for use in found)
+            if not is_sure and self._is_in_doubt(rule):
                 return []
         if not required:
             places = list(dict.fromkeys((each.file, each.line) for each in found))

@@ -58,7 +58,7 @@ def build_copy(session: Session, texts: Mapping[str, str]) -> Session:
 
 
 def _as_notebook(script: str) -> str:
-    cells = [
+    cells: list[object] = [
         {"cell_type": "code", "metadata": {}, "source": cell}
         for cell in re.split(r"(?m)^# %% cell \d+\n", script)
     ]

@@ -42,9 +42,11 @@ class Recursion:
         has_own_cases = bool(function and signature and not signature.is_class)
         among = sorted(live) if function and not has_own_cases else range(len(functions))
         cyclic = [at for at in among if self._is_on_cycle(at)]
-        # With no cycle in the source, a function such as a decorator's wrapper can still be entered
-        # from within itself. That accuses nobody, but it may be recursion that the graph missed.
-        numbers = dict.fromkeys([*cyclic, *(among if required else ())])
+        # A function on no cycle can still be entered from within itself, through a callback. That
+        # accuses nobody, but it may be recursion that the graph missed.
+        # Local ones are left out, as a decorator's wrapper is re-entered with no recursion.
+        others = (at for at in among if required and not functions[at].is_local)
+        numbers = dict.fromkeys([*cyclic, *others])
         watched = tuple(functions[at] for at in numbers if functions[at].body)
         possible = [at for at in cyclic if at in live]
         try:

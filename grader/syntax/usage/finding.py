@@ -19,7 +19,7 @@ _CHANGES = re.compile(
     r"(append|add|push|pop|insert|extend|emplace|remove|put|offer|poll)(left|_\w+|[A-Z]\w*)?"
     "|clear|update|discard|setdefault|erase|resize|assign|set|delete|shift|unshift|splice|fill"
 )
-# The language calls these without naming them.
+# These are called without being named, so by anything, themselves included.
 _SPECIAL = re.compile(r"__(?!call)\w+__|operator.*|constructor|toString|equals|hashCode|fmt|drop")
 # In a macro's text: a string, a comment, or a name with what stands before and after it.
 _TOKEN = re.compile(
@@ -212,13 +212,14 @@ class Finder:
             self.edges[scope.function].add(function)
         if _SPECIAL.fullmatch(function.name):
             self.edges[None].add(function)
+            self.edges[function].add(function)
 
     def _callees(self, source: Definition | None) -> frozenset[int]:
         def step(node: Hashable) -> Iterator[Hashable]:
             yield from () if isinstance(node, Definition) else self.edges.get(node, ())
 
         found = reached(self.edges.get(source, ()), step)
-        return frozenset(self.numbers[each] for each in found if each in self.numbers)  # type: ignore[index]
+        return frozenset(self.numbers[each] for each in found if each in self.numbers)
 
     def _routine(self, function: Definition) -> Routine:
         tree, body = function.scope.tree, function.match.get("body")
@@ -232,5 +233,6 @@ class Finder:
         line = function.match.get("name", function.node).start_point[0] + 1
         sure = frozenset(self.numbers[each] for each in self.sure[function] if each in self.numbers)
         calls = self._callees(function)
+        is_local = function.scope.function is not None
         name = self.held_as.get(function, function.name)
-        return Routine(name, tree.file.name, line, span, is_expression, calls, sure)
+        return Routine(name, tree.file.name, line, span, is_expression, is_local, calls, sure)

@@ -52,6 +52,7 @@ class Routine(NamedTuple):
     line: int
     body: tuple[int, int] | None  # in bytes; None where no statement can be added to it
     is_expression: bool  # the body is one, rather than a list of statements
+    is_local: bool  # it lies in another function
     calls: frozenset[int]  # every function that it may call
     sure_calls: frozenset[int]  # those that it certainly names in a call
 

@@ -114,7 +114,8 @@ class Tree:
             for each in ("bind", "changed"):
                 if value := captures.get(each, {}).get("value"):
                     self.values[value] = site
-            if captures or not children or node.is_error:
+            is_word = not children and (node.type in _NAMES or node.type.isalpha())
+            if captures or is_word or node.is_error:
                 self.sites += [] if captures.keys() & {"skip", "import"} else [site]
                 self._declare(site, captures)
                 scope = self._enter(node, scope, captures)
