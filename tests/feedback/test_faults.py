@@ -2,12 +2,11 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 from textwrap import dedent
 
 import pytest
 
-from grader import load_problem
+from grader import grade, load_problem
 from grader.feedback import group_bugs
 from grader.feedback.faults.hints import Change, hint_for
 from grader.feedback.faults.python.jailed.editor import list_edits
@@ -22,9 +21,8 @@ from grader.report.view.result import ResultView
 from grader.result import FeedbackLevel, HintLevel, Result, Verdict, for_student, from_json, to_json
 from grader.sandbox import choose_isolation
 from grader.source import Source, pack
-from tests.support import write_tree
+from tests.support import ROOT, write_tree
 from tests.support.feedback import judged
-from tests.support.grading import graded
 
 REFERENCE = """\
 def rank(limit, values):
@@ -219,6 +217,7 @@ def test_a_crash_is_placed_in_the_students_own_frame(rank, body, line, words):
     assert words in fault.hint
 
 
+@pytest.mark.exhaustive
 def test_nothing_is_said_without_evidence(rank):
     assert fault_of(rank, "def rank(x, xs):\n    return 0\n") is None
     assert fault_of(rank, AT_THE_BOUNDARY, find_fault=False) is None
@@ -262,7 +261,33 @@ def test_a_project_is_told_the_file(rank, helper, main, place):
 
 
 @pytest.mark.exhaustive
-def test_evidence_tells_apart_two_mistakes_that_give_the_same_answers():
-    result = graded("solveNQueens", Path(__file__).parents[1] / "data/corpus/solveNQueens/s08.py")
-    assert result.feedback.fault.kind == Change.MISSING_UNDO
-    assert result.feedback.mistake_id == "tables-not-restored"
+def test_evidence_overrules_a_mistake_that_only_gives_the_same_answers():
+    # It gives the first permutation alone, as a program does that never resets `used`.
+    code = """\
+        def permutations(n):
+            found = []
+            def extend(path):
+                if len(path) == n:
+                    found.append(path)
+                for x in range(1, n + 1):
+                    if x not in path:
+                        extend(path + [x])
+                        return
+            extend([])
+            return found
+        """
+    assert (
+        judged("permutations", dedent(code), find_fault=False).feedback.mistake_id
+        == "used-not-reset"
+    )
+    feedback = judged("permutations", dedent(code)).feedback
+    assert (feedback.fault.lines, feedback.fault.kind) == ((9,), Change.JUMP)
+    assert feedback.mistake_id != "used-not-reset"
+
+
+@pytest.mark.exhaustive
+def test_the_example_of_the_manual():
+    folder = ROOT / "examples/assignments/position"
+    result = grade(folder, folder / "submissions/wrong.py")
+    assert result.feedback.fault.hint in (ROOT / "docs/faults.md").read_text()
+    assert result.feedback.fault.fixed_source == (folder / "submissions/right.py").read_text()

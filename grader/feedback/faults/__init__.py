@@ -35,8 +35,6 @@ def find_fault(suspect: Suspect) -> Fault | None:
             finder: Finder = pkgutil.resolve_name(f"grader.feedback.{name}")
             if fault := finder(suspect):
                 return _quoted(fault, suspect.text_of(fault.file))
-        except ModuleNotFoundError as error:
-            _log.debug("No finder %s: %s", name, error)
         except Exception as error:  # another finder may still succeed
             _log.warning("Some feedback is left out: %s", printable(str(error) or repr(error)))
     return None

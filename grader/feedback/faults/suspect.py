@@ -136,9 +136,23 @@ class Suspect:
         changed = replace(submission, main=main, helpers=tuple(helpers))
         try:
             with open_session(self.toolbox, changed) as session:
-                return all(self._passes(session, case) for case in self._cases_to_pass(passed))
+                cases = self._cases_to_pass(passed)
+                return self._keeps_rules(session) and all(self._passes(session, c) for c in cases)
         except CompileError:
             return False
+
+    def _keeps_rules(self, fixed: Session) -> bool:
+        """Whether it breaks no rule of the problem that the submission kept."""
+        problem = self.toolbox.problem
+        if not problem.rules:
+            return True
+        from grader.judge.rules import find_violations
+
+        broken = find_violations(fixed, problem.samples, is_whole=False).keys()
+        return (
+            not broken
+            or broken <= find_violations(self.session, problem.samples, is_whole=False).keys()
+        )
 
     def _passes(self, session: Session, case: BuiltCase) -> bool:
         verdict = session.run_unscored(case, session.limits).verdict
@@ -162,7 +176,7 @@ class Suspect:
 def _source(name: str, text: str) -> Source:
     if not notebook.is_notebook(name):
         return Source(name, text.encode())
-    cells = [
+    cells: list[object] = [
         {"cell_type": "code", "metadata": {}, "outputs": [], "source": cell}
         for cell in re.split(r"(?m)^# %% cell .*\n", text)
     ]

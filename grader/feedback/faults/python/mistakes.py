@@ -1,7 +1,7 @@
 """Checking a named mistake against the evidence.
 
 Two bugs can give the same answers. So where the evidence is of a kind that leaves no doubt, a
-mistake must have an example program that the same kind of edit mends.
+mistake must have an example program with the same kind of evidence.
 """
 
 from grader import cache
@@ -10,6 +10,7 @@ from grader.feedback.faults.hints import Change
 from grader.feedback.faults.python.mending import Mender
 from grader.feedback.faults.python.trials import open_runner
 from grader.feedback.faults.suspect import Suspect
+from grader.feedback.faults.traced import find_trace
 from grader.feedback.inputs import Inputs
 from grader.feedback.search import Search
 from grader.judge import open_session
@@ -23,13 +24,17 @@ _TELLING = (Change.MISSING_UNDO, Change.COPY)
 
 def checked_mistake(named: Mistake, fault: Fault, inputs: Inputs) -> Mistake | None:
     """The named one, or the only other that the evidence fits, or none."""
-    if fault.kind not in _TELLING or not _examples(named):
+    if fault.kind not in (*_TELLING, Change.JUMP) or not _examples(named):
         return named
 
-    def fits(mistake: Mistake) -> bool:
-        return any(_is_mended(each, Change(fault.kind), inputs) for each in _examples(mistake))
+    def fits(mistake: Mistake, kind: str = fault.kind) -> bool:
+        return any(_has_evidence(each, Change(kind), inputs) for each in _examples(mistake))
 
-    if fits(named):
+    if fault.kind == Change.JUMP:
+        # Many mistakes can be made with a jump, but not that of leaving a choice in place.
+        if not fits(named, Change.MISSING_UNDO) or fits(named):
+            return named
+    elif fits(named) or any(fits(named, kind) for kind in _TELLING):  # a copy spares an undo
         return named
     others = [each for each in inputs.problem.mistakes if not each.earns_points and fits(each)]
     return others[0] if len(others) == 1 else None
@@ -39,13 +44,18 @@ def _examples(mistake: Mistake) -> list[Source]:
     return [source for source in mistake.programs if source.name.lower().endswith(".py")]
 
 
-def _is_mended(example: Source, change: Change, inputs: Inputs) -> bool:
+def _has_evidence(example: Source, change: Change, inputs: Inputs) -> bool:
     def attempt() -> list[bool]:
         try:
             with open_session(inputs.toolbox, example) as session:
                 search = Search(session, inputs, ())
                 search.run_all(inputs.key)
-                with open_runner(Suspect(search, None, may_search=True)) as runner:
+                if search.best is None:
+                    search.try_inputs(inputs.all)
+                suspect = Suspect(search, search.best, may_search=True)
+                if search.best and (traced := find_trace(suspect)) and traced.kind == change:
+                    return [True]
+                with open_runner(suspect) as runner:
                     return [bool(runner and Mender(runner).is_mended_by(change))]
         except (CompileError, InputError, JudgeError):
             return [False]

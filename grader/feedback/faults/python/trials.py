@@ -67,12 +67,18 @@ class Runner:
         *,
         watch: bool = False,
         patience: int = 2,
+        wrong: Sequence[Trial] = (),
     ) -> list[list[Trial]]:
-        """Each input comes with its steps. After `patience` endless runs, a version is given up."""
+        """Each input comes with its steps.
+
+        A version is given up after `patience` endless runs, or if on the first inputs it only
+        repeats the failures in `wrong`.
+        """
         given = [(self._encode(case), steps) for case, steps in inputs]
+        failures = [(trial.ending, trial.answer) for trial in wrong]
         found: list[list[Trial]] = []
         if versions and not self.is_broken:
-            request = marshal.dumps((self._start, given, list(versions), watch, patience))
+            request = marshal.dumps((self._start, given, list(versions), watch, patience, failures))
             run = _run(self._jail, request)
             with contextlib.suppress(ValueError, TypeError):  # the student's code may write there
                 for line in run.stdout.split(b"\n")[:-1]:
@@ -120,12 +126,9 @@ def list_edits(
     references = [r for r in problem.references if r.name.lower().endswith(".py")][:_REFERENCES]
     texts = [dialect.text(reference).encode() + b"\n" for reference in references]
     with Jail(suspect.toolbox.settings.isolation) as jail:
-        jail.add_files(_files("editor", "", "borrowing", "expressions", "statements"))
+        jail.add_files(_files("editor", "", "borrowing", "calls", "expressions", "statements"))
         run = _run(jail, marshal.dumps((data, texts, dict(types), lines)))
     if run.stop or run.exit_code:  # such as code that is nested too deeply
-        __import__("logging").getLogger("grader.feedback").debug(
-            run.stderr.decode()[-700:]
-        )  # DEBUG
         return [], []
     edits, gaps = marshal.loads(run.stdout)
     return [Edit(*edit) for edit in edits], gaps

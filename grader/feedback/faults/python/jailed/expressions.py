@@ -9,9 +9,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.feedback.faults.hints import Change
-from grader.feedback.faults.python.jailed.listing import SIZED, Edit, Listing, called, variable
-
-Option = tuple[float, Change, str]  # its cost, and the text in the expression's place
+from grader.feedback.faults.python.jailed.calls import calls, conversions, members
+from grader.feedback.faults.python.jailed.listing import (
+    EMPTY,
+    Edit,
+    Listing,
+    Option,
+    called,
+    variable,
+)
 
 # For each, the likeliest first.
 _OPERATORS = {
@@ -24,15 +30,6 @@ _OPERATORS = {
     "|=": "&= ^= =", "&=": "|=", "^=": "|=", "=": "+= -= *=",
 }  # fmt: skip
 _OPERATOR = re.compile(rb"not\s+in|is\s+not|and|or|in|is|[-+*/%^&|<>=!]+")
-_ALIKE = (
-    "min max", "any all", "append extend add", "pop popleft remove", "append appendleft",
-    "int float round", "floor ceil", "upper lower", "list set tuple sorted", "sorted reversed",
-    "sort reverse", "find rfind index count", "strip rstrip lstrip", "keys values items",
-    "len sum", "isalpha isalnum isdigit", "isupper islower", "startswith endswith",
-    "bisect_left bisect_right", "remove discard append", "copy deepcopy", "range xrange",
-    "input raw_input", "read readline", "permutations combinations",
-)  # fmt: skip
-_EMPTY = ("[]", "()", '""', "''", "{}")
 
 
 def expression_edits(listing: Listing) -> Iterator[Edit]:
@@ -42,7 +39,7 @@ def expression_edits(listing: Listing) -> Iterator[Edit]:
             continue
         makers = [_names, _orders]
         if isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
-            makers += [_constants, _slices, _near, _parts, _conversions, _members, _calls]
+            makers += [_constants, _slices, _near, _parts, conversions, members, calls]
             makers += [_conditions, _results]
         for maker in makers:
             for cost, change, text in maker(listing, node):
@@ -147,7 +144,7 @@ def _constants(listing: Listing, node: Any) -> Iterator[Option]:
     text, value = listing.text(node), getattr(node, "value", node)
     is_start = isinstance(listing.parent[node], ast.Assign)
     options: list[str] = []
-    if text in _EMPTY:
+    if text in EMPTY:
         options = ["[]", "()", "set()", "{}", '""', "0"]
     elif isinstance(node, ast.JoinedStr) or (isinstance(node, ast.Constant) and type(value) is str):
         options = _strings(text)
@@ -245,7 +242,7 @@ def _parts(listing: Listing, node: Any) -> Iterator[Option]:
         case ast.UnaryOp():
             parts = [node.operand]
         case ast.Call() if called(node) != "print":
-            parts = [*node.args[:1], *([node.func.value] if "." in text(node.func) else [])]
+            parts = [*node.args[:1], *filter(None, [getattr(node.func, "value", None)])]
         case ast.Subscript():
             parts = [node.value, node.slice]
         case ast.List(elts=[only]) | ast.Tuple(elts=[only]):
@@ -255,103 +252,6 @@ def _parts(listing: Listing, node: Any) -> Iterator[Option]:
             parts = [node.body, node.orelse]
     for part in parts:
         yield 2 if isinstance(node, ast.BinOp | ast.UnaryOp) else 2.8, Change.EXPRESSION, text(part)
-
-
-def _conversions(listing: Listing, node: Any) -> Iterator[Option]:
-    parent, field, text = listing.parent[node], listing.field[node], listing.text(node)
-    if field in ("func", "test", "slice") or isinstance(parent, ast.Expr | ast.Attribute):
-        return
-    if isinstance(node, ast.Constant | ast.Slice | ast.Starred) or text in _EMPTY:
-        return
-    if isinstance(parent, ast.Subscript | ast.BoolOp) or called(parent) in ("len", "enumerate"):
-        return
-    is_whole = isinstance(parent, ast.stmt) or called(parent) in ("append", "add", "print")
-    cost = 2 if is_whole else 3.5
-    yield from _of_container(listing, node, cost) if listing.may_be(node, *SIZED) else ()
-    if field == "iter":
-        for form in ("range(len({}))", "range({})", "enumerate({})", "{}.items()", "{}.split()"):
-            yield 2.5, Change.RANGE, form.format(text)
-        return
-    if isinstance(parent, ast.AugAssign | ast.BinOp):
-        yield 2.5, Change.TYPE, f"[{text}]"
-    yield from _of_scalar(listing, node, cost)
-
-
-def _of_container(listing: Listing, node: Any, cost: float) -> Iterator[Option]:
-    text = listing.text(node)
-    copies = variable(node) and listing.may_be(node, "list")
-    yield cost - 0.5, Change.COPY if copies else Change.TYPE, f"list({text})"
-    for name in ("sorted", "len", "tuple", "set"):
-        yield cost + 1.5, Change.EXPRESSION, f"{name}({text})"
-    yield cost + 1.5, Change.EXPRESSION, f"{listing.atom(node)}[::-1]"
-    if variable(node):
-        yield cost + 1, Change.COPY, f"[list(row) for row in {text}]"
-        yield cost + 1.5, Change.TYPE, f'"".join({text})'
-
-
-def _of_scalar(listing: Listing, node: Any, cost: float) -> Iterator[Option]:
-    parent, text = listing.parent[node], listing.text(node)
-    if listing.may_be(node, "str", "float", "int", "bool"):
-        for name in ("int", "str", "float"):
-            yield cost + 1.2, Change.TYPE, f"{name}({text})"
-    if "str" in listing.type_of(node) or called(node) in ("readline", "read"):
-        for name in ("strip", "lower", "split"):
-            yield cost + 1, Change.EXPRESSION, f"{listing.atom(node)}.{name}()"
-    if called(parent) == "print":
-        for form in ("*{}", "str({}).lower()", *(f'f"{{{{{{}}:.{n}f}}}}"' for n in (1, 2, 3))):
-            yield 2.5, Change.FORMAT, form.format(text)
-
-
-def _members(listing: Listing, node: Any) -> Iterator[Option]:
-    text = listing.text
-    if isinstance(node, ast.Attribute) and listing.field[node] != "func":
-        if not variable(node):
-            yield 2.5, Change.CALL, f"{text(node)}()"
-        others = (n.attr for n in listing.nodes if isinstance(n, ast.Attribute))
-        for other in [each for each in dict.fromkeys(others) if each != node.attr][:6]:
-            yield 2.8, Change.VARIABLE, f"{text(node.value)}.{other}"
-    if isinstance(node, ast.Subscript) and text(node.slice) in ("0", "-1"):
-        for method in (f"pop({text(node.slice)})", "popleft()"):
-            yield 3, Change.EXPRESSION, f"{text(node.value)}.{method}"
-
-
-def _calls(listing: Listing, node: Any) -> Iterator[Option]:
-    text = listing.text
-    if not (name := called(node)):
-        return
-    function, args = text(node.func), [text(arg) for arg in (*node.args, *node.keywords)]
-    owner = function.removesuffix(name)
-    change = {"print": Change.FORMAT, "input": Change.INPUT, "range": Change.RANGE}.get(name)
-
-    def call(function: str, *args: str) -> Option:
-        return 2.2, change or Change.CALL, f"{function}({', '.join(args)})"
-
-    for names in map(str.split, _ALIKE):
-        if name in names:
-            yield from (call(owner + other, *args) for other in names if other != name)
-    for at in range(len(args)):
-        yield call(function, *args[:at], *args[at + 1 :])
-    further = {
-        "print": ('end=""', 'end=" "', 'sep=""', 'sep="\\n"'),
-        "pop": ("0",),
-        "get": ("0",),
-        "round": ("1", "2"),
-        "range": ("-1", "2"),
-        "enumerate": ("1",),
-        **dict.fromkeys(("sort", "sorted"), ("reverse=True",)),
-    }
-    yield from (call(function, *args, more) for more in further.get(name, ()))
-    if name == "range" and len(args) == 1:
-        yield from (call(name, "1", end) for end in (args[0], f"{args[0]} + 1"))
-        yield call(name, f"{args[0]} - 1", "-1", "-1")
-    if name == "set" and args:  # it loses the order
-        yield call("dict.fromkeys", *args)
-    if name == "insert" and args:
-        yield call(owner + "append", args[-1])
-    if name == "append":
-        yield call(owner + "insert", "0", *args)
-    if not owner and len(args) == 1:
-        yield 3, Change.INDEX, f"{function}[{args[0]}]"
 
 
 def _conditions(listing: Listing, node: Any) -> Iterator[Option]:
@@ -366,7 +266,7 @@ def _conditions(listing: Listing, node: Any) -> Iterator[Option]:
         if len(node.ops) > 1:
             start, end = listing.span(node)[0], listing.span(node.comparators[-2])[1]
             yield 2, Change.COMPARISON, listing.data[start:end].decode()
-        if listing.text(node.comparators[0]) in (*_EMPTY, "None"):
+        if listing.text(node.comparators[0]) in (*EMPTY, "None"):
             sign = "==" if isinstance(node.ops[0], ast.Eq | ast.Is) else "!="
             yield 1.4, Change.COMPARISON, f"len({left}) {sign} 0"
     if listing.field[node] not in ("test", "ifs"):
@@ -377,16 +277,17 @@ def _conditions(listing: Listing, node: Any) -> Iterator[Option]:
         yield 3.2, Change.CONDITION, f"{name} and {atom}"
         yield 3.4, Change.CONDITION, f"not {name}"
     lookups = (n for n in ast.walk(node) if isinstance(n, ast.Subscript))
-    places = {listing.text(n.slice): listing.text(n.value) for n in lookups}
+    ordered = sorted(lookups, key=lambda lookup: listing.span(lookup)[1])
+    places = {listing.text(n.slice): listing.text(n.value) for n in ordered}
     places = {index: owner for index, owner in places.items() if not re.search(r":|^-?\d", index)}
     for index, owner in places.items():
         for inside, outside in ((">= 0", "< 0"), (f"< len({owner})", f">= len({owner})")):
             yield 3, Change.CONDITION, f"{index} {inside} and {atom}"
             yield 3, Change.CONDITION, f"{index} {outside} or {text}"
         yield 3.2, Change.CONDITION, f"{index} in {owner} and {atom}"
-    if len(places) > 1:
-        yield 3, Change.CONDITION, " or ".join([*(f"{index} < 0" for index in places), text])
-        yield 3, Change.CONDITION, " and ".join([*(f"{index} >= 0" for index in places), atom])
+    for pair in itertools.pairwise(places):  # the row and the column of a grid
+        yield 1.2, Change.CONDITION, " or ".join([*(f"{index} < 0" for index in pair), text])
+        yield 1.2, Change.CONDITION, " and ".join([*(f"{index} >= 0" for index in pair), atom])
 
 
 def _results(listing: Listing, node: ast.expr) -> Iterator[Option]:

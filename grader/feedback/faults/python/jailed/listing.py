@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from grader.feedback.faults.hints import Change
 
 Splice = tuple[int, int, bytes]  # the bytes from start to end are replaced
+Option = tuple[float, Change, str]  # its cost, and the text in an expression's place
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 LOOPS = (ast.For, ast.While)
@@ -19,6 +20,7 @@ _LITERALS = {ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple", ast.Set
 _LITERALS |= {ast.Dict: "dict", ast.JoinedStr: "str", ast.Compare: "bool"}
 _RESULTS = {"len": "int", "sorted": "list", "input": "str", "index": "int", "count": "int"}
 _RESULTS |= {name: name for name in ("int", "str", "list", "tuple", "set", "float", "range")}
+EMPTY = ("[]", "()", '""', "''", "{}")
 SIZED = {"list", "tuple", "str", "set", "dict", "deque"}
 
 

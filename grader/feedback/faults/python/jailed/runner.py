@@ -81,15 +81,17 @@ class Host:
 
         self.call, self.add_nodes = call, add_nodes if nodes else None
 
-    def compile(self, splices: Any) -> CodeType | None:
+    def build(self, splices: Any) -> CodeType | None:
         flags = __future__.annotations.compiler_flag if self.call else 0
         data = spliced(self.data, splices)
         try:
             if self.path.lower().endswith(".ipynb"):
-                return __import__("grader_cells").compiled(data.decode(), self.path)  # type: ignore[no-any-return]
-            return compile(data, self.path, "exec", flags, dont_inherit=True)
+                code: CodeType = __import__("grader_cells").compiled(data.decode(), self.path)
+            else:
+                code = compile(data, self.path, "exec", flags, dont_inherit=True)
         except (SyntaxError, ValueError):
             return None
+        return code
 
     def run(self, code: CodeType, stdin: bytes, most: int) -> tuple[str, str]:
         """How it ended, which is empty for a normal end, and its answer."""
@@ -234,8 +236,12 @@ def _limit_memory() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (used + _SPARE_MIB * 2**20, hard))
 
 
+def _is_no_better(run: tuple[str, str, int, object], wrong: tuple[str, str]) -> bool:
+    return run[:2] == wrong or bool(run[0] and not wrong[0])
+
+
 def main(box: str) -> None:
-    start, inputs, versions, watch, patience = marshal.loads(sys.stdin.buffer.read())
+    start, inputs, versions, watch, patience, wrong = marshal.loads(sys.stdin.buffer.read())
     results = os.dup(1)
     os.dup2(2, 1)
     warnings.simplefilter("ignore")
@@ -248,9 +254,11 @@ def main(box: str) -> None:
         _limit_memory()
     for splices in versions:
         runs: list[tuple[str, str, int, object]] = []
-        if code := host.compile(splices):
+        if code := host.build(splices):
             for stdin, most in inputs:
                 if sum(run[0] == "endless" for run in runs) >= patience:
+                    break
+                if len(runs) == len(wrong) > 0 and all(map(_is_no_better, runs, wrong)):
                     break
                 watcher = host.watcher = Watcher(host) if watch else None
                 ending, answer = host.run(code, stdin, most)

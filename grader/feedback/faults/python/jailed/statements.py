@@ -72,7 +72,7 @@ def _reworded(listing: Listing, node: Any) -> Iterator[Edit]:
 
 
 def _rewordings(listing: Listing, node: Any) -> Iterator[tuple[float, Change, str]]:
-    value = getattr(node, "value", None)
+    value: Any = getattr(node, "value", None)
     text = listing.text(value) if isinstance(value, ast.expr) else ""
     in_function = listing.scope(node) is not listing.tree
     if isinstance(node, (*JUMPS, ast.Pass)):
@@ -130,8 +130,7 @@ def _indented(listing: Listing, node: Any) -> Iterator[Edit]:
         if at:
             splices = _shifted(listing, first, last, indent, outer)
         elif is_else and depth:  # `else: return` in a loop, which was meant for after it
-            above = listing.starts[owners[0].body[-1].end_lineno]
-            header = listing.data.index(b"else", above)
+            header = listing.data.index(b"else", listing.span(owners[0].body[-1])[1])
             start = listing.starts[listing.line_of(header) - 1]
             splices = [(start, listing.starts[first - 1], b"")]
             splices += _shifted(listing, first, last, indent, outer)
@@ -218,20 +217,26 @@ def _endings(listing: Listing, node: Any) -> Iterator[Edit]:
 def _undone(listing: Listing, node: Any) -> Iterator[Edit]:
     """After a recursive call, the inverse of what was done before it."""
     name = getattr(listing.scope(node), "name", None)
-    if isinstance(node, JUMPS) or not any(called(part) == name for part in ast.walk(node)):
+    if not any(called(part) == name for part in ast.walk(node)):
         return
     block = listing.block(node)
     at = block.index(node)
     later = {listing.text(each) for each in block[at + 1 :]}
     undoings = [_inverses(listing, each) for each in block[:at]]
     undoings = [options for options in undoings if options and later.isdisjoint(options)]
-    for options in undoings:
-        for rank, text in enumerate(options):
-            yield from listing.add(1.5 + rank / 4, Change.MISSING_UNDO, node, text)
+    ways = [(1 + rank / 4, [text]) for options in undoings for rank, text in enumerate(options)]
     if len(undoings) > 1:
-        every = [options[0] for options in reversed(undoings)]
-        every = every if len(every) <= 3 else ["; ".join(every)]
-        yield from listing.add(2, Change.MISSING_UNDO, node, *every)
+        ways.append((1.5, [options[0] for options in reversed(undoings)]))
+    for cost, texts in ways:
+        if not isinstance(node, ast.Return):
+            lines = texts if len(texts) <= 3 else ["; ".join(texts)]
+            yield from listing.add(cost, Change.MISSING_UNDO, node, *lines)
+        elif node.value:  # its value has to wait
+            start = listing.span(node)[0]
+            lines = ["; ".join(texts), "return outcome"]
+            for edit in listing.add(cost, Change.MISSING_UNDO, node, *lines):
+                kept = (start, start + len("return"), b"outcome =")
+                yield edit._replace(splices=(kept, *edit.splices))
 
 
 def _inverses(listing: Listing, node: Any) -> list[str]:
