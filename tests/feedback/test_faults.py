@@ -187,6 +187,13 @@ def test_a_change_that_only_fits_the_cases_is_passed_over(rank):
     assert "7" not in fault.hint
 
 
+def test_with_a_few_cases_and_no_constraints_only_a_plain_slip_is_named(tmp_path):
+    spec = "title: Square\ncases: [{stdin: '2', stdout: '4'}]\n"
+    problem = write_tree(tmp_path / "square", {"problem.yaml": spec})
+    assert fault_of(problem, "n = int(input())\nprint(n - n)\n") is None  # `n + n` would pass
+    assert fault_of(problem, "n = int(input('n? '))\nprint(n * n)\n").lines == (1,)
+
+
 def test_what_a_version_prints_is_never_shown(rank):
     """The submission writes out whatever source it is running as."""
     spy = "import sys; print(sys._getframe().f_code.co_consts, *sys._getframe(1).f_locals)\n"

@@ -36,6 +36,10 @@ _SURVEYED = 60  # inputs
 _FAILING, _PASSING = 10, 8  # of those, on which versions are compared
 _QUICK_STEPS = 3000
 _MOST_EDITS = 3
+_FEW_CASES = 20
+_PLAIN_COST = 2.5
+_PLAIN = {Change.BOUNDARY, Change.RANGE, Change.PLACE, Change.COPY, Change.MISSING_UNDO}
+_PLAIN |= {Change.STRAY_PRINT, Change.FORMAT, Change.PRINT_FOR_RETURN, Change.DROPPED}
 
 
 class Mender:
@@ -47,6 +51,7 @@ class Mender:
         self.edits: list[Edit] = []
         self.gaps: list[list[Splice]] = []
         self.promising: list[Version] = []
+        self._most_edits = _MOST_EDITS
         self._tried: set[frozenset[Edit]] = set()
 
     def find(self) -> Fault | None:
@@ -111,6 +116,9 @@ class Mender:
         listed = {name: sorted(seen) for name, seen in types.items()}
         edits, self.gaps = list_edits(suspect, self.data, listed, lines)
         self.edits = [edit for edit in edits if self._size([edit]) <= MOST_LINES]
+        if not suspect.search.inputs.all and len(suspect.graded_cases) < _FEW_CASES:
+            self._most_edits = 1  # with no other inputs to try, a bolder change may fit by chance
+            self.edits = [e for e in self.edits if e.cost < _PLAIN_COST and e.change in _PLAIN]
         return bool(self.edits)
 
     def _fixes(self, base: Version, until: float) -> Iterator[tuple[Edit, ...]]:
@@ -132,7 +140,7 @@ class Mender:
             for version in sorted(versions, key=lambda version: version.cost):
                 if min(version.scores) == RIGHT:
                     yield version.edits
-                elif len(version.edits) < _MOST_EDITS:
+                elif len(version.edits) < self._most_edits:
                     self.promising.append(version)
             each = (before - self.scorer.left) / len(batch)
             size = max(min(2 * size, int((self.scorer.left - until) / each)), _FIRST_BATCH // 4)
@@ -234,7 +242,7 @@ class Mender:
     def _add_probe(self, case: BuiltCase, edits: tuple[Edit, ...]) -> None:
         if case not in self.scorer.probes:
             self.scorer.probes.append(case)
-            if len(edits) < _MOST_EDITS:
+            if len(edits) < self._most_edits:
                 self.promising += self.scorer.compare([edits])
 
     def _bypasses(self, edits: Sequence[Edit]) -> bool:

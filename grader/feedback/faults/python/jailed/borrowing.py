@@ -116,7 +116,7 @@ class Borrower:
         if alike < 0.25 and role in ("statement", "value"):
             return
         change = _CHANGES.get(role, Change.EXPRESSION)
-        yield listing.put(3.9 - 3 * alike + doubt, change, node, new)
+        yield listing.put(max(3.9 - 3 * alike, 2) + doubt, change, node, new)
         if listing.field[node] == "test" and not tokens <= old:
             own = (listing.atom if isinstance(node, ast.BoolOp) else listing.text)(node)
             for word in ("or", "and"):

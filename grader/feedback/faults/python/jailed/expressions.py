@@ -57,6 +57,8 @@ def _in_context(listing: Listing, node: ast.expr, change: Change) -> Change:
             return _BY_FIELD[field]
         if called(each) in ("print", "input"):
             return Change.FORMAT if called(each) == "print" else Change.INPUT
+        if each is not node and called(each) in listing.functions:
+            return Change.CALL
         if isinstance(each, ast.Assign) and each.value is node and change is Change.CONSTANT:
             return change if listing.loop(each) else Change.START
         if isinstance(each, ast.stmt):
@@ -85,6 +87,8 @@ def _operators(listing: Listing, node: Any) -> Iterator[Edit]:
         old = " ".join(found[0].decode().split()) if found else ""
         for rank, new in enumerate(_OPERATORS.get(old, "").split()):
             assert found
+            if new in ("*", "//", "**") and listing.text(right) == "1":
+                continue  # `_parts` drops a term more neatly
             change = Change.CONDITION if isinstance(node, ast.BoolOp) else Change.OPERATOR
             if isinstance(node, ast.Compare):
                 change = Change.BOUNDARY if old[0] == new[0] in "<>" else Change.COMPARISON
