@@ -8,7 +8,7 @@ from grader.grading import Job, grade_job
 from grader.judge import Settings
 from grader.result import Verdict
 from grader.sandbox import choose_isolation
-from tests.support import write_tree
+from tests.support import require, write_tree
 from tests.support.feedback import require_language
 from tests.support.projects import handed_in
 
@@ -50,7 +50,7 @@ def problem(tmp_path_factory):
     spec = f"""\
 title: Total
 reference: total.c
-limits: {{time: 0.3, memory: 128}}
+limits: {{time: 0.3, memory: 64, output: 1}}
 cases: {cases(LISTS[:1])}
 groups: [{{name: all, points: 10, cases: {cases([*LISTS[1:], LARGE])}}}]
 """
@@ -74,11 +74,6 @@ def changed(*swaps):
     return text
 
 
-def needs_sanitizers():
-    if choose_isolation(None) != "namespaces":
-        pytest.skip("AddressSanitizer needs /proc, which only `namespaces` gives a run")
-
-
 @pytest.mark.parametrize(
     ("swaps", "lines", "kind"),
     [
@@ -89,12 +84,12 @@ def needs_sanitizers():
 )
 def test_an_edit_mends_the_program(problem, swaps, lines, kind):
     fault = fault_of(problem, {"total.c": changed(*swaps)})
-    assert (fault.evidence, fault.lines, fault.kind) == ("edit", lines, kind)
+    assert (fault.evidence, fault.lines, fault.kind) == ("edit", lines, kind), fault.diff
     assert fault.fixed_source.replace("long long", "long").replace("lld", "ld") == TOTAL
     assert "total:" not in fault.hint
 
 
-def test_an_endless_loop_is_named_and_its_missing_step_gets_a_line(problem):
+def test_the_missing_step_of_an_endless_loop_gets_a_line_of_its_own(problem):
     loop = "i = 0;\n    while (i < n) {\n        total = x[i] + total;\n    }"
     text = changed(("for (i = 0; i < n; i++)\n        total += x[i];", loop))
     fault = fault_of(problem, {"total.c": text})
@@ -103,7 +98,6 @@ def test_an_endless_loop_is_named_and_its_missing_step_gets_a_line(problem):
 
 
 def test_a_warning_counts_only_if_the_variable_matters(problem):
-    needs_sanitizers()
     unset = changed(("total = 0", "total"), ("total:", "sum:"))  # wrong whatever it starts as
     fault = fault_of(problem, {"total.c": unset}, samples_only=True)
     assert (fault.lines, fault.kind) == ((8,), "unset")
@@ -115,7 +109,6 @@ def test_a_warning_counts_only_if_the_variable_matters(problem):
 
 
 def test_the_sanitizers_name_the_index_on_an_input_that_is_shown(problem):
-    needs_sanitizers()
     text = changed(("x[9]", "x[3]"), ("total += x[i]", "total += x[i + 1] + 1"))
     fault = fault_of(problem, {"total.c": text}, samples_only=True)
     assert (fault.evidence, fault.lines, fault.fixed_source) == ("crash", (8,), None)
@@ -123,7 +116,6 @@ def test_the_sanitizers_name_the_index_on_an_input_that_is_shown(problem):
 
 
 def test_a_hint_has_no_value_from_a_large_hidden_input(tmp_path):
-    needs_sanitizers()
     spec = f"""\
 title: First
 reference: first.py
@@ -163,6 +155,7 @@ def test_nothing_is_said_of_a_program_that_no_small_change_mends(problem):
     assert fault_of(problem, {"total.c": text}) is None
 
 
+@pytest.mark.exhaustive
 def test_a_javascript_program_that_reads_by_events(problem):
     text = """\
 const lines = []
@@ -196,7 +189,7 @@ require("readline").createInterface({input: process.stdin})
 )
 def test_the_line_of_a_crash(problem, name, text, line, kind):
     if name.endswith(".cpp"):
-        needs_sanitizers()
+        require(choose_isolation(None) == "namespaces", "AddressSanitizer finds lines in /proc")
     fault = fault_of(problem, {name: text}, samples_only=True)
     assert (fault.file, fault.lines, fault.evidence, fault.kind) == (name, (line,), "crash", kind)
 
@@ -243,3 +236,24 @@ vector<vector<int>> bits(int n) { extend(n); return all; }
 )
 def test_the_distance_between_two_outputs(one, other, count):
     assert distance(one, other) == count
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "kind"),
+    [
+        (
+            '    for (int i = 0; i < 9; i++) f(-1);\n    while (n > 0)\n        puts("");\n',
+            5,
+            "loop",
+        ),
+        ("    n = f(n + 1) % 7;\n", 4, "recursion"),
+    ],
+)
+def test_a_run_that_never_ends(problem, body, line, kind):
+    text = (
+        f"#include <stdio.h>\nint f(int n) {{\n    if (n < 0) return 0;\n{body}    return n;\n}}\n"
+    )
+    fault = fault_of(
+        problem, {"total.c": text + "int main(void) { return f(1); }\n"}, samples_only=True
+    )
+    assert (fault.lines, fault.evidence, fault.kind) == ((line,), "crash", kind)

@@ -18,21 +18,18 @@ _CRASHES_ONLY = ("go", "rust")
 
 def find_edit(suspect: Suspect) -> Fault | None:
     """A fix is the stronger evidence, but what a crash shows is still worth saying first."""
-    if suspect.code.language.dialect in _CRASHES_ONLY or not (
-        suspect.can_confirm and can_rerun(suspect)
-    ):
+    dialect = suspect.code.language.dialect
+    if dialect in _CRASHES_ONLY or not (suspect.can_confirm and can_rerun(suspect)):
         return None
-    fix = search_edits(suspect) or search_declarations(suspect)
+    # Types first: a number that overflows may come out right by luck after another edit.
+    fix = search_declarations(suspect) or search_edits(suspect)
     verdict = (suspect.shown or suspect.failures[0]).verdict
     # The sanitizers take seconds to build C++, which a mere wrong answer is not worth.
-    if fix is None or (verdict is Verdict.WA and suspect.code.language.dialect == "cpp"):
+    crash = fix and (verdict, dialect) != (Verdict.WA, "cpp") and find_crash(suspect)
+    if not (fix and crash and crash.file == fix.file):
         return fix
-    crash = find_crash(suspect)
-    if crash is None or crash.file != fix.file:
-        return fix
-    return replace(
-        fix, hint=crash.hint if crash.lines == fix.lines else joined(" ", (crash.hint, fix.hint))
-    )
+    hints = (crash.hint,) if crash.lines == fix.lines else (crash.hint, fix.hint)
+    return replace(fix, hint=joined(" ", hints))
 
 
 def find_crash(suspect: Suspect) -> Fault | None:

@@ -20,7 +20,7 @@ _ALIKE = 6  # pieces that are tried in place of one slot
 _CHANGES = {Role.CONDITION: Change.CONDITION, Role.STEP: Change.RANGE}
 
 
-def borrowed(stock: Stock, reference: File) -> Iterator[Edit]:
+def borrowed(stock: Stock, slots: list[Slot], reference: File) -> Iterator[Edit]:
     file = stock.file
     names, own = _likely_names(reference, file), "".join(file.data.decode().split())
     known = {*_NEEDED.findall(file.data.decode()), *_ALWAYS_KNOWN.split()}
@@ -29,7 +29,7 @@ def borrowed(stock: Stock, reference: File) -> Iterator[Edit]:
         for renamed in _renamed(text, names):
             if known.issuperset(_NEEDED.findall(re.sub(r"\"(\\.|[^\"])*\"|'.{1,2}'", "", renamed))):
                 pieces[role][renamed] = None
-    for slot in file.slots:
+    for slot in slots:
         fitting = [
             text for text in pieces[slot.role] if stock.fits(text, slot) and _may_return(text, slot)
         ]

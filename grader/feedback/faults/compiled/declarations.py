@@ -83,7 +83,7 @@ def _retyped(file: File, old: str, new: str, field: str) -> Iterator[list[_Swap]
     for node in file.declarations:
         if (type := node.child("type")) and file.text(type) == old:
             groups.append(([type], [variable.name for variable, _ in file.declared(node)]))
-    for function in dict.fromkeys(slot.function for slot in file.slots):
+    for function in {id(slot.function): slot.function for slot in file.slots}.values():
         type, name = function and function.child("type"), function and file.name_of(function)
         if function and type and name and name != "main" and file.text(type) == old:
             returned = set(re.findall(r"return (\w+);", file.text(function)))

@@ -152,7 +152,8 @@ class Expressions:
             yield "01", Change.VARIABLE, 1
         if parent.type == "argument_list" and "scanf" in statement:
             yield [f"&{name}"], Change.INPUT, 0
-        if self.file.dialect in _COPIES and re.search(rf"\.(add|push)\({name}\)", statement):
+        is_stored = re.search(rf"\.(add|push)\({name}\)", statement)
+        if is_stored and self.file.dialect in _COPIES and kind not in (NUMBER, ("String", 0)):
             yield [_COPIES[self.file.dialect].format(name)], Change.COPY, 0
 
     def _operators(self, node: Node) -> Iterator[Lot]:

@@ -36,15 +36,15 @@ class Printing:
         usual = "std::cout << {};" if b"cout" in self.file.data else "printf({});"
         self.call = _CALLS.get(self.file.dialect, usual)
 
-    def edits(self) -> Iterator[Edit]:
+    def edits(self, slots: list[Slot]) -> Iterator[Edit]:
         prints = [slot for slot in self.stock.statements if PRINT.match(slot.text)]
-        for slot in self.file.slots:
+        for slot in slots:
             if slot.role is Role.GAP and any(each.function is slot.function for each in prints):
                 yield from self._insertions(slot)
             elif slot.node and slot.role not in (Role.GAP, Role.UNSET):
                 for node in _literals(slot.node):
                     yield from self._literal_edits(slot, node)
-        for slot in prints:
+        for slot in (slot for slot in prints if slot in slots):
             text = slot.text
             others = [text.replace(old, new, 1) for old, new in _OTHER_CALLS.items()]
             if "cout" in text:

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from grader.feedback.faults.compiled.edits import Edit
+from grader.feedback.faults.compiled.slots import Slot
 from grader.feedback.faults.compiled.trials import MOST_OUTPUT_BYTES, Ending, Result, Trial, Trials
+from grader.feedback.faults.hints import Change
 from grader.feedback.faults.suspect import Suspect
 from grader.feedback.inputs import spread
 from grader.feedback.search import is_small
@@ -14,7 +16,8 @@ from grader.problem import CheckerKind
 Fix = tuple[Edit, ...]
 
 _STEPS = 20_000  # that any trial may take; one that may take more counts as several
-_MOST_STEPS = 300_000
+_MOST_STEPS = 500_000
+_SECOND_CHANCES = 20  # in one stage, with the most steps
 _RANKED = 12  # cases on which progress is measured
 # After so many cases, so many fixes go on: of those that fail none, and of those that come closer.
 _STAGES = ((1, 150, 60), (2, 100, 40), (4, 60, 24), (8, 30, 12), (_RANKED, 8, 0), (60, 8, 0))
@@ -61,16 +64,22 @@ class Race:
         lead = sorted(easy, key=lambda case: len(case.stdin))[-1:]
         return lead + [case for case in failed if case not in lead]
 
-    def reached(self, edits: Sequence[Edit], base: Fix) -> list[Edit]:
-        """Those that a failing run passes. The fewer right runs pass one, the likelier it is."""
+    def suspects(self, base: Fix) -> dict[Slot, int]:
+        """The slots that a failing run passes, each with how many right runs pass it too."""
         right = [case for case in self.cases if self._losses[base].get(case.stdin) == 0][:6]
-        cases = (self.failed(base)[0], *right)
+        trials = [self.trial(base, case) for case in (self.failed(base)[0], *right)]
         failed, *passed = (
-            {slot for slot, step in zip(self.trials.slots, result.reached, strict=False) if step}
-            for result in self.trials.run([self.trial(base, case) for case in cases], watch=True)
+            [slot for slot, step in zip(self.trials.slots, result.reached, strict=False) if step]
+            for result in self.trials.run(trials, watch=True)
         )
-        found = [each for each in edits if any(slot in failed for slot, _ in each.variants)]
-        return sorted(found, key=lambda each: (each.rank, sum(each.slot in run for run in passed)))
+        counts = Counter(slot for run in passed for slot in run)
+        return {slot: counts[slot] for slot in failed}
+
+    def reached(self, edits: Sequence[Edit], base: Fix) -> list[Edit]:
+        """Those that can change the failing run, the likeliest first."""
+        suspects = self.suspects(base)
+        found = [each for each in edits if any(slot in suspects for slot, _ in each.variants)]
+        return sorted(found, key=lambda each: (each.rank, suspects.get(each.slot, 0)))
 
     def winners(self, base: Fix, fixes: list[Fix], first: BuiltCase) -> list[Fix]:
         """Those that pass every case. Each must begin by doing better than `base` on `first`."""
@@ -87,7 +96,13 @@ class Race:
             perfect = [fix for fix in fixes if not total[fix]]
             fixes = perfect[: 2 + int(most_perfect * self._share)]
             fixes += closer[: min(most_closer, 2 + int(most_closer * self._share))]
-        return fixes
+        # A step that is needed once often works inside a loop too, but does not belong there.
+        return sorted(
+            fixes,
+            key=lambda fix: sum(
+                bool(each.slot.loop) for each in fix if each.change is Change.MISSING_STEP
+            ),
+        )
 
     def ranked(self) -> list[Fix]:
         """Those that fail some case and got far, the closest first. `()` is among them."""
@@ -127,7 +142,16 @@ class Race:
         pairs = [(f, c) for f in fixes for c in cases if c.stdin not in self._losses.get(f, ())]
         trials = [self.trial(fix, case) for fix, case in pairs]
         self.left -= sum(trial.steps // _STEPS for trial in trials)
-        for (fix, case), result in zip(pairs, self.trials.run(trials), strict=True):
+        results = dict(zip(pairs, self.trials.run(trials), strict=True))
+        # The right program may need far more steps than the wrong one, which gave up too soon.
+        again = [
+            (fix, case)
+            for (fix, case), result in results.items()
+            if result.ending is Ending.ENDLESS and self._losses.get(fix) and self.is_perfect(fix)
+        ][:_SECOND_CHANCES]
+        longer = [self.trial(*pair)._replace(steps=_MOST_STEPS) for pair in again]
+        results.update(zip(again, self.trials.run(longer), strict=True))
+        for (fix, case), result in results.items():
             self._losses.setdefault(fix, {})[case.stdin] = self._loss(case, result)
 
     def _loss(self, case: BuiltCase, result: Result) -> float:

@@ -15,7 +15,7 @@ from grader.feedback.faults.compiled.expressions import Expressions
 from grader.feedback.faults.compiled.printing import Printing
 from grader.feedback.faults.compiled.race import Fix, Race
 from grader.feedback.faults.compiled.rebuild import own_texts
-from grader.feedback.faults.compiled.slots import File, Role
+from grader.feedback.faults.compiled.slots import Role, Slot
 from grader.feedback.faults.compiled.statements import insertions, statement_edits
 from grader.feedback.faults.compiled.trials import Trials, parse
 from grader.feedback.faults.hints import Change
@@ -37,6 +37,7 @@ _BUDGETS = {
     "java": _Budget(500, 700, 1),
     "javascript": _Budget(1000, 2000, 1),
 }
+_MOST_SLOTS = 150  # that are edited
 _PAIRED = 36  # edits, of which every pair is tried
 _FEW_CASES = 10  # with fewer, and no way to make more, a long shot may fit them by chance
 
@@ -91,30 +92,34 @@ class _Search:
 
     def _build(self) -> list[Edit]:
         files, most = parse(self.suspect, self.texts), self.budget.edits
-        edits = self._edits(files)
-        is_large = sum(each.rank == 0 for each in edits) > most
-        if is_large and self.trials.build(files) and self.race.start():
-            edits = self.race.reached(edits, ())
+        slots = [slot for file in files for slot in file.slots]
+        if len(slots) > _MOST_SLOTS:  # a large program: see first where the failing run goes
+            if not (self.trials.build(files) and self.race.start()):
+                return []
+            suspects = self.race.suspects(())
+            slots = sorted(suspects, key=suspects.__getitem__)[:_MOST_SLOTS]
+        edits = self._edits(slots)
         # A compiler may refuse some edit without saying which. The plainest are the safest.
         for lot in (edits[:most], [each for each in edits[:most] if each.rank == 0]):
             if lot and self.trials.build(files, (v for each in lot for v in each.variants)):
                 return [e for e in lot if all(v in self.trials.variants for v in e.variants)]
         return []
 
-    def _edits(self, files: list[File]) -> list[Edit]:
+    def _edits(self, slots: list[Slot]) -> list[Edit]:
         """All different. Within a rank the slots take turns, so that a cut is fair to each."""
         suspect, found = self.suspect, list[Edit]()
         language, languages = suspect.code.language, suspect.toolbox.settings.languages
         same = [r for r in suspect.toolbox.problem.references if languages.find(r.name) == language]
         references = parse(suspect, {each.name: each.text for each in same[:1]})
-        for stock in map(Stock, files):
+        for file in dict.fromkeys(slot.file for slot in slots):
+            stock, own = Stock(file), [slot for slot in slots if slot.file is file]
             if suspect.session.program.style is Style.PROGRAM:
-                found += Printing(stock, self.outputs).edits()
-            for slot in stock.file.slots:
+                found += Printing(stock, self.outputs).edits(own)
+            for slot in own:
                 found += Expressions(stock, slot).edits()
                 found += statement_edits(stock, slot) if slot.role is Role.STATEMENT else ()
                 found += insertions(stock, slot) if slot.role is Role.GAP else ()
-            found += (each for reference in references for each in borrowed(stock, reference))
+            found += (each for reference in references for each in borrowed(stock, own, reference))
         distinct, turns = dict[object, tuple[int, int, Edit]](), Counter[object]()
         for each in sorted(found, key=lambda each: each.rank):
             is_new = any(text != slot.text for slot, text in each.variants)

@@ -230,9 +230,7 @@ class File:
             elif value:
                 is_text = "string" in value.type and self.dialect in ("c", "cpp")
                 may_switch = not (is_fixed or is_constant or is_text or value.type in _FUNCTIONS)
-                scope[variable.name] = (
-                    variable if value.type in _FUNCTIONS else scope.get(variable.name, variable)
-                )
+                scope[variable.name] = variable  # a lambda may call itself
                 others = {name: each for name, each in scope.items() if name != variable.name}
                 if not (may_switch and self._add(Role.VALUE, value, others, (*path, node))):
                     self._visit(value, scope, path)

@@ -24,14 +24,16 @@ from grader.languages import CompileError, Execution
 from grader.languages.builder import Launch
 from grader.languages.dialect import bundled_file
 from grader.result import Style
-from grader.sandbox import BOX, Command, Run
+from grader.sandbox import BOX, Command, Run, Stop
 from grader.syntax.tree import read_tree
 
 MOST_OUTPUT_BYTES = 8192  # as in the runners
 _MOST_SOURCE_BYTES = 40_000
 _BUILDS = 3  # each leaves out the variants that the one before refused
 _RESTARTS = 2  # after a trial took the runner down with it
-_CPU_SECONDS = 20  # a backstop for one run: it is steps that end a trial
+# Backstops, which only a program that is slow between its steps reaches.
+_CPU_SECONDS = 10  # of one run
+_CPU_SECONDS_IN_ALL = 20
 _MARK = re.compile(r"/\*#([sv])(\d+)\*/")
 _RUNNERS = Path(__file__).parent / "jailed"
 _CHECK_EACH = b"""
@@ -85,6 +87,7 @@ class Trials:
         self._task = suspect.session.program.reading.driver.task
         self.rebuild = Rebuild(suspect, _recipe(self._dialect))
         self._inputs: dict[bytes, bytes] = {}
+        self._seconds_left: float = _CPU_SECONDS_IN_ALL
         self.slots: dict[Slot, int] = {}
         self.variants: dict[Variant, int] = {}
 
@@ -92,6 +95,8 @@ class Trials:
         """Afterwards, `variants` has those that the compiler took."""
         self.slots = {slot: n for n, slot in enumerate(s for f in files for s in f.slots)}
         self.variants = {each: n for n, each in enumerate(dict.fromkeys(variants))}
+        if self._seconds_left <= 0:
+            return False
         refused = self._unparsable() if self._dialect == "javascript" and self.variants else set()
         for _ in range(_BUILDS):
             kept: dict[Slot, list[tuple[int, str]]] = {
@@ -130,10 +135,12 @@ class Trials:
         )
         results: list[Result] = []
         for _ in range(_RESTARTS + 1):
-            if len(results) < len(plan):
+            if len(results) < len(plan) and self._seconds_left > 0:
                 files["plan"] = "\n".join(plan[len(results) :]).encode()
                 with hold_cores():
                     run = self.rebuild.jail.run(command, limits, files=files)
+                has_hung = run.stop in (Stop.CPU, Stop.IDLE, Stop.STARVED)
+                self._seconds_left -= _CPU_SECONDS_IN_ALL if has_hung else run.cpu_ms / 1000
                 results += (*_results(run.stdout), Result(Ending.CRASHED))
         return (results + [Result(Ending.CRASHED)] * len(plan))[: len(plan)]
 
