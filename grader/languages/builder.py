@@ -78,6 +78,12 @@ class Builder:
         factor = min(max(files / _FILES_IN_BUILD_TIME, 1), _MAX_BUILD_TIMES)
         self.limits = replace(self.limits, cpu_seconds=self.language.build_time * factor)
 
+    def hold_to(self, limits: Mapping[str, float]) -> None:
+        """Use a problem's own limits for the compiler."""
+        if limits:
+            _ = self.options  # all problems share them, so they are chosen under the usual limits
+            self.limits = Limits(**vars(self.limits) | dict(limits))
+
     def command(self, argv: Argv, launch: Launch, limits: Limits, folder: str = BOX) -> Command:
         memory = limits.memory_mib
         stack = min(memory, _MAX_STACK_MIB)

@@ -58,6 +58,7 @@ def _build(reading: Reading, isolation: Isolation, prepared: Path | None) -> Pro
         shown = [*filter(None, [prepared]), *reading.driver.tools(reading.code)]
         builder = on_failure.enter_context(Builder(reading.code.language, isolation, shown))
         builder.allow_for(len(reading.code.sources))
+        builder.hold_to(dict(reading.code.submission.build_limits))
         launch = reading.driver.build(builder, reading.code, reading.entry, prepared)
         on_failure.pop_all()
     return Program(builder, launch, reading)

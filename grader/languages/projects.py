@@ -23,6 +23,12 @@ def assemble(files: Source | Submission, problem: Problem, languages: Languages)
     The main file may be one of the instructor's, and is then among `provided` too.
     Raises CompileError when nothing is left that the student wrote.
     """
+    package = problem.package
+    if package and package.included:
+        own = languages.of_source(files if isinstance(files, Source) else files.main).id
+        problem = replace(
+            problem, provided=package.included.get(own, package.included.get("default", ()))
+        )
     if isinstance(files, Source):
         main, *helpers = files.files
         submission = Submission(main, tuple(helpers), is_project=files.is_project)
@@ -31,6 +37,8 @@ def assemble(files: Source | Submission, problem: Problem, languages: Languages)
         submission, is_new = files, problem.provided and not files.provided
     if is_new:
         submission = _arranged(submission, problem, languages)
+    if package:
+        submission = replace(submission, build_limits=tuple(package.build_limits.items()))
     return replace(submission, prelude=problem.prelude, packages=problem.packages)
 
 

@@ -2,7 +2,9 @@
 
 import pytest
 
+import grader
 from grader.result import Verdict
+from tests.support import ROOT
 from tests.support.projects import (
     C_DEMO,
     C_HEADER,
@@ -257,3 +259,10 @@ EVERYDAY = ("c: ", "python: ", "javascript: ", "java: Maven", "go: a module", "r
 def test_a_right_project_is_accepted(judge_project, name):
     result = judge_project(*RIGHT[name])
     assert (result.verdict, result.language) == (Verdict.AC, name.partition(":")[0]), result.message
+
+
+def test_the_example_assignment_is_graded():
+    folder = ROOT / "examples/assignments/linked-list"
+    problem = grader.load_problem(folder)
+    right, wrong = (grader.grade(problem, folder / "submissions" / n) for n in ("right", "wrong"))
+    assert (right.verdict, right.score, wrong.verdict) == (Verdict.AC, 100, Verdict.WA)

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "list.h"
+
+Node *node_new(int value, Node *next);

@@ -1,0 +1,3 @@
+CFLAGS = -Wall -O2
+
+main: main.o list.o
