@@ -131,9 +131,9 @@
     // A wide tree gets a row to itself, and any other stands beside the source.
     layOut() {
       const stage = this.querySelector(".stage");
-      stage.classList.remove("stacked");
+      stage.classList.remove("wide-tree");
       this.draw();
-      stage.classList.toggle("stacked", this.canopy.matches(".spreading") && this.canopy.scrollWidth > this.canopy.clientWidth);
+      stage.classList.toggle("wide-tree", this.canopy.matches(".spreading") && this.canopy.scrollWidth > this.canopy.clientWidth);
     }
 
     // As on a blackboard, a call that put something on a small board is drawn with that board.
@@ -156,7 +156,7 @@
         const node = (call.node = make("div", `node ${call.fate?.split(" ")[0] ?? ""}`, make("code", "", call.label)));
         node.call = call;
         if (call.choice) node.append(this.drawChoice(call));
-        if (call.result) node.append(make("code", "result", `→ ${call.result}`));
+        if (call.result) node.append(make("code", "returned", `→ ${call.result}`));
         const word = { answer: ["✓", this.dataset.answer], "dead end": call.size === 1 && ["✕", this.dataset.dead] }[call.fate];
         if (word) node.append(Object.assign(make("span", "fate", word[0]), { title: word[1], ariaLabel: word[1], role: "img" }));
         if (call.unseen) node.append(make("span", "choice", `… ${call.unseen.toLocaleString("en")}`));
@@ -203,7 +203,7 @@
       for (let call = this.steps[this.at].call; call; call = call.parent) if (call.node) open.push(call);
       for (const call of this.calls.filter((each) => each.node)) {
         call.node.classList.toggle("now", call === open[0]);
-        call.node.parentNode.classList.toggle("open", open.includes(call));
+        call.node.parentNode.classList.toggle("on-path", open.includes(call));
         call.node.classList.toggle("later", this.hasMoved && call.first > this.at);
       }
       if (open[0]) reveal(this.canopy, open[0].node.getBoundingClientRect());
@@ -234,7 +234,7 @@
       const path = [];
       for (let call = index?.[3] && step.call; call; call = call.parent)
         if (/^\d+,\d+$/.test(cellAt(this.steps[call.first], index))) path.unshift(cellAt(this.steps[call.first], index));
-      return make("table", "board", ...board.map((row, r) => make("tr", "", ...row.map((text, c) => {
+      return make("table", "cells", ...board.map((row, r) => make("tr", "", ...row.map((text, c) => {
         const cell = make("td", BLANKS.includes(text) ? "blank" : "", text), place = `${r},${c}`;
         cell.classList.toggle("changed", Boolean(old) && old[r]?.[c] !== text);
         cell.classList.toggle("here", Boolean(index) && cellAt(step, index) === place);
