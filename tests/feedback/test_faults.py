@@ -219,7 +219,7 @@ def test_what_a_version_prints_is_never_shown(rank):
 )
 def test_a_crash_is_placed_in_the_students_own_frame(rank, body, line, words):
     code = f"def rank(x, xs):\n    {body}\ndef helper(xs):\n    return xs[9]\n"
-    fault = fault_of(rank, code, samples_only=line == 5)
+    fault = fault_of(rank, code, samples_only=True)
     assert (fault.lines, fault.evidence, fault.fixed_source) == ((line,), "crash", None)
     assert words in fault.hint
 

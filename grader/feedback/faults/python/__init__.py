@@ -13,7 +13,9 @@ _MOST_CHARACTERS = 40_000
 
 
 def find_edit(suspect: Suspect) -> Fault | None:
-    only_slow = suspect.search.best is None and suspect.failures[0].verdict in OVER_A_LIMIT
+    search = suspect.search
+    only_slow = search.best is None and suspect.failures[0].verdict in OVER_A_LIMIT
+    only_slow &= bool(search.inputs.all) or suspect.shown is None  # or else nobody can tell
     if only_slow or not suspect.can_confirm or len(suspect.code.text) > _MOST_CHARACTERS:
         return None
     if suspect.code.is_provided:

@@ -23,8 +23,9 @@ def find_crash(suspect: Suspect) -> Fault | None:
         return None
     cause, (file, line) = str(trial.seen["cause"]), trial.seen["place"]
     if cause in ("loop", "recursion"):
-        # On any but a tiny input, it may only be slow or deep.
-        if not (suspect.may_edit and suspect.search.inputs.is_tiny(shown.case.stdin)):
+        # On any but a tiny input it may only be slow or deep, unless its variables stand still.
+        is_tiny = suspect.may_edit and suspect.search.inputs.is_tiny(shown.case.stdin)
+        if not (is_tiny or trial.seen["repeats"]):
             return None
         if cause == "loop" and shown.verdict is Verdict.RE:
             return None

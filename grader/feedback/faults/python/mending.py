@@ -86,7 +86,7 @@ class Mender:
 
     def _survey(self) -> bool:
         """Run the submission as it is, to choose the probes and to learn where to look."""
-        suspect = self.suspect
+        suspect, inputs = self.suspect, self.suspect.search.inputs
         known = [*suspect.failing(_FAILING), *suspect.passing(_PASSING)]
         graded = spread(list(filter(is_short, suspect.graded_cases)), _SURVEYED)
         cases = {case.stdin: case for case in (*graded, *known) if is_short(case)}.values()
@@ -97,7 +97,7 @@ class Mender:
         for case, trial in zip(list(self.scorer.steps), trials, strict=True):
             if trial.ending != "endless":
                 self.scorer.steps[case] += 4 * trial.steps
-            elif case not in known or not suspect.search.inputs.is_tiny(case.stdin):
+            elif case not in known or (inputs.all and not inputs.is_tiny(case.stdin)):
                 del self.scorer.steps[case]  # it may only be slow
                 continue
             group = passing if self.scorer.score(case, trial) == RIGHT else failing
@@ -116,7 +116,7 @@ class Mender:
         listed = {name: sorted(seen) for name, seen in types.items()}
         edits, self.gaps = list_edits(suspect, self.data, listed, lines)
         self.edits = [edit for edit in edits if self._size([edit]) <= MOST_LINES]
-        if not suspect.search.inputs.all and len(suspect.graded_cases) < _FEW_CASES:
+        if not inputs.all and len(suspect.graded_cases) < _FEW_CASES:
             self._most_edits = 1  # with no other inputs to try, a bolder change may fit by chance
             self.edits = [e for e in self.edits if e.cost < _PLAIN_COST and e.change in _PLAIN]
         return bool(self.edits)

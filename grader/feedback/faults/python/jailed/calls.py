@@ -77,7 +77,10 @@ def members(listing: Listing, node: Any) -> Iterator[Option]:
         if not variable(node):
             yield 2.5, Change.CALL, f"{text(node)}()"
         others = (n.attr for n in listing.nodes if isinstance(n, ast.Attribute))
-        for other in [each for each in dict.fromkeys(others) if each != node.attr][:6]:
+        opposite = {"left": ["right"], "right": ["left"]}.get(node.attr, [])
+        for other in [each for each in dict.fromkeys([*opposite, *others]) if each != node.attr][
+            :6
+        ]:
             yield 2.8, Change.VARIABLE, f"{text(node.value)}.{other}"
     if isinstance(node, ast.Subscript) and text(node.slice) in ("0", "-1"):
         for method in (f"pop({text(node.slice)})", "popleft()"):

@@ -20,13 +20,15 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
-from grader.feedback.faults.python.jailed.listing import spliced
+from grader.feedback.faults.python.jailed.listing import LOOPS, spliced
 
 _MOST_CHARACTERS = 20_000  # of an answer
+_LAST_STEPS = 200
 _DEEPEST = 900
 _SPARE_MIB = 24
 # For work that takes no steps, such as a power of a huge number.
 _BACKSTOP_SECONDS, _SECONDS_A_STEP = 0.05, 5e-6
+_AGAIN = 0.001  # seconds
 _STDIN = (0, "/dev/stdin")
 
 
@@ -127,7 +129,10 @@ class Host:
             left -= 1
             if watcher:
                 watcher.see(frame, event, late=left < most // 2)
+                if left < _LAST_STEPS:
+                    watcher.note_state(frame)
             if left < 0:
+                signal.setitimer(signal.ITIMER_VIRTUAL, _AGAIN, _AGAIN)  # in case it is caught
                 raise Stopped
             return step
 
@@ -135,7 +140,7 @@ class Host:
             return step if _is_own(frame.f_code.co_filename, box) else None
 
         seconds = _BACKSTOP_SECONDS + most * _SECONDS_A_STEP * (20 if watcher else 1)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, _BACKSTOP_SECONDS)
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, _AGAIN)
         threading = sys.modules.get("threading")
         if threading:
             threading.settrace(enter)
@@ -163,6 +168,18 @@ class Watcher:
         self.late: dict[FrameType, set[int]] = {}  # the lines of the second half of its steps
         self.place: tuple[str, int] | None = None
         self.cause = ""
+        self.in_while = False  # a `for` has a state that no variable shows
+        self.states: Counter[tuple[str, int, int]] = Counter()  # of its last steps
+
+    def note_state(self, frame: FrameType) -> None:
+        values = [*frame.f_locals.values(), *frame.f_globals.values()]
+        own = [
+            getattr(v, "__dict__", 0)
+            for v in values
+            if type(v).__module__ in ("submission", "__main__")
+        ]
+        plain = [value for value in values if value is not frame.f_builtins]
+        self.states[frame.f_code.co_filename, frame.f_lineno, hash(repr([plain, own]))] += 1
 
     def see(self, frame: FrameType, event: str, *, late: bool) -> None:
         if late:
@@ -195,14 +212,26 @@ class Watcher:
         if not lines:
             return None
         with open(path, "rb") as file:
-            loops = (n for n in ast.walk(ast.parse(file.read())) if type(n) in (ast.For, ast.While))
-        around = [n.lineno for n in loops if n.lineno in lines and max(lines) <= n.end_lineno]  # type: ignore[attr-defined]
-        return (path, min(around)) if around and min(around) == min(lines) else None
+            loops = [n for n in ast.walk(ast.parse(file.read())) if isinstance(n, LOOPS)]
+        for loop in loops:
+            if loop.lineno == min(lines) and max(lines) <= (loop.end_lineno or 0):
+                self.in_while = isinstance(loop, ast.While)
+                return path, loop.lineno
+        return None
 
     def report(self) -> dict[str, object]:
         place = self.place and (os.path.relpath(self.place[0], self.box), self.place[1])
+        repeats = self.in_while and any(
+            state[:2] == self.place and n > 2 for state, n in self.states.items()
+        )
         types = {name: sorted(types) for name, types in self.types.items()}
-        return {"lines": sorted(self.lines), "types": types, "cause": self.cause, "place": place}
+        return {
+            "lines": sorted(self.lines),
+            "types": types,
+            "cause": self.cause,
+            "place": place,
+            "repeats": repeats,
+        }
 
 
 class _Output(io.BytesIO):
@@ -221,8 +250,12 @@ def _open(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
     return open(file, mode, *args, **options)
 
 
-def _stop(*_: object) -> None:
-    raise Stopped
+def _stop(box: str, _: int, frame: FrameType | None) -> None:
+    """Only while the submission runs, and not while its run is being wound up."""
+    while frame:
+        if _is_own(frame.f_code.co_filename, box):
+            raise Stopped
+        frame = frame.f_back
 
 
 def _limit_memory() -> None:
@@ -246,7 +279,7 @@ def main(box: str) -> None:
     os.dup2(2, 1)
     warnings.simplefilter("ignore")
     sys.set_int_max_str_digits(0)
-    signal.signal(signal.SIGVTALRM, _stop)
+    signal.signal(signal.SIGVTALRM, functools.partial(_stop, box))
     host = Host(box, *start)
     if b"threading" in host.data:
         __import__("threading")
