@@ -165,6 +165,13 @@ def test_what_cannot_be_told_is_settled_under_files(course, files, assignment, s
     assert "together as double: main.py, util.py" in seen.notes("ada")
 
 
+def test_a_makefile_does_not_join_two_versions_of_a_function(course):
+    function = "def combine(n, k):\n    return []\n"
+    files = {"combine.py": function, "combine_final.py": function + "#", "Makefile": "all:"}
+    judged, attempt = sorted_out(course, files, "exercises: combine")
+    assert (judged, len(attempt.issues)) == ({}, 2)
+
+
 def test_a_project_needs_no_assignment(course):
     seen = course.plan({"ada/double.py": MAIN, "ada/util.py": UTIL}, assignment="")
     assert seen.files("ada") == {"double": "ada/double.py"}

@@ -1,13 +1,15 @@
 """Which of an upload's files make one project, and which only lie side by side."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from grader.archives import Budget, without_archive_suffix
 from grader.clutter import is_executable
 from grader.course.intake.guessing import is_among
 from grader.course.intake.links import Links, Node, family_of, shared_folder
+from grader.languages import Languages
+from grader.languages.guess import defines_function
 from grader.problem import Problem
 from grader.project import MAX_FILES, MAX_MIB, as_source, check_paths
 from grader.source import Source
@@ -27,10 +29,15 @@ class Projects:
     """One upload, seen from one problem."""
 
     def __init__(
-        self, problem: Problem, nodes: Sequence[Node], exercises: Mapping[Node, Collection[str]]
+        self,
+        problem: Problem,
+        nodes: Sequence[Node],
+        exercises: Mapping[Node, Collection[str]],
+        languages: Languages,
     ) -> None:
         """`exercises` has those that each file's name, function or folder points to."""
         self._problem, self._nodes, self._exercises = problem, nodes, exercises
+        self._languages = languages
         self._tests = [_given(file) for file in problem.tests]
         self._provided = [_given(file) for file in problem.provided]
         self._links = Links([*nodes, *self._provided], self._may_borrow)
@@ -61,10 +68,10 @@ class Projects:
         ours = {node for node in found if not self._is_foreign(node)}
         return [node for node in self._nodes if node in (ours or found if names else ours)]
 
-    def entry_points(self, nodes: Sequence[Node], is_answer: Callable[[Node], bool]) -> list[Node]:
+    def entry_points(self, nodes: Sequence[Node]) -> list[Node]:
         """Those that no other uses. A file that is no answer by itself stands for its program."""
         users = [each for each in self._users(nodes) if each not in nodes]
-        if users and not any(self._reads_input(node) or is_answer(node) for node in nodes):
+        if users and not any(self._reads_input(node) or self._is_answer(node) for node in nodes):
             nodes = [*nodes, *users]
         needs = {node: self._links.closure([node]) for node in nodes}
         heads: list[Node] = []
@@ -75,8 +82,11 @@ class Projects:
             # The folder of another version is no less likely for having a different entry point.
             mains = [head for head in heads if _MAIN.search(head.name)]
             near = shared_folder(mains)
-            heads = [h for h in heads if h in mains or not _is_in(h, near) or is_answer(h)]
+            heads = [h for h in heads if h in mains or not _is_in(h, near) or self._is_answer(h)]
         return [node for node in nodes if node in heads]
+
+    def _is_answer(self, node: Node) -> bool:
+        return defines_function(node.read(), self._languages, self._problem)
 
     def _reads_input(self, node: Node) -> bool:
         return node.is_program and any(each.reads_input for each in self._links.closure([node]))
@@ -95,10 +105,10 @@ class Projects:
             return False
         root = self._root(heads)
         is_built = any(_is_build_file(node) and node.parts[:-1] == root for node in self._nodes)
-        programs = sum(head.is_program for head in heads)
-        if decided or is_built:
+        programs = sum(head.is_program or self._is_answer(head) for head in heads)
+        if decided:
             return programs < 2
-        return programs == 1 and len(members) > len(heads)
+        return programs == 1 and (is_built or len(members) > len(heads))
 
     def members(self, heads: Sequence[Node]) -> list[Node]:
         """A file that needs no other stays alone, whatever lies beside it."""
@@ -129,7 +139,7 @@ class Projects:
                 return True
             # It may be used in a way that the patterns miss, and does no harm if it is not.
             is_spare = node.is_side or node.is_program or self._is_foreign(node)
-            return not (is_spare or is_shared or node.defines & defined)
+            return not (is_spare or is_shared or node.defines & defined or self._is_answer(node))
 
         return [node for node in self._nodes if node in needed or (node in near and is_kept(node))]
 

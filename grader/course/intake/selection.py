@@ -19,7 +19,6 @@ from grader.course.intake.unpack import Kind, is_document
 from grader.course.policy.work import Attempt, Handin, Issue
 from grader.course.roster.names import listed, name_key
 from grader.errors import InputError
-from grader.languages.guess import defines_function
 from grader.locale import joined, msg
 from grader.problem import Problem
 from grader.result.classroom import Ungraded
@@ -134,7 +133,7 @@ class _Selection:
 
     def _choose(self, problem: Problem) -> None:
         file_of = {node: f for f, node in self.nodes.items() if not self._is_copy(f, problem)}
-        projects = Projects(problem, list(file_of), self.exercises)
+        projects = Projects(problem, list(file_of), self.exercises, self.guesser.languages)
         files = self.candidates.get(problem.id, [])
         asked = [file_of[node] for node in projects.asked_for()]
         if any(map(self.guesser.is_decided, files)):
@@ -145,9 +144,6 @@ class _Selection:
         def members(heads: Sequence[File]) -> list[File]:
             return [file_of[node] for node in projects.members([self.nodes[f] for f in heads])]
 
-        def is_answer(node: Node) -> bool:
-            return defines_function(node.read(), self.guesser.languages, problem)
-
         versions: dict[object, list[File]] = defaultdict(list)  # one of each list is needed
         for file in asked:
             node = self.nodes[file]
@@ -157,7 +153,7 @@ class _Selection:
             self._pass_over([file for file in files if file not in asked], asked[0])
             self.candidates[problem.id] = asked
         elif len(file_of) > 1:
-            nodes = projects.entry_points([self.nodes[file] for file in likely[0]], is_answer)
+            nodes = projects.entry_points([self.nodes[file] for file in likely[0]])
             heads = [file_of[node] for node in nodes]
             self._pass_over([file for file in likely[0] if file not in heads], heads[0])
             together = projects.are_one(nodes, decided=all(map(self.guesser.is_decided, heads)))
