@@ -27,6 +27,7 @@ from grader.feedback.faults.python.trials import Runner, Trial, list_edits
 from grader.feedback.faults.suspect import MOST_LINES
 from grader.feedback.inputs import spread
 from grader.judge import BuiltCase
+from grader.result import Style
 from grader.result.fault import Fault
 
 _SINGLES_SHARE, _FURTHER_SHARE = 0.4, 0.1  # of the budget, for the edits on top of one version
@@ -116,6 +117,8 @@ class Mender:
         listed = {name: sorted(seen) for name, seen in types.items()}
         edits, self.gaps = list_edits(suspect, self.data, listed, lines)
         self.edits = [edit for edit in edits if self._size([edit]) <= MOST_LINES]
+        if suspect.reading.style is Style.FUNCTION:  # what it prints is not judged
+            self.edits = [edit for edit in self.edits if edit.change != Change.FORMAT]
         if not inputs.all and len(suspect.graded_cases) < _FEW_CASES:
             self._most_edits = 1  # with no other inputs to try, a bolder change may fit by chance
             self.edits = [e for e in self.edits if e.cost < _PLAIN_COST and e.change in _PLAIN]
