@@ -43,6 +43,8 @@ def _removed(listing: Listing, node: Any) -> Iterator[Edit]:
         return
     change = Change.JUMP if isinstance(node, JUMPS) else Change.EXTRA
     cost, change = (1, Change.STRAY_PRINT) if _call(node) == "print" else (2.4, change)
+    if listing.text(node) in ("return", "break", "continue"):
+        cost = 1.2
     yield listing.edit(
         cost + (node.end_lineno - node.lineno) / 4, change, node, listing.removal(node)
     )
