@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from grader import cache
 from grader.errors import JudgeError
@@ -78,11 +78,11 @@ class Builder:
         factor = min(max(files / _FILES_IN_BUILD_TIME, 1), _MAX_BUILD_TIMES)
         self.limits = replace(self.limits, cpu_seconds=self.language.build_time * factor)
 
-    def hold_to(self, limits: Mapping[str, float]) -> None:
+    def hold_to(self, limits: Mapping[str, Any]) -> None:
         """Use a problem's own limits for the compiler."""
         if limits:
             _ = self.options  # all problems share them, so they are chosen under the usual limits
-            self.limits = Limits(**vars(self.limits) | dict(limits))
+            self.limits = replace(self.limits, **limits)
 
     def command(self, argv: Argv, launch: Launch, limits: Limits, folder: str = BOX) -> Command:
         memory = limits.memory_mib

@@ -5,6 +5,7 @@ The base classes serve a course's own language, of which nothing is known but it
 
 import difflib
 import importlib
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -90,6 +91,7 @@ class Code:
     def jail_name(self, path: str) -> str:
         """A file keeps its path, unless that could mislead a compiler."""
         language = self.language
+        path = re.sub(r"grader_(?=\w+\.\w+/)", "Grader_", path)  # a folder named as our file
         if not language.is_compiled:
             return path
         if path.partition("/")[0] in language.artifacts:
@@ -215,7 +217,12 @@ class FunctionDriver(Driver):
 
     def linked(self, code: Code) -> Sequence[Code]:
         """The files whose functions the driver can call, the main one first."""
-        return [code]
+        others = (each for each in code.sources[1:] if not is_test(each.file.name))
+        return [code, *sorted(others, key=lambda each: (each.is_provided, len(each.file.name)))]
+
+    def file_of(self, found: Function | None, code: Code) -> Code:
+        """The file that defines a function which `located` gave."""
+        return next((each for each in self.linked(code) if found in each.outline.functions), code)
 
     def located(self, entry: Function | None, code: Code) -> list[Function | None]:
         """Where each of the signature's functions is, or None. Not for a class."""
@@ -223,9 +230,8 @@ class FunctionDriver(Driver):
         def locate(wanted: Declaration) -> Function | None:
             if entry and fold(entry.name) == fold(wanted.name):
                 return entry
-            found = [
-                f for file in self.linked(code) for f in self.task.candidates(file.outline, wanted)
-            ]
+            in_files = (self.task.candidates(file.outline, wanted) for file in self.linked(code))
+            found: list[Function] = next(filter(None, in_files), [])
             beside = [each for each in found if entry and each.owners == entry.owners]
             return next(iter(beside or found), None) or self.task.guess(code.outline, wanted)
 

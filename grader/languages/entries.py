@@ -109,8 +109,11 @@ def _with_function(links: Links, task: FunctionTask, names: Sequence[str]) -> _R
         if not (each.is_provided and all(used.is_provided for used in links.reached(each)))
     ]
     ranked = sorted(((rank(each), each) for each in files), key=lambda p: p[0], reverse=True)
+    best, first = ranked[0]
+    # A file with another of the wanted functions is a part of the same reading.
+    wanted = next((each for each in task.wanted if task.candidates(first.outline, each)), None)
     for signs, file in ranked:
-        if signs[:4] == ranked[0][0][:4]:
+        if signs[:4] == best[:4] and (not wanted or task.candidates(file.outline, wanted)):
             yield file, Likelihood(signs[0])
 
 

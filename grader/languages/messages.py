@@ -54,7 +54,7 @@ class Messages:
         at = 0 if dialect.innermost_first else -1
         known = re.fullmatch(dialect.known_exceptions, names[at])
         name = names[at] if known else msg("an exception")
-        words = msg("raised {name}", name=name)
+        words: str = msg("raised {name}", name=name)
         places = list(self._places.lines(said))
         # The student can mend only their own files.
         if places := [each for each in places if not each[0].is_provided] or places:

@@ -32,9 +32,9 @@ def assemble(files: Source | Submission, problem: Problem, languages: Languages)
     if isinstance(files, Source):
         main, *helpers = files.files
         submission = Submission(main, tuple(helpers), is_project=files.is_project)
-        is_new = files.is_project or problem.provided
+        is_new = files.is_project or bool(problem.provided)
     else:
-        submission, is_new = files, problem.provided and not files.provided
+        submission, is_new = files, bool(problem.provided) and not files.provided
     if is_new:
         submission = _arranged(submission, problem, languages)
     if package:

@@ -181,6 +181,28 @@ RIGHT = {
         },
         {},
     ),
+    "javascript: functions in two files": (
+        "functions",
+        {"a.js": "function doubleIt(n) { return 2 * n; }", "b.js": "const halve = (n) => n / 2;"},
+        {},
+    ),
+    "rust: functions in two modules": (
+        "functions",
+        {
+            "src/lib.rs": "mod a; mod b;",
+            "src/a.rs": "fn double_it(n: i32) -> i32 { 2 * n }",
+            "src/b/mod.rs": "pub fn halve(n: i32) -> i32 { n / 2 }",
+        },
+        {},
+    ),
+    "java: an inherited method, beside a class named as our driver": (
+        "class",
+        {
+            "Counter.java": "class Counter extends Base { Counter(int n) { sum = n; } }",
+            "GraderDriver.java": "class GraderDriver {}",
+        },
+        {"Base.java": "abstract class Base { int sum; int add(int n) { return sum += n; } }"},
+    ),
     "go: a module with packages": (
         "program",
         {
@@ -246,6 +268,7 @@ RIGHT = {
             "src/util.py": "def read(name): return int(open(name).read())\n",
             "src/one.txt": "1",
             "src/two.txt": "3",
+            "grader_main.py/notes.txt": "",
             "test_util.py": "import pytest\n",
         },
         {"two.txt": "2"},
@@ -261,6 +284,7 @@ def test_a_right_project_is_accepted(judge_project, name):
     assert (result.verdict, result.language) == (Verdict.AC, name.partition(":")[0]), result.message
 
 
+@pytest.mark.exhaustive
 def test_the_example_assignment_is_graded():
     folder = ROOT / "examples/assignments/linked-list"
     problem = grader.load_problem(folder)

@@ -54,6 +54,7 @@ def find_make() -> Path:
 def run_make(builder: Builder, code: Code, makefile: Source) -> bool:
     """Put the program into the box. False if the Makefile makes none, so that we build it."""
     submission = code.submission
+    code = Code(submission, replace(code.language, artifacts=()))  # so that no file is renamed
     stale = {f.name for f in submission.helpers if is_object(f.name) or is_executable(f.data)}
     files = with_found_headers(code, {n: d for n, d in code.files().items() if n not in stale})
     # A sanitizer reserves more memory than any limit allows.

@@ -13,7 +13,7 @@ from grader.languages.c.make import find_make, find_makefile, run_make
 from grader.languages.dialect import Code, FunctionDriver, ProgramDriver, bundled_file
 from grader.languages.links import Links
 from grader.languages.model import Argv
-from grader.languages.paths import is_header, is_test
+from grader.languages.paths import is_header
 from grader.locale import msg
 from grader.syntax import Function
 from grader.values.notation import write_value
@@ -31,7 +31,7 @@ LIBRARY = "grader_library.h"  # the headers that a function need not include
 # The compiler's lines about the driver, and the driver's name in the linker's lines.
 FOREIGN_FRAME = (
     r"^(?:In file included| +) from \S*(?:grader_\w+\.\w+|<command-line>)[:,\d]*\n"
-    r"|^\S+\.o:grader_call\.\w+:"
+    r"|^\S+\.o:grader_call\.\w+:|^\S*/cc\w+\.o:(?=\S)"
     r"|^\S*grader_\w+\.(?:h|c|cpp):.*\n(?:[ \d]+\|.*\n)*"
 )
 COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
@@ -184,14 +184,11 @@ class NativeFunction(FunctionDriver):
             raise self._cannot_call(str(error), first[2]) from None
         return Launch(name)
 
-    def linked(self, code: Code) -> Sequence[Code]:
-        return [code, *(each for each in code.sources[1:] if not is_test(each.file.name))]
-
     def _declarations(self, code: Code, entry: Function | None) -> str:
         """Of the wanted functions that other files define."""
         lines = []
         for found in self.located(entry, code) if code.sources[1:] else ():
-            file = next((c for c in self.linked(code) if found in c.outline.functions), code)
+            file = self.file_of(found, code)
             if found and file is not code and not found.owners and not is_header(file.file.name):
                 lines.append(file.text.encode()[found.place.start :].partition(b"{")[0].decode())
         return "".join(f"{line};\n" for line in lines)

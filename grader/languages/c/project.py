@@ -9,7 +9,7 @@ from grader.languages.builder import Builder
 from grader.languages.dialect import Code
 from grader.languages.links import INCLUDE, Links, has_main
 from grader.languages.model import Argv
-from grader.languages.paths import folder_of, is_header, suffix
+from grader.languages.paths import base_name, folder_of, is_header, suffix
 from grader.syntax import blanked
 
 _C_OBJECT = "grader_c.o"
@@ -35,9 +35,11 @@ def with_found_headers(code: Code, files: Mapping[str, bytes]) -> dict[str, byte
 
 def include_options(code: Code) -> Argv:
     """For `#include <x.h>`. The system's headers come first, as a student's may be `string.h`."""
+    named = {base_name(path) for each in code.sources for _, path in INCLUDE.findall(each.text)}
     folders = {""}
-    for header in (code.name_of(each) for each in code.sources if is_header(each.file.name)):
-        folders |= {header[: slash.end()] for slash in re.finditer("/", header)}
+    for file in (*code.submission.helpers, *code.submission.provided):
+        if base_name(path := code.jail_name(file.name)) in named:
+            folders |= {path[: slash.end()] for slash in re.finditer("/", path)}
     return tuple(f"-idirafter./{folder}" for folder in sorted(folders))
 
 

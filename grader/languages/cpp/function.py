@@ -10,6 +10,7 @@ from grader.languages.c.native import LIBRARY, NativeFunction, dispatch, literal
 from grader.languages.cpp.headers import WHOLE_LIBRARY, precompiled
 from grader.languages.cpp.types import FREE_SHAPE_NAMES, shape, usual_type
 from grader.languages.dialect import Code
+from grader.languages.links import names_in
 from grader.languages.model import Language
 from grader.locale import msg
 from grader.sandbox import Isolation
@@ -69,10 +70,11 @@ class CppFunction(NativeFunction):
         if self.signature.is_class:
             return self._of_class(code.outline, entry.name)
         located = zip(self.signature.functions, self.located(entry, code), strict=True)
-        bodies = (self._of_function(code.outline, f, at) if at else None for f, at in located)
+        bodies = (self._of_function(code, f, at) if at else None for f, at in located)
         return FREE_SHAPE_NAMES + dispatch(bodies)
 
-    def _of_function(self, outline: Outline, wanted: Declaration, found: Function) -> list[str]:
+    def _of_function(self, code: Code, wanted: Declaration, found: Function) -> list[str]:
+        outline = self.file_of(found, code).outline
         owner = "::".join(found.owners)
         target = f"{owner}::{found.name}"
         forms = [
@@ -81,7 +83,7 @@ class CppFunction(NativeFunction):
             if (each.owners, each.name) == (found.owners, found.name)
         ]
         types = _parameter_types(outline, wanted, target, forms or [found])
-        namespaces = {name.rpartition(":")[2] for name in outline.names("namespace")}
+        namespaces = {name.rpartition(":")[2] for name in names_in(code.sources, "namespace")}
         if owner and found.owners[-1] not in namespaces:
             made = f"auto grader_object = new {owner}();"
             return [made, *_call(wanted, f"grader_object->{found.name}", types)]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from grader.languages.dialect import Code
 from grader.languages.paths import base_name, folder_of
+from grader.source import Source
 from grader.syntax import blanked
 
 _MODULE = re.compile(r'^module[ \t]+"?((?:\w[\w.~-]{0,99}/){0,20}\w[\w.~-]{0,99})', re.MULTILINE)
@@ -34,7 +35,7 @@ def in_gopath(code: Code, files: Mapping[str, bytes]) -> dict[str, bytes]:
         n for n in files if base_name(n) == "go.mod" and code.main_name.startswith(folder_of(n))
     ]
     root = folder_of(max(modules, key=len, default=""))
-    found = _MODULE.search(files.get(f"{root}go.mod", b"").decode("utf-8-sig", "replace"))
+    found = _MODULE.search(Source("go.mod", files.get(f"{root}go.mod", b"")).text)
     module = found[1] if found else _guess_module(code)
     return {
         f"go/src/{module}/{name.removeprefix(root)}": data

@@ -49,7 +49,7 @@ final class GraderDriver {
         for (int i = 0; i < keeps.length; i++) keeps[i] = Integer.parseInt(words.nextToken());
         declared = new Declared(words).parts;
         boolean creates = name.equals("new");
-        for (Executable each : creates ? owner.getDeclaredConstructors() : owner.getDeclaredMethods()) {
+        for (Executable each : creates ? owner.getDeclaredConstructors() : methods(owner, name)) {
             if (each.isSynthetic() || !(creates || each.getName().equals(name))) continue;
             if (each.getParameterCount() != declared.length + (creates && isInner(owner) ? 1 : 0)) continue;
             Type[] all = each.getGenericParameterTypes();
@@ -117,6 +117,13 @@ final class GraderDriver {
         StringBuilder text = new StringBuilder();
         for (Object each : value instanceof Collection ? ((Collection<?>) value).toArray() : (Object[]) value) text.append(each);
         return text;
+    }
+
+    /** Those of the class, or of the nearest that it extends which has one of this name. */
+    static Method[] methods(Class<?> type, String name) {
+        Method[] own = type.getDeclaredMethods();
+        for (Method each : own) if (!each.isSynthetic() && each.getName().equals(name)) return own;
+        return type.getSuperclass() == null ? own : methods(type.getSuperclass(), name);
     }
 
     /** The one object of a class, on which its methods are called. */

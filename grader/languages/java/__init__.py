@@ -23,7 +23,7 @@ from grader.languages.java.project import java_files, package_of, resources, sou
 from grader.languages.java.spelling import spell_default, spell_result, spell_type
 from grader.languages.links import NO_PACKAGES, Links, names_in
 from grader.languages.model import Language
-from grader.languages.paths import is_test, stem
+from grader.languages.paths import stem
 from grader.languages.prepared import prepared_folder
 from grader.languages.reflection import describe, first_misfit
 from grader.locale import Message, msg
@@ -40,6 +40,7 @@ _IMPORTS = "".join(
     f"import java.{package}.*;"
     for package in ("util", "util.function", "util.stream", "util.concurrent.atomic", "math", "io")
 )
+_EXTENDS = re.compile(r"\bclass\s+(\w+)\s*(?:<[^{]{0,200}?>\s*)?extends\s+(?:\w+\.)*(\w+)")
 _WRAPPER = "class Solution{"
 _SUPPLIED = {
     "Pair": "class Pair<K,V> extends java.util.AbstractMap.SimpleImmutableEntry<K,V>"
@@ -124,10 +125,6 @@ class _Function(_Java, FunctionDriver):
     def build(
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
-        if prepared:
-            builder.jail.add_files({p.name: p.read_bytes() for p in prepared.glob("*.class")})
-        else:
-            builder.jail.add_files(_compile_driver(builder))
         signature, outline = self.signature, code.outline
         bare = any(not function.owners for function in self.task.same_name(outline))
         try:
@@ -136,10 +133,14 @@ class _Function(_Java, FunctionDriver):
             if isinstance(str(error), Message):  # our own words, which quote no code
                 raise
             raise type(error)(_without_additions(str(error))) from None
+        if prepared:
+            builder.jail.add_files({p.name: p.read_bytes() for p in prepared.glob("*.class")})
+        else:
+            builder.jail.add_files(_compile_driver(builder))
         targets = list(zip(self._targets(entry, code), signature.functions, strict=True))
 
         def owner(found: Function) -> str:
-            file = next((c for c in self.linked(code) if found in c.outline.functions), code)
+            file = self.file_of(found, code)
             return _class_name(("Solution",) * bare + found.owners, file, code)
 
         args = tuple(
@@ -153,9 +154,6 @@ class _Function(_Java, FunctionDriver):
             raise self.wrong_parameters(misfit)
         return launch
 
-    def linked(self, code: Code) -> Sequence[Code]:
-        return [code, *(each for each in code.sources[1:] if not is_test(each.file.name))]
-
     def _targets(self, entry: Function | None, code: Code) -> Sequence[Function | None]:
         name = self.required(entry, code).name
         if not self.signature.is_class:
@@ -163,8 +161,22 @@ class _Function(_Java, FunctionDriver):
         classes = code.outline["class"]
         own = next((mark for mark in classes if mark.name == name), None)
         path = tuple(mark.name for mark in classes if own and mark.holds(own)) or (name,)
-        methods = (self.member(code, each, name) for each in self.signature.functions[1:])
+        methods = (self._method(code, each, name) for each in self.signature.functions[1:])
         return [Function("new", path), *(replace(method, owners=path) for method in methods)]
+
+    def _method(self, code: Code, wanted: Declaration, name: str) -> Function:
+        """Of the class itself, or else of one that it extends."""
+        parents = {
+            child: parent
+            for file in code.sources
+            for child, parent in _EXTENDS.findall(blanked(file.text, file.outline["text"]))
+        }
+        while True:
+            try:
+                return self.member(code, wanted, name)
+            except CompileError:
+                if not (name := parents.pop(name, "")):
+                    raise
 
     def spell_value(self, value: Any, type: Type) -> str:
         return spelling.spell_value(value, type)

@@ -103,6 +103,8 @@ class _Function(FunctionDriver):
         else:
             places = self.located(entry, code)
             kept = [place.place for place in places if place]
+        elsewhere = self._elsewhere(places, code)
+        kept = [mark for mark in kept if not elsewhere or mark in code.outline["function"]]
         called = {place.name for place in places if place}
         # Appended to the file, where the student's own names are in scope and no line moves.
         text = f"{without_leftovers(code.text, code.outline, called, kept)}\n{self._found(places)}"
@@ -111,8 +113,19 @@ class _Function(FunctionDriver):
             wraps = re.search(r"\.element\b|\{\s*(element|priority)\s*[,}]", code.text)
             setting = f"const WRAPS = {json.dumps(bool(wraps))};".encode()
             files["grader_queues.cjs"] = setting + bundled_file("javascript/queues.cjs")
-        builder.jail.add_files(_files(builder, code, text, name) | files)
-        return Launch("grader_driver.cjs", args=(name, "{output_mib}"))
+        builder.jail.add_files(_files(builder, code, text, name) | elsewhere | files)
+        return Launch("grader_driver.cjs", args=(name, "{output_mib}", *elsewhere))
+
+    def _elsewhere(self, places: Sequence[Function | None], code: Code) -> dict[str, bytes]:
+        """The other files that define wanted functions. Each hands them to the driver."""
+        files = {}
+        for file in self.linked(code)[1:]:
+            if own := [each for each in places if each and self.file_of(each, code) is file]:
+                names, kept = {each.name for each in own}, [each.place for each in own]
+                found = self._found([each if each in own else None for each in places])
+                text = without_leftovers(file.text, file.outline, names, kept)
+                files[code.name_of(file)] = f"{text}\n{found}".encode()
+        return files
 
     def _found(self, places: Sequence[Function | None]) -> str:
         """What driver.cjs needs of the file: for each function, the objects that may have it."""
@@ -128,8 +141,8 @@ class _Function(FunctionDriver):
             functions.append(f"{{...{json.dumps(plan)}, places: [{reach}]}}")
         nodes = ", ".join(f"{name}: () => {name}" for name in (*NODES, "Node"))
         return (
-            f";globalThis.graderFound = {{functions: [{', '.join(functions)}], "
-            f"isClass: {json.dumps(is_class)}, nodes: {{{nodes}}}}};\n"
+            f";globalThis.graderFind({{functions: [{', '.join(functions)}], "
+            f"isClass: {json.dumps(is_class)}, nodes: {{{nodes}}}}});\n"
         )
 
     def declaration(self, function: Declaration) -> str:

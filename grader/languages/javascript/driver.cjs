@@ -1,9 +1,10 @@
-// Makes a case's calls. Its arguments: the submission's file, and the output limit in MiB.
-// The submission ends with `globalThis.graderFound`, as only there are its own names in scope.
+// Makes a case's calls. Its arguments: the submission's file, the output limit in MiB, and any
+// other files that define wanted functions. Each file ends with a call of `graderFind`, as only
+// there are its own names in scope.
 const fs = require("fs");
 const path = require("path");
 
-const [file, outputMib] = process.argv.splice(2);
+const [file, outputMib, ...otherFiles] = process.argv.splice(2);
 const input = fs.readFileSync(0, "utf8");
 const MAX_CHARACTERS = outputMib * 2 ** 20;
 const MAX_ITEMS = 2e6; // of an iterator, a tree or a linked list
@@ -22,6 +23,12 @@ const supplied = {
   },
 };
 Object.assign(globalThis, supplied);
+
+let found;
+globalThis.graderFind = (more) => {
+  found?.functions.forEach((plan, at) => more.functions[at].places.push(...plan.places));
+  found = more;
+};
 
 // Its word takes the result's place.
 class Unwritable {
@@ -45,8 +52,8 @@ function methodName(owner, name) {
   if (typeof owner[name] === "function") return name;
   for (let holder = owner; holder; holder = Object.getPrototypeOf(holder)) {
     const alike = Object.getOwnPropertyNames(holder).filter((each) => fold(each) === fold(name));
-    const found = alike.find((each) => typeof owner[each] === "function");
-    if (found) return found;
+    const spelling = alike.find((each) => typeof owner[each] === "function");
+    if (spelling) return spelling;
   }
 }
 
@@ -60,7 +67,7 @@ function valueField(node) {
 
 // Makes a node from its value, with the student's own class if there is one.
 function maker(kind) {
-  const { nodes } = globalThis.graderFound;
+  const { nodes } = found;
   const named = reach(nodes[kind]);
   const links = LINKS[kind];
   for (const Own of [named, reach(nodes.Node)]) {
@@ -200,7 +207,8 @@ function find({ name, places }, exported) {
 }
 
 async function run(exported) {
-  const { functions, isClass } = globalThis.graderFound;
+  for (const other of otherFiles) await load(other);
+  const { functions, isClass } = found;
   const read = new Function("tree", "linkedList", `return ${input}`);
   const lines = [];
   let instance;
@@ -232,7 +240,7 @@ function finish(lines) {
 
 const queues = path.join(__dirname, "grader_queues.cjs");
 if (fs.existsSync(queues)) require(queues);
-const submission = path.join(__dirname, file);
 // A project's .js file may be either a script or a module, and `import` loads both.
-if (file.endsWith(".cjs")) run(require(submission)).then(finish);
-else import(require("url").pathToFileURL(submission)).then(run).then(finish);
+const load = (name) => import(require("url").pathToFileURL(path.join(__dirname, name)));
+if (file.endsWith(".cjs")) run(require(path.join(__dirname, file))).then(finish);
+else load(file).then(run).then(finish);

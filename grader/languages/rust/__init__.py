@@ -17,7 +17,7 @@ from grader.languages.dialect import (
 from grader.languages.model import Language
 from grader.languages.paths import folder_of
 from grader.languages.rust import spelling
-from grader.languages.rust.project import compile_crate, crate_root
+from grader.languages.rust.project import compile_crate, crate_root, module_path
 from grader.languages.rust.spelling import spell_default, spell_name, spell_type
 from grader.syntax import Function, Outline, blanked
 from grader.tasks import Convention
@@ -73,9 +73,7 @@ class _Function(FunctionDriver):
     ) -> Launch:
         name, outline, signature = code.main_name, code.outline, self.signature
         targets = self._targets(entry, code)
-        calls = [
-            self._call(at, found, outline) if found else "" for at, found in enumerate(targets)
-        ]
+        calls = [self._call(at, found, code) if found else "" for at, found in enumerate(targets)]
         head = bundled_file("rust/driver.rs").decode() + "".join(_own_nodes(code, targets))
         owner = targets[0].owners if targets[0] and signature.is_class else None
         held = f"let mut object: Option<{_path(*owner)}> = None;" if owner else ""
@@ -123,8 +121,10 @@ class _Function(FunctionDriver):
             *(self.member(code, each, name, each.name, spell_name(each.name)) for each in methods),
         ]
 
-    def _call(self, index: int, found: Function, outline: Outline) -> str:
+    def _call(self, index: int, found: Function, code: Code) -> str:
         """One line, so that the line of an error tells which function has the wrong types."""
+        file = self.file_of(found, code)
+        outline, module = file.outline, "super" if file is code else module_path(file, code)
         function = self.signature.functions[index]
         written = [mark.name for mark in outline.inside("parameter_type", found.place)]
         written += _parameter_types(function)[len(written) :]
@@ -145,7 +145,7 @@ class _Function(FunctionDriver):
                 reads.append(f"let {own} = read{read}")
                 watched = name in (function.changes, *function.keeps)
                 args.append(f"Clone::clone(&{own})" if watched else own)
-        call = f"{self._callee(found, outline)}({', '.join(args)})"
+        call = f"{self._callee(found, outline, module)}({', '.join(args)})"
         if self.signature.is_class and index == 0:
             call = f"object = Some({call})"
         elif function.changes or function.returns == NONE:
@@ -155,11 +155,11 @@ class _Function(FunctionDriver):
         steps += (f"w.answer(arg_{name});" for name in function.keeps)
         return f"{index} => {{ {' '.join([*reads, *steps])} }}"
 
-    def _callee(self, found: Function, outline: Outline) -> str:
+    def _callee(self, found: Function, outline: Outline, module: str) -> str:
         # A function that was only guessed at has no parameters to go by.
         is_method = self.signature.is_class and found.name != "new"
         if not (_SELF.match(found.parameters) if found.parameters else is_method):
-            return _path(*found.owners, found.name)
+            return _path(*found.owners, found.name, module=module)
         if self.signature.is_class:
             return f"object.as_mut().unwrap().{found.name}"
         has_new = any(
@@ -208,8 +208,8 @@ def _parameter_types(function: Declaration) -> list[str]:
     return ["&mut " * (name == function.changes) + spell_type(type) for name, type in function.args]
 
 
-def _path(*names: str) -> str:
-    return "::".join(["super", *names])
+def _path(*names: str, module: str = "super") -> str:
+    return "::".join([module, *names])
 
 
 def _own_nodes(code: Code, targets: Sequence[Function | None]) -> Iterator[str]:

@@ -25,6 +25,13 @@ def crate_root(code: Code) -> Code:
     return code
 
 
+def module_path(file: Code, code: Code) -> str:
+    """Of another file in the main one's crate."""
+    root = crate_root(code)
+    path = file.file.name.removeprefix(folder_of(root.file.name)).removesuffix(".rs")
+    return "crate" if file is root else "::".join(["crate", *path.removesuffix("/mod").split("/")])
+
+
 def compile_crate(
     builder: Builder,
     code: Code,
