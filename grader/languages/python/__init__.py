@@ -100,8 +100,12 @@ class _Function(_WithPackages, FunctionDriver):
         files = scripts("function", "nodes", "plan") | {"grader_load.py": _LOADER}
         others = (*submission.helpers, *submission.provided)
         has_data = any(not other.name.endswith(".py") for other in others)
+        functions = plans(signature, places)
+        for plan, place in zip(functions, places, strict=False):
+            if (file := self.file_of(place, code)) is not code:
+                plan["module"] = file.file.name.removesuffix(".py").replace("/", ".")
         files["grader_plan.bin"] = marshal.dumps(
-            (plans(signature, places), signature.is_class, importable(code, prepared), has_data)
+            (functions, signature.is_class, importable(code, prepared), has_data)
         )
         if any(_SORTED.search(source.text) for source in (submission.main, *submission.helpers)):
             files |= _sorted_containers()
@@ -171,6 +175,8 @@ def _check(
     """Even the syntax is checked in the jail, as a source can exhaust the compiler's memory."""
     language, prelude = code.language, code.submission.prelude
     own = code.files(name=main_name(code))
+    for ours in ("grader_setup.py", "grader_cells.py"):  # each would hide our bytecode
+        own.pop(ours, None)
     if prelude and prelude.name != main_name(code):
         own.pop(prelude.name, None)  # the student's copy
     builder.jail.add_files({**own, **scripts("check"), **files})

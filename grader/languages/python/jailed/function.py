@@ -39,14 +39,14 @@ def takes(function: object, count: int) -> bool:
     return bool(least <= count and (count <= most or code.co_flags & 4))  # 4: it has *args
 
 
-def is_own(thing: object) -> bool:
-    return getattr(thing, "__module__", None) == "submission"
+def is_own(thing: object, space: dict[str, object]) -> bool:
+    return getattr(thing, "__module__", None) in ("submission", space["__name__"])
 
 
 def find(space: dict[str, object], name: str, count: int, chosen: str) -> Any:
     """In the `chosen` class, or bare when there is none; failing that, wherever it is."""
 
-    classes = [thing for thing in space.values() if isinstance(thing, type) and is_own(thing)]
+    classes = [each for each in space.values() if isinstance(each, type) and is_own(each, space)]
     solution, first = space.get("Solution"), space.get(chosen)
     if isinstance(solution, type) and first in solution.__mro__:
         first = solution  # it inherits the method
@@ -54,7 +54,7 @@ def find(space: dict[str, object], name: str, count: int, chosen: str) -> Any:
         if isinstance(owner, type):
             found = [getattr(owner(), spelling) for spelling in spellings(name, dir(owner))]
         else:
-            found = [space[n] for n in spellings(name, list(space)) if is_own(space[n])]
+            found = [space[n] for n in spellings(name, list(space)) if is_own(space[n], space)]
         for function in found:
             if takes(function, count):
                 return function
@@ -151,7 +151,10 @@ def run(space: Any, calls: Any, functions: Any, is_class: bool) -> list[str]:
     for at, args in calls:
         plan = functions[at]
         shapes, exact = plan["args"], plan["exact"]
-        if not is_class:
+        if "module" in plan:  # it lies in another file of the project
+            module = vars(__import__(plan["module"], fromlist=["_"]))
+            function = find(module, plan["name"], len(args), plan["owner"])
+        elif not is_class:
             function = find(space, plan["name"], len(args), plan["owner"])
         else:
             function = member(instance if at else sys.modules["submission"], plan["name"])
