@@ -43,7 +43,13 @@ RIGHT = {
     ),
     "c: the instructor's files replace copies in folders": (
         "program",
-        {"src/main.c": C_DEMO, "src/twice.c": C_TWICE, "include/twice.h": "#error mine\n"},
+        {
+            "src/main.c": C_DEMO,
+            "src/twice.c": C_TWICE,
+            "include/twice.h": "#error mine\n",
+            "mine.c": C_DEMO,
+            "Makefile": "mine: mine.c\n\tcc -s -o mine mine.c\n",
+        },
         {"main.c": C_MAIN, "twice.h": C_HEADER},
     ),
     "c: a Makefile from another machine": (

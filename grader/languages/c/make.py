@@ -67,6 +67,8 @@ def run_make(builder: Builder, code: Code, makefile: Source) -> bool:
     # A program that is not stripped lists the files that it was made from.
     mark = f"\0{base_name(code.main_name)}\0".encode()
     from_main = [path for path in programs if mark in run.files[path]]
+    if code.is_provided and makefile not in submission.provided and not (run.stop or from_main):
+        return False  # the student's Makefile need not know of the instructor's main
     # Its tests may fail to build, or it may go on to run the program without any input.
     if run.stop or (run.exit_code and not from_main):
         raise builder.failure(run)
