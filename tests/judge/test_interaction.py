@@ -84,7 +84,7 @@ def test_the_verdict_follows_from_who_gave_up_first(tmp_path, level):
         assert (forgot.verdict, "flush=True" in forgot.summary) == ("TLE", True)
 
 
-@pytest.mark.standard
+@pytest.mark.exhaustive
 def test_a_wait_is_charged_to_the_side_that_causes_it(tmp_path):
     with puppets(tmp_path) as play:
         slow = play(f"time.sleep(2.2); print(); {STRICT}", "input()\n" + SAYS(7))
@@ -227,7 +227,7 @@ groups:
     assert [group.score for group in result.groups] == [0, 20, 37]
 
 
-@pytest.mark.standard
+@pytest.mark.exhaustive
 def test_verify_finds_an_interactor_that_a_beginner_would_crash(tmp_path):
     assert verify(grader.load_problem(GUESS)).sound
     report = verify(load(tmp_path, PUPPETS | {"judge.py": "exit(42 if int(input()) else 43)"}))
