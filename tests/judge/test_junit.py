@@ -94,7 +94,7 @@ class Assertions {{ static void assertEquals(int a, int b) {{}} }}
     }
     result = grader.grade(problem, write_tree(tmp_path / "work", files))
     assert verdicts(result) == "AC TLE RE WA WA AC RE"
-    assert [case.name for case in result.cases][-2:] == ["doubles[5]", "exists"]
+    assert [case.name for case in result.cases][-2:] == ["doubles[n=5]", "exists"]
     assert "src/shop/Calc.java:4 twice" in result.cases[1].transcript.got
     assert "src/shop/Stack.java:1: error" in result.cases[6].transcript.got
 

@@ -72,7 +72,12 @@ public final class GraderTests implements TestExecutionListener {
         try {
             Launcher launcher = LauncherFactory.create();
             List<DiscoverySelector> chosen = new ArrayList<>();
-            for (String name : classes) chosen.add(DiscoverySelectors.selectClass(name));
+            for (String name : classes) {
+                Class<?> type = Class.forName(name, false, GraderTests.class.getClassLoader());
+                // JUnit finds an inner class through its outer one, and runs it after the outer's tests.
+                boolean inner = type.isMemberClass() && !java.lang.reflect.Modifier.isStatic(type.getModifiers());
+                if (!inner) chosen.add(DiscoverySelectors.selectClass(type));
+            }
             plan = launcher.discover(request(chosen));
             report("up");
             report("ready");
