@@ -95,8 +95,8 @@ class Assertions {{ static void assertEquals(int a, int b) {{}} }}
     result = grader.grade(problem, write_tree(tmp_path / "work", files))
     assert verdicts(result) == "AC TLE RE WA WA AC RE"
     assert [case.name for case in result.cases][-2:] == ["doubles[n=5]", "exists"]
-    assert "src/shop/Calc.java:4 twice" in result.cases[1].transcript.got
-    assert "src/shop/Stack.java:1: error" in result.cases[6].transcript.got
+    assert "\nshop/Calc.java:4 twice" in result.cases[1].transcript.got
+    assert "\nshop/Stack.java:1: error" in result.cases[6].transcript.got
 
 
 def test_missing_jars_are_a_judge_error_with_the_remedy(tmp_path, monkeypatch):
