@@ -1,0 +1,8 @@
+"""stored_problems."""
+
+revision = "005"
+down_revision = "004"
+
+
+def upgrade() -> None:
+    pass
