@@ -39,6 +39,7 @@ bench:
 	$(PYTHON) -m venv --clear build/bench
 	build/bench/bin/python -m pip install --quiet --disable-pip-version-check -c constraints.txt .
 	build/bench/bin/python benchmarks/speed.py
+	build/bench/bin/python benchmarks/unit_tests.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' \

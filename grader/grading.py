@@ -14,7 +14,7 @@ from grader.judge.scoring import Scorecard, run_groups
 from grader.judge.settings import limits_for
 from grader.languages import CompileError, detect_style, toolchain_version
 from grader.locale import msg, plural
-from grader.problem import SAMPLES, Case, Group, Problem
+from grader.problem import SAMPLES, Case, Group, Problem, Tool
 from grader.result import Result, Scope, Style, Verdict, points
 from grader.result.trace import Tracing
 from grader.source import Source
@@ -174,6 +174,10 @@ def _judge(job: Job, on_verdict: Callable[[Result], None]) -> Result:
                 on_verdict(result)
                 return _explained(result, session, card.failures) if settings.explain else result
         except CompileError as error:
+            problem = job.problem
+            if problem.provided and problem.references and not problem.suite:
+                # Raises JudgeError where the instructor's own files are what does not build.
+                toolbox.program(Tool(problem.references[0]), "reference")
             message = printable(str(error))
             return job.judged or replace(blank, verdict=Verdict.CE, score=0, message=message)
 

@@ -126,6 +126,14 @@ def test_the_reference_is_driven_by_the_provided_main(tmp_path):
     assert verdicts == [Verdict.AC, Verdict.WA]
 
 
+def test_a_provided_file_that_does_not_compile_is_no_zero(tmp_path):
+    files = {"main.c": C_MAIN + "oops", "twice.h": C_HEADER, "reference/twice.c": C_TWICE}
+    text = 'provide: [main.c, twice.h]\ncases: [{stdin: "5\\n"}]\n'
+    problem = problems.load(tmp_path, {"problem.yaml": text, **files})
+    result = problems.judge(tmp_path, problem, C_TWICE, "twice.c")
+    assert (result.verdict, result.score) == (Verdict.JE, None)
+
+
 def test_a_courses_own_languages_take_several_files(judge_project, tmp_path):
     entries = """\
 languages:
