@@ -112,17 +112,28 @@ class Catalog:
 
     def _load(self, path: Path) -> Problem:
         if path not in self._loaded:
-            files = (folder.absolute() / "languages.yaml" for folder in self.folders)
-            languages = [file for file in files if file.exists()]
             problem = remember(
-                "problems", path, lambda reader: _read(path, reader, languages), languages
+                "problems", path, lambda reader: self.read(path, reader), self._language_files
             )
             # The seed is added afterwards, so that one stored copy serves every course.
-            generates = problem.generator or any(case.auto is not None for case in problem.cases)
-            if generates and (seed := self.seed or _seed_in(path.resolve().parents[:2])):
-                problem = replace(problem, seed=seed)
-            self._loaded[path] = problem
+            self._loaded[path] = self.seeded(problem, path.resolve().parents[:2])
         return self._loaded[path]
+
+    def read(self, path: Path, reader: Reader) -> Problem:
+        """Through `reader` alone, past the cache, and without the seed."""
+        return _read(path, reader, self._language_files)
+
+    def seeded(self, problem: Problem, folders: Sequence[Path] = ()) -> Problem:
+        """With the course's seed, or else one from these folders, if it generates cases."""
+        generates = problem.generator or any(case.auto is not None for case in problem.cases)
+        if generates and (seed := self.seed or _seed_in(folders)):
+            return replace(problem, seed=seed)
+        return problem
+
+    @property
+    def _language_files(self) -> list[Path]:
+        files = (folder.absolute() / "languages.yaml" for folder in self.folders)
+        return [file for file in files if file.exists()]
 
 
 def _read(path: Path, reader: Reader, language_files: Sequence[Path]) -> Problem:

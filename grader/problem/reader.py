@@ -41,6 +41,11 @@ class Reader:
         self.extensions = set(EXTENSIONS)  # of source files
         self._bytes_read = 0
 
+    @property
+    def outdated(self) -> bool:
+        """Whether a path that it looked at has changed since."""
+        return any(_stamp(name) != stamp for name, stamp in self.stamps.items())
+
     def learn_extensions(self, languages_file: Path) -> None:
         """Add those of a course's languages.yaml. Loading its languages reports any error in it."""
         with contextlib.suppress(InputError, AttributeError, KeyError, TypeError):

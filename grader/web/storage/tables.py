@@ -212,3 +212,20 @@ class Draft(Table):
     # The file last uploaded into the editor. It is submitted as it is, unless the text is edited.
     upload_name: Mapped[str | None]
     upload: Mapped[bytes | None] = mapped_column(deferred=True)
+
+
+class ProblemVersion(Table):
+    """A problem's files as they were once saved. Students get the one that was published last."""
+
+    __tablename__ = "problem_versions"
+    __table_args__ = (UniqueConstraint("problem", "number"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    problem: Mapped[str]
+    number: Mapped[int]  # 0 is the last good copy of a problem on disk
+    archive: Mapped[bytes] = mapped_column(deferred=True)  # a zip file
+    spec: Mapped[str]  # the path of its YAML file in there
+    author_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    saved_at: Mapped[datetime]
+    published_at: Mapped[datetime | None]
+    review: Mapped[str | None]  # its cases and findings as JSON, once it has been checked
