@@ -13,7 +13,7 @@ from grader.errors import InputError, JudgeError
 from grader.grading import Job, judge_error
 from grader.judge.preparing import timing_toolchains
 from grader.locale import msg
-from grader.result import Result, Verdict
+from grader.result import Result, Verdict, to_json
 
 
 class Workers(ABC):
@@ -73,7 +73,7 @@ class Workers(ABC):
             with self._counting:
                 self.reused += 1
             return known
-        job = replace(job, judged=known)
+        asked, job = job, replace(job, judged=job.judged or known)
         try:
             result = self._judge(job)
         except InputError:
@@ -86,7 +86,7 @@ class Workers(ABC):
             result = judge_error(job, cause)
         # A judge error or a time near the limit may be the machine's doing, so neither is cached.
         if result.verdict is not Verdict.JE and not result.near_time_limit:
-            cache.store("results", _key(job, result.toolchain), result)
+            cache.store("results", _key(asked, result.toolchain), result)
         with self._counting:
             self.judged += 1
         return result
@@ -110,6 +110,7 @@ def _key(job: Job, toolchain: str) -> str:
         job.source.name,
         job.source.data,
         replace(job.settings, explain=False),
+        job.judged and to_json(job.judged),  # a caller's verdict must not pass for the cache's own
         toolchain,
         timing_toolchains(job.problem, job.settings),
         sys.version,

@@ -69,15 +69,15 @@ class SteeredWorkers:
         self.gate = threading.Event()
         self.gate.set()
         self.failures = 0
-        self.jobs = []
+        self.jobs, self.explanations = [], []
 
     def submit(self, job, *, fresh=False):
-        self.jobs.append(job)
+        (self.explanations if job.judged else self.jobs).append(job)
         return self._threads.submit(self._judge, job, fresh)
 
     def _judge(self, job, fresh):
         self.gate.wait()
-        if self.failures:
+        if self.failures and not job.judged:
             self.failures -= 1
             return judge_error(job, "the disk under /secret/cases is full")
         return self._workers.submit(job, fresh=fresh).result()

@@ -185,6 +185,8 @@ class SubmissionRow(Table):
     # The cause of a judge error, or why the input of a practice run is not valid.
     error: Mapped[str | None] = mapped_column(MessageText)
     near_time_limit: Mapped[bool] = mapped_column(server_default=false())  # as in its result
+    # While its explanation is still to come: the digest of the problem that gave the verdict.
+    explain_on: Mapped[str | None] = mapped_column(index=True)
 
     fresh: Mapped[bool] = mapped_column(server_default=false())  # next time, ignore cached results
     # From before a regrade, and kept until the instructor has seen which grades it moved.
@@ -229,3 +231,22 @@ class ProblemVersion(Table):
     saved_at: Mapped[datetime]
     published_at: Mapped[datetime | None]
     review: Mapped[str | None]  # its cases and findings as JSON, once it has been checked
+    # Changes with the text. A page that has not seen this one must ask before it overwrites.
+    version: Mapped[str] = mapped_column(server_default="0")
+
+
+class EarlierDraft(Table):
+    """Work that was replaced in the editor, and can be restored."""
+
+    __tablename__ = "earlier_drafts"
+    __table_args__ = (Index(None, "user_id", "assignment_id", "problem"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"))
+    problem: Mapped[str]
+    style: Mapped[Style]
+    file: Mapped[str]
+    sha256: Mapped[str]
+    source: Mapped[bytes] = mapped_column(deferred=True)
+    saved_at: Mapped[datetime]
