@@ -19,7 +19,7 @@ from sqlalchemy import (
     UniqueConstraint,
     false,
 )
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from grader.result import Style, Verdict, from_json, to_json
 
@@ -149,6 +149,43 @@ class AssignmentRow(Table):
     file: Mapped[str]
     content: Mapped[bytes]  # the assignment file as it was uploaded
     state: Mapped[State]
+    deleted: Mapped[bool] = mapped_column(server_default=false())  # it can be restored
+    decisions: Mapped[list["DecisionRow"]] = relationship(order_by="DecisionRow.id")
+
+
+class DecisionRow(Table):
+    """What an instructor decided for one student. It is never changed, only replaced or undone."""
+
+    __tablename__ = "decisions"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), index=True)
+    student: Mapped[str]  # the id as it was given: a file may name one who is not enrolled yet
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    kind: Mapped[str]  # its key in an assignment file
+    exercise: Mapped[str | None]  # None: the whole assignment
+    points: Mapped[float | None]
+    deadline: Mapped[datetime | None]
+    reason: Mapped[str]
+    from_file: Mapped[bool]
+    made_by_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    made_at: Mapped[datetime | None]  # release 1.0.0 kept neither who nor when
+    undone_by_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    undone_at: Mapped[datetime | None]
+
+    user: Mapped[User | None] = relationship(foreign_keys=user_id, lazy="joined")
+    made_by: Mapped[User | None] = relationship(foreign_keys=made_by_id)
+    undone_by: Mapped[User | None] = relationship(foreign_keys=undone_by_id)
+
+
+@dataclass(frozen=True)
+class EarlierScore:
+    """What a submission had until a regrade changed it."""
+
+    verdict: Verdict
+    score: float
+    max_score: float
+    until: datetime
 
 
 class SubmissionRow(Table):
@@ -194,6 +231,21 @@ class SubmissionRow(Table):
     previous_score: Mapped[float | None]
     previous_max_score: Mapped[float | None]
 
+    # A previewed regrade: whether it is still to be judged, then the columns that it would set.
+    previewing: Mapped[bool] = mapped_column(server_default=false(), index=True)
+    preview: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    preview_result: Mapped[str | None] = mapped_column(deferred=True)
+    # The fields of each EarlierScore, in a list.
+    regrades: Mapped[list[list[Any]] | None] = mapped_column(JSON(none_as_null=True))
+
+    @property
+    def earlier_scores(self) -> list[EarlierScore]:
+        """The oldest first."""
+        return [
+            EarlierScore(Verdict(verdict), score, most, datetime.fromisoformat(until))
+            for verdict, score, most, until in self.regrades or ()
+        ]
+
     @property
     def pending(self) -> bool:
         return self.due_at is not None
@@ -214,6 +266,8 @@ class Draft(Table):
     # The file last uploaded into the editor. It is submitted as it is, unless the text is edited.
     upload_name: Mapped[str | None]
     upload: Mapped[bytes | None] = mapped_column(deferred=True)
+    # Changes with the text. A page that has not seen this one must ask before it overwrites.
+    version: Mapped[str] = mapped_column(server_default="0")
 
 
 class ProblemVersion(Table):
@@ -231,8 +285,6 @@ class ProblemVersion(Table):
     saved_at: Mapped[datetime]
     published_at: Mapped[datetime | None]
     review: Mapped[str | None]  # its cases and findings as JSON, once it has been checked
-    # Changes with the text. A page that has not seen this one must ask before it overwrites.
-    version: Mapped[str] = mapped_column(server_default="0")
 
 
 class EarlierDraft(Table):
