@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from grader.authoring.findings import Check, Finding, Status
 from grader.authoring.runner import Runner
 from grader.authoring.solutions import steady_seconds
+from grader.errors import JudgeError
 from grader.judge import BuiltCase, Outcome, Session, open_session
 from grader.judge.preparing import as_submitted
 from grader.judge.scoring import run_groups
@@ -62,6 +63,8 @@ def _examine(runner: Runner, package: Package, example: Example) -> Finding | No
         return _CHECK.fault(
             joined(" ", [example.name, msg("does not build: {error}", error=error)])
         )
+    except JudgeError as error:  # the other examples are still checked
+        return _CHECK.fault(joined(": ", [example.name, error]))
     return _CHECK.warning(joined(" ", [example.name, warning])) if warning else None
 
 

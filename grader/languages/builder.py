@@ -145,7 +145,9 @@ class Builder:
         if run.stop is Stop.STARVED:
             raise JudgeError(msg("the machine is too busy to build a program; try with fewer jobs"))
         if run.stop is None and run.exit_code:
-            sign = _BROKE_DOWN.search(run.stderr.decode(errors="replace"))
+            said = run.stderr.decode(errors="replace")
+            # A huge initialized array makes a file that passes our limit, which is no breakdown.
+            sign = None if "File size limit exceeded" in said else _BROKE_DOWN.search(said)
             if sign or run.exit_code in _KILLED:
                 why = sign[0] if sign else run.exit_code
                 raise JudgeError(msg("the compiler was killed or broke down ({why})", why=why))

@@ -14,6 +14,7 @@ class Status(StrEnum):
     GRADED = "graded"
     NOT_SUBMITTED = "not_submitted"
     ATTENTION = "attention"
+    EXCUSED = "excused"  # from the whole assignment
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,16 @@ class ExerciseScore:
     late_days: int = 0
     late_percent: float = 0  # taken from `earned`, unless there is an override
     override: str | None = None  # the instructor's reason for setting the score by hand
+    adjustment: float = 0  # a bonus or, below 0, a deduction; it is already in `score`
+    excused: str | None = None  # the reason why it is in neither the total nor the maximum
 
     @property
     def explanation(self) -> str:
         """Why the score is not simply what the program earned; empty where it is."""
         if self.score is None:
             return msg("The points are held back until the instructor has looked.")
+        if self.excused:
+            return msg("Excused: {reason}", reason=self.excused)
         reasons = []
         if self.override is not None:
             reasons.append(msg("Set by the instructor: {reason}", reason=self.override))
@@ -54,8 +59,10 @@ class ExerciseScore:
                     percent=self.late_percent,
                 )
             )
-        elif self.late_days:
+        elif self.late_days and not self.adjustment:
             return msg("Late, with nothing taken off.")
+        if self.adjustment:
+            reasons.append(msg("Adjusted by {points:+} by the instructor.", points=self.adjustment))
         if reasons and self.earned is not None:
             reasons.insert(0, msg("The program earned {points}.", points=self.earned))
         return joined(" ", reasons)
@@ -74,6 +81,7 @@ class StudentResult:
     notes: tuple[str, ...] = ()  # for the student too: the attempt taken, lateness, packaging
     roster_id: str | None = None  # of the row in the roster or gradebook that was matched
     override: str | None = None  # the instructor's reason for setting the total by hand
+    adjustment: float = 0  # of the total itself; it is already in `score`
     open_until: str | None = None  # the end of a running extension, if an exercise is missing
 
 

@@ -20,7 +20,7 @@ def grades_csv(graded: ClassResult) -> bytes:
     exercises = (as_text(exercise.id) for exercise in graded.exercises)
     table.writerow(["id", "name", "status", *exercises, "score", "max_score"])
     for student in graded.students:
-        scores = [*(each.score for each in student.scores), student.score]
+        scores = [*(None if each.excused else each.score for each in student.scores), student.score]
         if student.zero_withheld:
             scores = [None] * len(scores)
         identity = (as_text(student.id), as_text(student.name), student.status)
@@ -69,7 +69,9 @@ def _suite(
         test = ElementTree.SubElement(
             suite, "testcase", classname=_xml(student.id), name=each.problem, time=f"{seconds:.3f}"
         )
-        if each.score is None:
+        if each.excused:
+            ElementTree.SubElement(test, "skipped", message="excused")
+        elif each.score is None:
             kind = Verdict.JE if result and result.score is None else Status.ATTENTION
             ElementTree.SubElement(test, "error", type=kind, message=_xml(reason))
         elif result is None:

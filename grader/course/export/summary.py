@@ -76,6 +76,8 @@ def _adjustments(student: StudentResult) -> str:
     ]
     if student.override is not None:
         reasons = [msg("Set by the instructor: {reason}", reason=student.override)]
+    if student.adjustment:
+        reasons.append(msg("Adjusted by {points:+} by the instructor.", points=student.adjustment))
     if not reasons or student.score is None:
         return ""
     return joined(" ", [f"{_who(student)}: {student.score} / {student.max_score}.", *reasons])

@@ -44,6 +44,7 @@ _NAMES = (Field.NAME, Field.FIRST, Field.LAST)
 class FilledGradebook:
     data: bytes
     warnings: tuple[str, ...]
+    filled: int = 0  # rows
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class Gradebook:
         """Writes rows only for students with a grade: some systems erase on a blank cell."""
         found = [(each, self._person(each)) for each in graded.students]
         claims = Counter(person for _, person in found)
-        grades: dict[int, float] = {}
+        grades: dict[int, float | str] = {}
+        whole = sum(exercise.max_score for exercise in graded.exercises)  # with nothing excused
         warnings = []
         for student, person in found:
             missing = student.status is Status.NOT_SUBMITTED
@@ -82,8 +84,13 @@ class Gradebook:
                 why = msg("the gradebook has no row that is clearly theirs")
             elif claims[person] > 1:
                 why = msg("another student matches the same row, and is left out too")
+            elif student.status is Status.EXCUSED:
+                if self.columns.system is System.CANVAS:
+                    grades[person.row] = "EX"
+                    continue
+                why = msg("they are excused; mark that in the gradebook itself")
             elif not (why := self._why_kept(student, person, self.table.rows[person.row])):
-                maximum = self.column.maximum or student.max_score
+                maximum = self.column.maximum or points(whole) or student.max_score
                 grades[person.row] = points(student.score * maximum / (student.max_score or 1))
                 continue
             who = name_and_id(student.name, student.id)
@@ -91,7 +98,7 @@ class Gradebook:
         if self.columns.system not in (System.PLAIN, System.GITHUB) and not self.column.maximum:
             title = self.column.title
             warnings.append(msg("{title} states no maximum: the upload is not scaled", title=title))
-        return FilledGradebook(self.table.write(self._rows(grades)), tuple(warnings))
+        return FilledGradebook(self.table.write(self._rows(grades)), tuple(warnings), len(grades))
 
     def _person(self, student: StudentResult) -> Person | None:
         if student.roster_id:
@@ -124,7 +131,7 @@ class Gradebook:
             return msg("the gradebook says {text}", text=person.status)
         return ""
 
-    def _rows(self, grades: dict[int, float]) -> list[list[str | float]]:
+    def _rows(self, grades: dict[int, float | str]) -> list[list[str | float]]:
         table, kept = self.table, self._kept_columns()
         rows: list[list[str | float]] = [[table.header[at] for at in kept]]
         possible = _canvas_maximums(table, self.columns)
@@ -254,6 +261,8 @@ def _choose(table: Table, found: list[_GradeColumn], wanted: str | None) -> _Gra
         raise InputError(
             msg("{file}: name the column to fill with --column; {has}", file=table.name, has=has)
         )
+    if not wanted:  # from a form
+        raise InputError(msg("{file}: name the column to fill; {has}", file=table.name, has=has))
     if hits:
         headings = joined(msg(" or "), (f"'{table.header[each.at]}'" for each in hits))
         raise InputError(

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.judge.cores import hold_cores
@@ -30,8 +30,8 @@ def code_of(session: Session) -> Code:
     return Code(submission, language)
 
 
-def build_copy(session: Session, texts: Mapping[str, str]) -> Session:
-    """In the way that the submission itself was built. Raises CompileError."""
+def build_copy(session: Session, texts: Mapping[str, str], added: Sequence[Source] = ()) -> Session:
+    """In the way that the submission itself was built, with `added` files. Raises CompileError."""
     toolbox, reading, language = session.toolbox, session.program.reading, session.program.language
     problem, isolation = toolbox.problem, toolbox.settings.isolation
 
@@ -49,7 +49,8 @@ def build_copy(session: Session, texts: Mapping[str, str]) -> Session:
         if problem.suite:
             program = open_suite(problem, language, isolation, pack("copy", [main, *helpers]))
         else:
-            submission = replace(submission, main=main, helpers=tuple(helpers))
+            provided = (*submission.provided, *added)
+            submission = replace(submission, main=main, helpers=tuple(helpers), provided=provided)
             readings = find_readings(submission, language, problem.signature, reading.style)
             start = main.name, reading.entry and reading.entry.owners
             same = (r for r in readings if (r.code.file.name, r.entry and r.entry.owners) == start)

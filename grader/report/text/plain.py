@@ -26,6 +26,8 @@ def student_text(
     total = f"{units.score(student.score)} / {units.score(student.max_score)}"
     if student.status is Status.NOT_SUBMITTED and not student.score:
         total = msg("Not submitted")
+    elif student.status is Status.EXCUSED:
+        total = msg("Excused")
     elif student.score is None:
         total = msg("Not graded yet")
     lines = [

@@ -61,7 +61,7 @@ def grid_cells(class_result: ClassResult, student: StudentResult) -> Iterator[Gr
             exercise.id, result.score if result else None
         )
         score, verdict = counted.score, result.verdict if result else counted.verdict
-        if verdict or counted.override is not None or score:
+        if verdict or counted.override is not None or counted.excused or score:
             marks = dict(_marks(counted, verdict, bool(result and result.near_time_limit)))
             yield GridCell(exercise.id, verdict or "missing", score, counted.explanation, marks)
         else:
@@ -75,12 +75,16 @@ def _marks(
     if counted.score is None:
         if verdict is not Verdict.JE:
             yield "attention", msg("held back")
+    elif counted.excused:
+        yield "override", msg("excused")
     elif counted.override is not None:
         yield "override", msg("override")
     elif counted.late_percent:
         yield "late", msg("late, {percent}% off", percent=counted.late_percent)
     elif counted.late_days:
         yield "late", msg("late")
+    if counted.adjustment:
+        yield "override adjusted", f"{counted.adjustment:+}"
     if near_limit:
         yield "near-limit", msg("near the time limit")
 
