@@ -15,7 +15,7 @@ from grader.result.feedback import MAX_SHOWN_INPUT_BYTES
 from grader.result.trace import Trace, Tracing
 from grader.text import excerpt, printable
 from grader.tracing.record import pack
-from grader.tracing.tracer import LONG, SHORT, Caps, can_trace, has_tracer, open_recorder
+from grader.tracing.tracer import LONG, SHORT, Caps, Recorder, can_trace, has_tracer
 
 _COUNTING = Caps(calls=0, lines=0, events=1_000_000)
 
@@ -36,11 +36,12 @@ def _trace(result: Result, session: Session) -> Trace | None:
     is_long = toolbox.settings.tracing is Tracing.LONG
     if not can_trace(toolbox.problem, session.program.language):
         return None
+    if toolbox.settings.tracing is Tracing.FAILING and session.program.language.dialect != "python":
+        return None  # it would cost a build, and nobody asked for it
     stdin = _input(result, toolbox, is_long=is_long)
     if stdin is None:
         return None
-    with open_recorder(session.program, session.limits) as recorder:
-        _, record, tree = recorder.record(stdin, LONG if is_long else SHORT)
+    _, record, tree = Recorder(session).record(stdin, LONG if is_long else SHORT)
     if not (tree.steps or is_long):
         return None
     is_slow = any(case.verdict is Verdict.TLE for case in result.cases)
@@ -75,7 +76,8 @@ def reference_calls(toolbox: Toolbox, stdin: bytes) -> int | None:
                     program = open_program(
                         submission, language, settings.isolation, signature=problem.signature
                     )
-                with program, open_recorder(program, limits_for(problem, language)) as recorder:
+                with program:
+                    recorder = Recorder(Session(toolbox, program, limits_for(problem, language)))
                     tree = recorder.record(stdin, _COUNTING).tree
                 return [tree.total_calls if tree.ended else None]
         return [None]

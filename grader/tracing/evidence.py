@@ -17,7 +17,7 @@ from grader.text import printable
 from grader.tracing.attaching import reference_calls
 from grader.tracing.record import Suspicion
 from grader.tracing.search import Search
-from grader.tracing.tracer import Caps, Recorder, Recording, Trial, can_trace, open_recorder
+from grader.tracing.tracer import Caps, Recorder, Recording, Trial, can_trace
 
 _CAPS = Caps(calls=800, lines=4000, events=100_000)
 _MAX_TRIALS = 12
@@ -29,12 +29,11 @@ def find_evidence(session: Session, shown: Outcome | None, *, is_slow: bool) -> 
     """`shown` is the counterexample. Only it and the samples are run."""
     if not can_trace(session.toolbox.problem, session.program.language):
         return None
-    with open_recorder(session.program, session.limits) as recorder:
-        examiner = _Examiner(session, recorder)
-        found = examiner.in_failure(shown) if shown else None
-        if found is None and is_slow:
-            found = examiner.in_slowness([shown.case] if shown else examiner.samples)
-        return found
+    examiner = _Examiner(session, Recorder(session))
+    found = examiner.in_failure(shown) if shown else None
+    if found is None and is_slow:
+        found = examiner.in_slowness([shown.case] if shown else examiner.samples)
+    return found
 
 
 class _Examiner:

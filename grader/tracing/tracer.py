@@ -1,14 +1,12 @@
 """The interface of a language's tracer, which runs a submission so that it writes a record."""
 
-import contextlib
-import importlib
-import importlib.util
-from collections.abc import Iterator, Sequence
+import pkgutil
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
-from grader.judge.cores import hold_cores
-from grader.languages import Execution, Language, Program
+from grader.judge import Session
+from grader.languages import Execution, Language
 from grader.problem import Problem
 from grader.sandbox import Limits
 from grader.tracing import record
@@ -37,10 +35,6 @@ class Trial(NamedTuple):
 
 
 class Tracer(Protocol):
-    """The module `grader.tracing.DIALECT` has `open_tracer(program)`, which is a context manager
-    that gives one of these. It may build the submission anew, from `program.reading`.
-    """
-
     # Each traced file's name as the student wrote it, and its text. The main one comes first.
     sources: Sequence[tuple[str, str]]
 
@@ -55,7 +49,7 @@ class Recording(NamedTuple):
 
 
 def has_tracer(language: Language) -> bool:
-    return importlib.util.find_spec(f"{__package__}.{language.dialect}") is not None
+    return language.dialect in ("python", "c", "cpp", "java", "javascript")
 
 
 def can_trace(problem: Problem, language: Language) -> bool:
@@ -64,10 +58,11 @@ def can_trace(problem: Problem, language: Language) -> bool:
 
 
 class Recorder:
-    def __init__(self, program: Program, tracer: Tracer, limits: Limits) -> None:
-        self.program = program
-        self.tracer = tracer
-        self._limits = limits
+    def __init__(self, session: Session) -> None:
+        self.program, self._limits = session.program, session.limits
+        is_python = self.program.language.dialect == "python"
+        name = "python:PythonTracer" if is_python else "probed:ProbedTracer"
+        self.tracer: Tracer = pkgutil.resolve_name(f"{__package__}.{name}")(session)
 
     def record(self, stdin: bytes, caps: Caps, trial: Trial | None = None) -> Recording:
         # The caps end a run. This limit is for one that is stuck where no tracer sees it.
@@ -75,17 +70,9 @@ class Recorder:
         limits = replace(
             self._limits, cpu_seconds=seconds, memory_mib=self._limits.memory_mib + 256
         )
-        with hold_cores():
-            execution = self.tracer.run(stdin, limits, caps, trial)
+        execution = self.tracer.run(stdin, limits, caps, trial)
         # Equal files share a result, whatever each student called theirs.
         is_project = self.program.reading.code.submission.is_project
         sources = [(name if is_project else "", text) for name, text in self.tracer.sources]
         data = record.with_sources(execution.run.files.get(record.FILE, b""), sources)
         return Recording(execution, data, record.read_tree(data, self.program.language.dialect))
-
-
-@contextlib.contextmanager
-def open_recorder(program: Program, limits: Limits) -> Iterator[Recorder]:
-    module = importlib.import_module(f"{__package__}.{program.language.dialect}")
-    with module.open_tracer(program) as tracer:
-        yield Recorder(program, tracer, limits)

@@ -1,6 +1,5 @@
 """Traces Python with `sys.settrace`, in the jail of the build that was judged."""
 
-import contextlib
 import functools
 import marshal
 import re
@@ -8,7 +7,9 @@ from dataclasses import astuple
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
-from grader.languages import Execution, Program
+from grader.judge import Session
+from grader.judge.cores import hold_cores
+from grader.languages import Execution
 from grader.languages.builder import Launch
 from grader.languages.python.surroundings import bytecode, main_name
 from grader.sandbox import Limits
@@ -25,8 +26,9 @@ exec(*start(sys.path.pop()))
 _LOOP = re.compile(r"\s*(?:while\b|for\b(?:.+?\bin\s+(?:enumerate\()?([\w.]+)\)?\s*:)?)")
 
 
-class _PythonTracer:
-    def __init__(self, program: Program) -> None:
+class PythonTracer:
+    def __init__(self, session: Session) -> None:
+        program = session.program
         code = program.reading.code
         submission = code.submission
         given = {file.name for file in (*submission.provided, submission.prelude) if file}
@@ -60,11 +62,8 @@ class _PythonTracer:
             self._has_threads,
         )
         files = {_PLAN: marshal.dumps(plan)}
-        return self._program.run(stdin, limits, files=files, collect=[record.FILE])
-
-
-def open_tracer(program: Program) -> contextlib.AbstractContextManager[_PythonTracer]:
-    return contextlib.nullcontext(_PythonTracer(program))
+        with hold_cores():
+            return self._program.run(stdin, limits, files=files, collect=[record.FILE])
 
 
 @functools.cache
