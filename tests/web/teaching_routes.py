@@ -1,3 +1,0 @@
-"""More rows for the table in test_access.py."""
-
-TEACHING_ROUTES = {}
