@@ -16,8 +16,9 @@ from grader.errors import InputError, JudgeError
 from grader.judge import Settings
 from grader.languages import Language, toolchain_version
 from grader.locale import msg
-from grader.problem import Catalog, Problem
+from grader.problem import Problem
 from grader.result import FeedbackLevel
+from grader.web.courses.library import ProblemLibrary
 from grader.web.refusal import Code, Refusal, not_found
 from grader.web.storage.tables import AssignmentRow, Mode, State, User
 
@@ -58,19 +59,20 @@ class AssignmentStore:
     def __init__(self, folders: Sequence[Path], settings: Settings, *, local: bool = True) -> None:
         """`local`: the workers have this machine's toolchains."""
         self.settings = settings
-        self._folders = folders
+        self.library = ProblemLibrary(folders)
         self._installed = [each for each in settings.languages if not local or _works(each)]
         self._loading = threading.RLock()
-        self.reload()
+        self._catalog = self.library.catalog
+        self._assignments: dict[tuple[str, bytes], Assignment] = {}
 
     def reload(self) -> None:
-        """Read the problems from disk again when they are next needed."""
-        with self._loading:
-            self._catalog = Catalog(self._folders)
-            self._assignments: dict[tuple[str, bytes], Assignment] = {}
+        """Look for changed problems now, without waiting for the library to."""
+        self.library.refresh()
 
     def parse(self, file: str, content: bytes) -> Assignment:
         with self._loading:
+            if self._catalog is not self.library.catalog:
+                self._catalog, self._assignments = self.library.catalog, {}
             if (file, content) not in self._assignments:
                 assignment = parse_assignment(file, content, self._catalog)
                 if not assignment.problems:
