@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import threading
 from dataclasses import replace
 
 import pytest
@@ -80,8 +81,48 @@ def test_work_that_two_servers_both_judge_is_stored_once(course, workers, site):
         workers.gate.set()
         course.ada.wait_for(1)
         course.ada.judged(WRONG)
-    with site.database() as db:
-        assert db.scalar(select(SubmissionRow.version).where(SubmissionRow.id == 1)) == 1
+    with site.database() as db:  # once for the verdict, and once for its explanation
+        assert db.scalar(select(SubmissionRow.version).where(SubmissionRow.id == 1)) == 2
+
+
+def hold_explanations(workers, monkeypatch):
+    gate, judge = threading.Event(), workers._judge
+
+    def held(job, fresh):
+        assert not job.judged or gate.wait(60)
+        return judge(job, fresh)
+
+    monkeypatch.setattr(workers, "_judge", held)
+    return gate
+
+
+def test_the_verdict_counts_at_once_and_explanations_wait_for_all_verdicts(
+    course, workers, monkeypatch
+):
+    explaining = hold_explanations(workers, monkeypatch)
+    workers.gate.clear()
+    course.ada.send(PARTLY_RIGHT)
+    course.fang.send(RIGHT)
+    workers.gate.set()
+    eventually(lambda: workers.explanations)
+    assert course.grades() == {"0401": "graded,40,0,40,200", "0402": "graded,100,0,100,200"}
+    early = course.ada.api("submissions/1").json()
+    assert (early["status"], early["result"]["feedback"]) == ("pending", None)
+    explaining.set()
+    assert course.ada.wait_for(1)["result"]["feedback"]
+
+
+def test_an_explanation_from_before_a_regrade_is_not_stored_over_it(
+    course, workers, problems, monkeypatch
+):
+    explaining = hold_explanations(workers, monkeypatch)
+    course.ada.send(PARTLY_RIGHT)
+    eventually(lambda: workers.explanations)
+    mend_the_problem(problems)
+    course.teacher.post(REGRADE)
+    explaining.set()
+    result = course.ada.wait_for(1)["result"]
+    assert (result["score"], result["feedback"]) == (100, None)
 
 
 def test_a_regrade_reads_the_problem_again_and_holds_the_grade_meanwhile(course, workers, problems):
@@ -174,7 +215,7 @@ def fresh_flags(real_workers, monkeypatch):
     flags, submit = [], real_workers.submit
 
     def note(job, *, fresh):
-        flags.append(fresh)
+        flags.extend([] if job.judged else [fresh])
         return submit(job, fresh=fresh)
 
     monkeypatch.setattr(real_workers, "submit", note)
@@ -182,6 +223,7 @@ def fresh_flags(real_workers, monkeypatch):
 
 
 def test_only_a_fresh_regrade_runs_unchanged_work_again(course, real_workers):
+    course.amend("feedback: none\n")  # so that there is no trace to make
     course.ada.judged(RIGHT)
     for fields, runs in (({}, 0), ({"fresh": "on"}, 1), ({}, 0)):
         before = real_workers.judged

@@ -1,13 +1,15 @@
 """Moves stored submissions to the workers, and their results back.
 
 The database alone says what is still to do, so a crash at any point loses nothing: what was
-running is due again at the next start.
+running is due again at the next start. A verdict is stored as soon as it is known, and its
+explanation is a second job.
 """
 
 import logging
 import threading
 import time
 from concurrent.futures import Future
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from queue import SimpleQueue
 from typing import Any, Self
@@ -15,11 +17,12 @@ from typing import Any, Self
 from sqlalchemy import select, update
 
 from grader.errors import InputError
-from grader.result import Result, Verdict, to_json
+from grader.grading import Job
+from grader.result import Result, Verdict, from_json, to_json
 from grader.text import printable
 from grader.web.courses.assignments import AssignmentStore
 from grader.web.queue.fairness import FairQueue, Ticket
-from grader.web.queue.jobs import job_for
+from grader.web.queue.jobs import has_more_to_tell, job_for
 from grader.web.queue.regrades import regrade
 from grader.web.storage.database import Database
 from grader.web.storage.tables import Mode, SubmissionRow, now
@@ -33,6 +36,14 @@ _JOBS_IN_THE_PACE = 20
 log = logging.getLogger("grader.web")
 
 
+@dataclass(frozen=True)
+class _Work:
+    ticket: Ticket
+    submission: SubmissionRow
+    job: Job | None  # as a whole, with its explanation; None if it could not be made
+    future: Future[Result]
+
+
 class Dispatcher:
     def __init__(self, database: Database, workers: Workers, assignments: AssignmentStore) -> None:
         self._database = database
@@ -40,7 +51,7 @@ class Dispatcher:
         self._assignments = assignments
         self._queue = FairQueue()
         self._queue_lock = threading.Lock()
-        self._finished: SimpleQueue[tuple[Ticket, SubmissionRow, Future[Result]]] = SimpleQueue()
+        self._finished: SimpleQueue[_Work] = SimpleQueue()
         self._wake = threading.Event()
         self._stopping = False
         self._next_sweep = 0.0
@@ -85,11 +96,15 @@ class Dispatcher:
 
     def _step(self) -> None:
         while not self._finished.empty():
-            ticket, submission, future = self._finished.get()
+            work = self._finished.get()
             try:
-                self._store(submission, _outcome(submission, future))
+                values = _explanation(work) if work.ticket.explanation else _outcome(work)
+                self._store(work.submission, values)
             finally:
-                self._release(ticket)
+                self._release(work.ticket)
+            if values.get("explain_on"):
+                with self._queue_lock:
+                    self._queue.add(replace(work.ticket, explanation=True))
         if time.monotonic() >= self._next_sweep:
             self._sweep()
         capacity = self._workers.capacity
@@ -102,11 +117,12 @@ class Dispatcher:
                     self._release(next_ticket)
 
     def _sweep(self) -> None:
-        due = select(SubmissionRow.id, SubmissionRow.user_id, SubmissionRow.verdict.is_not(None))
+        judged, settled = SubmissionRow.verdict.is_not(None), SubmissionRow.due_at.is_(None)
+        tickets = select(SubmissionRow.id, SubmissionRow.user_id, judged, settled)
+        unexplained = settled & (SubmissionRow.explain_on > "")  # unlike IS NOT NULL, by its index
         with self._database() as db:
-            rows = db.execute(
-                due.where(SubmissionRow.due_at <= now()).order_by(SubmissionRow.id)
-            ).all()
+            due = tickets.where((SubmissionRow.due_at <= now()) | unexplained)
+            rows = sorted(db.execute(due))
         with self._queue_lock:
             for row in rows:
                 self._queue.add(Ticket(*row))
@@ -123,11 +139,14 @@ class Dispatcher:
     def _start(self, ticket: Ticket, capacity: int) -> bool:
         with self._database() as db:
             submission = db.get(SubmissionRow, ticket.submission)
-            if submission is None or not submission.pending:
+            if submission is None or submission.pending == ticket.explanation:
                 return False
+            if ticket.explanation and not submission.explain_on:
+                return False
+            job = None
             try:
                 job = job_for(self._assignments, db, submission)
-                future = self._workers.submit(job, fresh=submission.fresh)
+                future = self._workers.submit(_part(job, submission), fresh=submission.fresh)
             except Exception as error:  # one job that cannot be made must not stop the others
                 future = Future()
                 future.set_exception(error)
@@ -136,8 +155,9 @@ class Dispatcher:
 
         def report(done: Future[Result]) -> None:
             turn = (time.monotonic() - began) / capacity
-            self._turn_seconds += (turn - self._turn_seconds) / _JOBS_IN_THE_PACE
-            self._finished.put((ticket, submission, done))
+            if not ticket.explanation:
+                self._turn_seconds += (turn - self._turn_seconds) / _JOBS_IN_THE_PACE
+            self._finished.put(_Work(ticket, submission, job, done))
             self._wake.set()
 
         future.add_done_callback(report)
@@ -153,12 +173,33 @@ class Dispatcher:
             )
 
 
-def _outcome(submission: SubmissionRow, future: Future[Result]) -> dict[str, Any]:
-    """The columns that a finished job changes."""
-    values = dict.fromkeys(("due_at", "verdict", "score", "max_score", "result", "error"))
-    values |= {"fresh": False, "near_time_limit": False}
+def _part(job: Job, submission: SubmissionRow) -> Job:
+    """The half of the job that is due."""
+    if submission.pending:
+        return replace(job, settings=replace(job.settings, explain=False))
+    if submission.explain_on != job.problem.digest:
+        raise InputError("the problem has changed since the verdict")
+    return replace(job, judged=from_json(Result, submission.result or ""))
+
+
+def _explanation(work: _Work) -> dict[str, Any]:
+    """Whatever becomes of it, the verdict stays."""
     try:
-        result = future.result()
+        result, verdict = work.future.result(), from_json(Result, work.submission.result or "")
+    except Exception as error:
+        log.warning("Submission %d is not explained: %s", work.submission.id, printable(str(error)))
+        return {"explain_on": None}
+    explained = replace(verdict, feedback=result.feedback, trace=result.trace)
+    return {"explain_on": None, "result": to_json(explained, translatable=True)}
+
+
+def _outcome(work: _Work) -> dict[str, Any]:
+    """The columns that a verdict changes."""
+    submission = work.submission
+    values = dict.fromkeys(("due_at", "verdict", "score", "max_score", "result", "error"))
+    values |= {"fresh": False, "near_time_limit": False, "explain_on": None}
+    try:
+        result = work.future.result()
     except Exception as error:
         cause = printable(str(error) or repr(error))
         if isinstance(error, InputError) and submission.mode is not Mode.SUBMIT:
@@ -169,6 +210,8 @@ def _outcome(submission: SubmissionRow, future: Future[Result]) -> dict[str, Any
         copied = ("verdict", "score", "max_score", "near_time_limit")
         values |= {key: getattr(result, key) for key in copied}
         values["result"] = to_json(result, translatable=True)
+        if work.job and has_more_to_tell(work.job, result):
+            values["explain_on"] = work.job.problem.digest
     if values["verdict"] is Verdict.JE:
         log.warning("Submission %d met a judge error: %s", submission.id, cause)
         values["error"] = cause

@@ -9,46 +9,57 @@ class Ticket:
     submission: int
     user: int
     background: bool = False  # a regrade, for which nobody sits waiting
+    explanation: bool = False  # of a verdict that is stored
+
+    @property
+    def lane(self) -> int:
+        return 2 if self.explanation else int(self.background)
+
+    @property
+    def work(self) -> tuple[int, bool]:
+        return self.submission, self.explanation
 
 
 class FairQueue:
-    """Students take turns, and each holds one worker at most. Not safe across threads."""
+    """Students take turns: at new verdicts, then regrades, then explanations.
+
+    Each holds one worker at most for verdicts, and one for explanations. Not safe across threads.
+    """
 
     def __init__(self) -> None:
-        # By `background`, then by user in the order of their turns.
-        self._lanes: dict[bool, dict[int, deque[Ticket]]] = {False: {}, True: {}}
-        self._known: set[int] = set()
-        self._busy_users: set[int] = set()
+        # Each by user, in the order of their turns.
+        self._lanes: tuple[dict[int, deque[Ticket]], ...] = ({}, {}, {})
+        self._known: set[tuple[int, bool]] = set()
+        self._busy: set[tuple[int, bool]] = set()  # a user, and whether with an explanation
 
     @property
     def running(self) -> int:
-        return len(self._busy_users)
+        return len(self._busy)
 
     def add(self, ticket: Ticket) -> None:
-        """Does nothing for a submission that is already waiting or running."""
-        if ticket.submission not in self._known:
-            self._known.add(ticket.submission)
-            self._lanes[ticket.background].setdefault(ticket.user, deque()).append(ticket)
+        """Does nothing for work that is already waiting or running."""
+        if ticket.work not in self._known:
+            self._known.add(ticket.work)
+            self._lanes[ticket.lane].setdefault(ticket.user, deque()).append(ticket)
 
     def take(self) -> Ticket | None:
-        for lane in self._lanes.values():
-            user = next((user for user in lane if user not in self._busy_users), None)
-            if user is not None:
-                ticket = lane[user].popleft()
-                if not lane[user]:
-                    del lane[user]
-                self._busy_users.add(user)
-                return ticket
+        for lane in self._lanes:
+            for user, tickets in lane.items():
+                if (holder := (user, tickets[0].explanation)) not in self._busy:
+                    self._busy.add(holder)
+                    if len(tickets) == 1:
+                        del lane[user]
+                    return tickets.popleft()
         return None
 
     def finish(self, ticket: Ticket) -> None:
-        self._known.remove(ticket.submission)
-        self._busy_users.remove(ticket.user)
-        lane = self._lanes[ticket.background]
+        self._known.remove(ticket.work)
+        self._busy.remove((ticket.user, ticket.explanation))
+        lane = self._lanes[ticket.lane]
         if ticket.user in lane:
             lane[ticket.user] = lane.pop(ticket.user)  # behind all who came meanwhile
 
     def ahead_of(self, user: int) -> int:
-        """How many other students have their turn first."""
-        turns = list(self._lanes[False])
-        return turns.index(user) if user in turns and user not in self._busy_users else 0
+        """How many other students get a verdict first."""
+        turns = list(self._lanes[0])
+        return turns.index(user) if user in turns and (user, False) not in self._busy else 0

@@ -126,7 +126,7 @@ def _summary(
         "mode": submission.mode,
         "file": submission.file,
         "submitted_at": submission.submitted_at.isoformat(),
-        "status": "pending" if submission.pending else "done",
+        "status": "pending" if submission.pending or submission.explain_on else "done",
         "verdict": submission.verdict,
         "score": submission.score and points(submission.score),
         "max_score": submission.max_score and points(submission.max_score),
