@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from fastapi.routing import iter_route_contexts
 
+from grader.cache import digest
 from grader.web.server import greeting
 from tests.web.harness import (
     ASSIGNMENT,
@@ -49,6 +50,22 @@ ROUTES = {
     "GET /api/v1/submissions/{run}": (OWNER, {}),
     "GET /teach": (INSTRUCTOR, {}),
     "POST /teach/assignments": (INSTRUCTOR, YAML),
+    "GET /teach/assignments/new": (INSTRUCTOR, {}),
+    "POST /teach/assignments/new": (INSTRUCTOR, {"exercises": "double"}),
+    "GET /teach/assignments/{assignment}/edit": (INSTRUCTOR, {}),
+    "POST /teach/assignments/{assignment}/edit": (
+        INSTRUCTOR,
+        {"exercises": ["double", "twice"], "seen": digest(ASSIGNMENT.encode())},
+    ),
+    "POST /teach/assignments/{assignment}/copy": (INSTRUCTOR, {}),
+    "POST /teach/assignments/{assignment}/deleted": (INSTRUCTOR, {"deleted": "no"}),
+    "GET /teach/assignments/{assignment}/similar": (INSTRUCTOR, {}),
+    "POST /teach/assignments/{assignment}/students/{person}": (
+        INSTRUCTOR,
+        {"kind": "bonus", "points": "1", "reason": "Neat", "seen": "0"},
+    ),
+    "POST /teach/assignments/{assignment}/decisions": (INSTRUCTOR, {"undo": "1"}),
+    "POST /teach/assignments/{assignment}/regrade/preview": (INSTRUCTOR, {}),
     "GET /teach/assignments/{assignment}": (INSTRUCTOR, {}),
     "GET /teach/assignments/{assignment}/file": (INSTRUCTOR, {}),
     "POST /teach/assignments/{assignment}/file": (INSTRUCTOR, YAML),

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from grader.course.policy.dates import parse_time, parse_zone, show_time
-from grader.course.roster.names import id_key
+from grader.course.policy.decisions import Decision, Kind, decisions_in
+from grader.course.roster.names import id_key, listed
 from grader.errors import InputError, suggest
 from grader.files import read_bytes
 from grader.languages import load_languages
@@ -72,6 +73,7 @@ class Assignment:
     languages: tuple[str, ...] = ()  # ids; empty: any
     feedback: FeedbackLevel = FeedbackLevel.FULL
     hints: HintLevel = HintLevel.LINE
+    opens: datetime | None = None  # on the web judge
     deadline: datetime | None = None
     zone: tzinfo | None = None
     late: LatePolicy | None = None
@@ -85,6 +87,8 @@ class Assignment:
     files: Mapping[str, str] = field(default_factory=dict)  # a path: an exercise
     # By student, then by exercise or, for the total, by None.
     overrides: Mapping[str, Mapping[str | None, Override]] = field(default_factory=dict)
+    # Bonuses, deductions and excusals, by student.
+    allowances: Mapping[str, Sequence[Decision]] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()  # about the file
 
     def weight(self, problem: Problem) -> float:
@@ -110,7 +114,44 @@ class Assignment:
         return self.late.penalty(self.late.days(time, deadline, self.zone)) < 100
 
     def named_students(self) -> list[str]:
-        return list(dict.fromkeys([*self.extensions, *self.submitted, *self.overrides]))
+        tables = (self.extensions, self.submitted, self.overrides, self.allowances)
+        return list(dict.fromkeys(id for table in tables for id in table))
+
+    def with_decisions(self, decisions: Iterable[Decision]) -> "Assignment":
+        """In place of those that it has."""
+        spelled = {problem.id.casefold(): problem.id for problem in self.problems}
+        extensions: dict[str, datetime] = {}
+        overrides: dict[str, dict[str | None, Override]] = {}
+        allowances: dict[str, list[Decision]] = {}
+        for each in decisions:
+            student = id_key(each.student)
+            exercise = each.exercise and spelled.get(each.exercise.casefold(), each.exercise)
+            if each.deadline:
+                extensions[student] = each.deadline
+            elif each.kind is Kind.OVERRIDE:
+                override = Override(points(each.points or 0), each.reason)
+                overrides.setdefault(student, {})[exercise] = override
+            else:
+                allowances.setdefault(student, []).append(replace(each, exercise=exercise))
+        return replace(self, extensions=extensions, overrides=overrides, allowances=allowances)
+
+    def idle_extensions(self, places: Iterable[tuple[str, str]]) -> Iterator[str]:
+        """Warnings, given where each student's extension was made."""
+        for place, student in places:
+            if self.deadline is None:
+                yield msg(
+                    "{place}: the class has no deadline, so the extension of {student} sets none.",
+                    place=place,
+                    student=student,
+                )
+            elif self.extension_for(student) is None:
+                yield msg(
+                    "{place}: the extension of {student} ends before the class's deadline of "
+                    "{deadline}, which applies instead.",
+                    place=place,
+                    student=student,
+                    deadline=show_time(self.deadline, self.zone),
+                )
 
 
 def for_student(table: Mapping[str, T], ids: Iterable[str]) -> T | None:
@@ -128,6 +169,8 @@ def parse_assignment(
     catalog: Catalog,
     folder: Path | None = None,
     given: Sequence[Problem] = (),
+    *,
+    decisions: bool = True,
 ) -> Assignment:
     """Without a `folder`, exercises are known by their ids in the catalog alone."""
     from grader.course.policy.assignment_spec import AssignmentSpec
@@ -140,7 +183,10 @@ def parse_assignment(
         raise document.error(
             ("version",), msg("is not {known}; upgrade grader to read this file", known=VERSION)
         )
-    assignment = _Reader(document, document.parse(AssignmentSpec), catalog, folder, given).read()
+    spec = document.parse(AssignmentSpec)
+    if not decisions:
+        spec = spec.model_copy(update=dict.fromkeys(map(str, Kind), ()))
+    assignment = _Reader(document, spec, catalog, folder, given).read()
     return replace(assignment, warnings=(*warnings, *assignment.warnings))
 
 
@@ -176,30 +222,31 @@ class _Reader:
         if 0 < len(assignment.weights) < len(problems):
             raise self.document.error(("exercises",), msg("give every exercise a weight, or none"))
         assignment = self._with_times(assignment)
+        places = (
+            (self.document.place(("extensions", at)), entry.student)
+            for at, entry in enumerate(spec.extensions)
+        )
         return replace(
             assignment,
             files=self._files(assignment),
             overrides=self._overrides(assignment),
-            warnings=tuple(self._idle_extensions(assignment)),
+            allowances=self._allowances(assignment),
+            warnings=tuple(assignment.idle_extensions(places)),
         )
 
-    def _idle_extensions(self, assignment: Assignment) -> Iterator[str]:
-        for at, entry in enumerate(self.spec.extensions):
-            place = self.document.place(("extensions", at))
-            if assignment.deadline is None:
-                yield msg(
-                    "{place}: the class has no deadline, so the extension of {student} sets none.",
-                    place=place,
-                    student=entry.student,
-                )
-            elif assignment.extension_for(entry.student) is None:
-                yield msg(
-                    "{place}: the extension of {student} ends before the class's deadline of "
-                    "{deadline}, which applies instead.",
-                    place=place,
-                    student=entry.student,
-                    deadline=show_time(assignment.deadline, assignment.zone),
-                )
+    def _allowances(self, assignment: Assignment) -> dict[str, list[Decision]]:
+        allowances: dict[str, list[Decision]] = {}
+        decisions = list(decisions_in(self.spec))
+        for kind in (Kind.ADJUSTMENT, Kind.EXCUSAL):
+            for at, each in enumerate(each for each in decisions if each.kind is kind):
+                own = allowances.setdefault(id_key(each.student), [])
+                if each.subject in (other.subject for other in own):
+                    twice = msg("{name} is given twice", name=each.student)
+                    raise self.document.error((kind, at), twice)
+                where = (kind, at, "exercise")
+                exercise = each.exercise and self._exercise(where, each.exercise, assignment)
+                own.append(replace(each, exercise=exercise))
+        return allowances
 
     def _unique(self, section: str, pairs: list[tuple[str, T]]) -> dict[str, T]:
         table: dict[str, T] = {}
@@ -226,7 +273,10 @@ class _Reader:
             return self.catalog.load(known[name.casefold()])
         if self.folder is not None and (self.folder / name).exists():
             return self.catalog.load(self.folder / name)
-        hint = suggest(name, known.values()) or msg("; `grader list` shows the ids")
+        others = msg("; `grader list` shows the ids")
+        if self.folder is None:
+            others = msg("; the ids are {ids}", ids=listed(list(known.values()), 40))
+        hint = suggest(name, known.values()) or others
         raise self.document.error(
             ("exercises", at), msg("no such problem as '{name}'{hint}", name=name, hint=hint)
         )
@@ -253,6 +303,9 @@ class _Reader:
             zone = self._located(("timezone",), lambda: parse_zone(spec.timezone))
         deadline = self._time(("deadline",), spec.deadline, zone) if spec.deadline else None
         zone = zone or (deadline.tzinfo if deadline else None)
+        opens = self._time(("opens",), spec.opens, zone) if spec.opens else None
+        if opens and deadline and opens >= deadline:
+            raise self.document.error(("opens",), msg("should be before the deadline"))
         extensions = [
             (
                 id_key(entry.student),
@@ -266,7 +319,8 @@ class _Reader:
         ]
         return replace(
             assignment,
-            zone=zone,
+            zone=zone or (opens.tzinfo if opens else None),
+            opens=opens,
             deadline=deadline,
             extensions=self._unique("extensions", extensions),
             submitted=self._unique("submitted", submitted),

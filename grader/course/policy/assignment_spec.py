@@ -86,11 +86,18 @@ class FileSpec(Model):
     reason: str = ""
 
 
-class OverrideSpec(Model):
+class DecisionSpec(Model):
     student: Text
     exercise: str | None = None
-    score: Points
     reason: Text
+
+
+class OverrideSpec(DecisionSpec):
+    score: Points
+
+
+class AdjustmentSpec(DecisionSpec):
+    points: Annotated[float, Field(ge=-1e9, le=1e9)]
 
 
 class AssignmentSpec(Model):
@@ -101,6 +108,7 @@ class AssignmentSpec(Model):
     feedback: Annotated[FeedbackLevel, AnyCase] = FeedbackLevel.FULL
     hints: Annotated[HintLevel, AnyCase] = HintLevel.LINE
     rules: Rules = ()
+    opens: str = ""
     deadline: str = ""
     timezone: str = ""
     late: LateSpec | None = None
@@ -113,3 +121,5 @@ class AssignmentSpec(Model):
     matches: Annotated[tuple[MatchSpec, ...], Listed] = ()
     files: Annotated[tuple[FileSpec, ...], Listed] = ()
     overrides: Annotated[tuple[OverrideSpec, ...], Listed] = ()
+    adjustments: Annotated[tuple[AdjustmentSpec, ...], Listed] = ()
+    excused: Annotated[tuple[DecisionSpec, ...], Listed] = ()

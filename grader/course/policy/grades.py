@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from grader.course.policy.assignment import Assignment
-from grader.course.policy.student_grade import StudentGrade
+from grader.course.policy.student_grade import StudentGrade, without_decisions
 from grader.course.policy.work import Student
-from grader.course.roster.names import id_key, listed
+from grader.course.roster.names import id_key, listed, name_and_id
 from grader.locale import authored, msg, plural
 from grader.problem import localized
-from grader.result.classroom import ClassResult, Exercise
+from grader.result import points
+from grader.result.classroom import ClassResult, Exercise, StudentResult
 
 
 def grade_class(
@@ -16,19 +17,47 @@ def grade_class(
 ) -> ClassResult:
     """One whole attempt of each student counts or, with `each_exercise`, one for each exercise."""
     grades = [StudentGrade(assignment, student, each_exercise) for student in students]
+    results = tuple(grade.result() for grade in grades)
     return ClassResult(
         title=assignment.title,
         exercises=tuple(
             Exercise(each.id, authored(localized(each.title), each.title), assignment.weight(each))
             for each in assignment.problems
         ),
-        students=tuple(grade.result() for grade in grades),
+        students=results,
         attention=tuple(item for grade in grades for item in grade.attention()),
         set_aside=tuple(item for grade in grades for item in grade.set_aside()),
-        warnings=(*assignment.warnings, *_warnings(assignment, grades), *_late_warnings(grades)),
+        warnings=(
+            *assignment.warnings,
+            *_warnings(assignment, grades),
+            *_late_warnings(grades),
+            *held_below(results),
+        ),
         feedback_level=assignment.feedback,
         hints=assignment.hints,
     )
+
+
+def held_below(students: Iterable[StudentResult]) -> Iterator[str]:
+    """A warning for each override that is less than the student would have without it."""
+    for student in students:
+        set_by_hand = [
+            (each.problem, each.score - each.adjustment, without_decisions(each))
+            for each in student.scores
+            if each.override is not None and each.score is not None
+        ]
+        if student.override is not None and student.score is not None:
+            earned = sum(each.score or 0 for each in student.scores)
+            set_by_hand.append((msg("the total"), student.score - student.adjustment, earned))
+        for what, score, earned in set_by_hand:
+            if points(score) < points(earned):
+                yield msg(
+                    "{student}: an override holds {what} at {score}, below the {earned} earned.",
+                    student=name_and_id(student.name, student.id),
+                    what=what,
+                    score=points(score),
+                    earned=points(earned),
+                )
 
 
 def unknown_students(assignment: Assignment, students: Iterable[Student]) -> list[str]:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from grader.course.policy.assignment import Assignment, Override
 from grader.course.policy.dates import show_time
+from grader.course.policy.decisions import Kind
 from grader.course.policy.lateness import Lateness, contenders, lateness
 from grader.course.policy.work import Attempt, Issue, Outcome, Student
 from grader.course.roster.names import id_key
@@ -22,6 +23,15 @@ class ScoredAttempt:
     issues: tuple[Issue, ...]
     at_most: float  # its points if every score that is held back turns out to be full
 
+    @property
+    def by_rules(self) -> float:
+        """Under an override all attempts tie, and this tells which is the best."""
+        return points(sum(map(without_decisions, self.scores.values())))
+
+
+def without_decisions(score: ExerciseScore) -> float:
+    return points((score.earned or 0) * (1 - score.late_percent / 100))
+
 
 class StudentGrade:
     def __init__(self, assignment: Assignment, student: Student, each_exercise: bool) -> None:
@@ -31,6 +41,18 @@ class StudentGrade:
         for id in student.ids if assignment.overrides else ():
             own = assignment.overrides.get(id_key(id), {})
             self.overrides |= {what: own[what] for what in own if what in (None, *self.weights)}
+        self.allowances = [
+            each
+            for id in dict.fromkeys(map(id_key, student.ids if assignment.allowances else ()))
+            for each in assignment.allowances.get(id, ())
+            if each.exercise in (None, *self.weights)
+        ]
+        excusals = {e.exercise: e.reason for e in self.allowances if e.kind is Kind.EXCUSAL}
+        self.excused = {
+            id: why for id in self.weights if (why := excusals.get(id) or excusals.get(None))
+        }
+        self.wholly_excused = bool(excusals) and len(self.excused) == len(self.weights)
+        self.settled = self.overrides.keys() | self.excused.keys()  # whatever was handed in
         self.notes = list(student.notes)
         self.counting: list[ScoredAttempt] = []
         if each_exercise:
@@ -39,7 +61,7 @@ class StudentGrade:
         else:
             self._choose(student.attempts)
         self.issues = [*student.issues, *(issue for each in self.counting for issue in each.issues)]
-        self.on_hold = bool(self.issues) and None not in self.overrides
+        self.on_hold = bool(self.issues) and not (None in self.overrides or self.wholly_excused)
 
     def _choose(self, attempts: Sequence[Attempt], exercise: str | None = None) -> None:
         """Picks the attempt that counts for one exercise, or for all of them."""
@@ -49,7 +71,7 @@ class StudentGrade:
         eligible = contenders(self.assignment, self.student, attempts)
         # An attempt that needs attention is picked, and holds the grade, if it might be the best.
         scored = [self.score(attempt, ids) for attempt in reversed(eligible)]
-        chosen = max(scored, key=lambda each: (each.at_most, not each.issues))
+        chosen = max(scored, key=lambda each: (each.at_most, not each.issues, each.by_rules))
         self.counting.append(chosen)
 
         def labelled(note: str) -> str:
@@ -104,6 +126,8 @@ class StudentGrade:
         return ScoredAttempt(attempt, late, scores, issues, points(at_most))
 
     def _overridden(self, score: ExerciseScore) -> ExerciseScore:
+        if score.problem in self.excused:
+            return replace(score, score=0, excused=self.excused[score.problem])
         override = self.overrides.get(score.problem)
         return replace(score, score=override.score, override=override.reason) if override else score
 
@@ -116,11 +140,11 @@ class StudentGrade:
             for each in outcomes.values()
             if each.score is None
         )
-        complete = missing <= self.overrides.keys()
+        complete = missing <= self.settled
         return tuple(
             issue
             for issue in (*attempt.issues, *unjudged)
-            if not (issue.problem and issue.problem in self.overrides)
+            if not (issue.problem and issue.problem in self.settled)
             and not (issue.stray and complete)
         )
 
@@ -128,22 +152,29 @@ class StudentGrade:
         student, override = self.student, self.overrides.get(None)
         scores = tuple(map(self._final_score, self.weights))
         submitted = any(_exercises_in(each.attempt) for each in self.counting)
-        status = Status.GRADED if submitted or self.overrides else Status.NOT_SUBMITTED
+        adjusted = any(each.kind is Kind.ADJUSTMENT for each in self.allowances)
+        status = Status.GRADED if submitted or self.overrides or adjusted else Status.NOT_SUBMITTED
         # Of the rounded scores, so that a row of the report adds up.
         total: float | None = points(sum(each.score or 0 for each in scores))
-        if override:
+        if self.wholly_excused:
+            total, status, override = 0, Status.EXCUSED, None
+        elif override:
             total = override.score
         elif self.on_hold:
             total, status = None, Status.ATTENTION
+        adjustment = 0 if total is None or self.wholly_excused else self._adjustment(None, total)
         open_until = None if override else self._open_until()
         no_zero = bool(open_until) or not self.assignment.zero_missing
         return StudentResult(
             id=student.id,
             name=student.name,
             status=status,
-            score=total,
-            zero_withheld=no_zero and status is Status.NOT_SUBMITTED,
-            max_score=points(sum(self.weights.values())),
+            score=None if total is None else points(total + adjustment),
+            adjustment=adjustment,
+            zero_withheld=self.wholly_excused or (no_zero and status is Status.NOT_SUBMITTED),
+            max_score=points(
+                sum(self.weights[id] for id in self.weights if id not in self.excused)
+            ),
             results=tuple(
                 outcome.result
                 for id in self.weights
@@ -160,7 +191,7 @@ class StudentGrade:
 
     def _open_until(self) -> str | None:
         sent = {id for each in self.counting for id in _exercises_in(each.attempt)}
-        missing = self.weights.keys() - sent - self.overrides.keys()
+        missing = self.weights.keys() - sent - self.settled
         extension = self.assignment.extension_for(*self.student.ids)
         if missing and extension and datetime.now(UTC) < extension:
             return show_time(extension, self.assignment.zone)
@@ -169,11 +200,20 @@ class StudentGrade:
     def _final_score(self, id: str) -> ExerciseScore:
         found = (each.scores[id] for each in self.counting if id in each.scores)
         score = next(found, None) or self._overridden(ExerciseScore(id, 0))
+        if score.excused:
+            return score
         if self.student.issues:  # the work may be someone else's
             return replace(score, score=None, earned=None)
         if self.on_hold and score.verdict is None and score.override is None:
             return replace(score, score=None)  # a missing file is no zero until a person has looked
+        if score.score is not None and (adjustment := self._adjustment(id, score.score)):
+            return replace(score, score=points(score.score + adjustment), adjustment=adjustment)
         return score
+
+    def _adjustment(self, exercise: str | None, score: float) -> float:
+        """A bonus may pass the maximum, but a deduction stops at 0."""
+        amounts = (each.points or 0 for each in self.allowances if each.exercise == exercise)
+        return points(max(sum(amounts), -score))
 
     def _decisions(self) -> Iterator[str]:
         for exercise, override in self.overrides.items():
@@ -183,6 +223,8 @@ class StudentGrade:
                 score=override.score,
                 reason=override.reason,
             )
+        for each in self.allowances:
+            yield msg("{what}: {reason}", what=each.in_words(None), reason=each.reason)
         if self.on_hold:
             yield msg("There is no grade yet: the instructor has to look at this submission.")
 
@@ -215,7 +257,7 @@ class StudentGrade:
         """Those that the student handed in only in attempts that do not count."""
         counted = {id for each in self.counting for id in _exercises_in(each.attempt)}
         tried = {id for attempt in self.student.attempts for id in _exercises_in(attempt)}
-        dropped = (tried & self.weights.keys()) - counted - self.overrides.keys()
+        dropped = (tried & self.weights.keys()) - counted - self.settled
         return [] if self.issues else sorted(dropped)
 
 

@@ -9,18 +9,22 @@ from datetime import datetime
 from pathlib import Path, PurePath
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, selectinload
 
 from grader.course.policy.assignment import Assignment, LatePolicy, parse_assignment
+from grader.course.policy.dates import parse_time
+from grader.course.policy.decisions import zone_of
 from grader.errors import InputError, JudgeError
 from grader.judge import Settings
 from grader.languages import Language, toolchain_version
 from grader.locale import msg
 from grader.problem import Problem
 from grader.result import FeedbackLevel
+from grader.web.courses.assignment_file import spec_of
+from grader.web.courses.decisions import as_decision, in_force
 from grader.web.courses.library import ProblemLibrary
 from grader.web.refusal import Code, Refusal, not_found
-from grader.web.storage.tables import AssignmentRow, Mode, State, User
+from grader.web.storage.tables import AssignmentRow, Mode, State, User, now
 
 log = logging.getLogger("grader.web")
 
@@ -32,7 +36,7 @@ class Coursework:
     """An assignment file, with the id and the state that it has on this server."""
 
     id: int
-    state: State
+    state: State  # hidden until its opening time
     assignment: Assignment
 
     def problem(self, id: str) -> Problem:
@@ -60,7 +64,7 @@ class AssignmentStore:
         """`local`: the workers have this machine's toolchains."""
         self.settings = settings
         self.library = ProblemLibrary(folders)
-        self._installed = [each for each in settings.languages if not local or _works(each)]
+        self.installed = [each for each in settings.languages if not local or _works(each)]
         self._loading = threading.RLock()
         self._catalog = self.library.catalog
         self._assignments: dict[tuple[str, bytes], Assignment] = {}
@@ -70,11 +74,12 @@ class AssignmentStore:
         self.library.refresh()
 
     def parse(self, file: str, content: bytes) -> Assignment:
+        """Without its decisions: on this server they are rows."""
         with self._loading:
             if self._catalog is not self.library.catalog:
                 self._catalog, self._assignments = self.library.catalog, {}
             if (file, content) not in self._assignments:
-                assignment = parse_assignment(file, content, self._catalog)
+                assignment = parse_assignment(file, content, self._catalog, decisions=False)
                 if not assignment.problems:
                     raise InputError(
                         msg(
@@ -87,33 +92,79 @@ class AssignmentStore:
 
     def coursework(self, row: AssignmentRow) -> Coursework:
         """Raises InputError when a problem that it names has gone or is broken."""
-        return Coursework(row.id, row.state, self.parse(row.file, row.content))
+        assignment = self.parse(row.file, row.content)
+        if made := [as_decision(each) for each in in_force(row.decisions)]:
+            assignment = assignment.with_decisions(made)
+            extended = ((msg("Decisions"), each.student) for each in made if each.deadline)
+            warnings = (*assignment.warnings, *assignment.idle_extensions(extended))
+            assignment = replace(assignment, warnings=warnings)
+        return Coursework(row.id, _state(row, assignment.opens), assignment)
 
     def open(self, db: Session, user: User, id: int) -> Coursework:
-        row = db.get(AssignmentRow, id)
-        if row is None or (row.state is State.HIDDEN and not user.is_instructor):
-            raise not_found()
+        row = assignment_row(db, id)
         try:
-            return self.coursework(row)
+            coursework = self.coursework(row)
         except InputError as error:
             if user.is_instructor:
                 raise
+            if _hidden(row):
+                raise not_found() from None
             log.error("%s", error)  # not for a student: it may quote a problem's files
             raise Refusal(Code.UNAVAILABLE, msg("This assignment cannot be opened now.")) from None
+        if coursework.state is State.HIDDEN and not user.is_instructor:
+            raise not_found()
+        return coursework
 
     def visible_to(self, db: Session, user: User) -> list[Coursework]:
         """The newest first."""
         found = []
-        for row in db.scalars(select(AssignmentRow).order_by(AssignmentRow.id.desc())):
-            if row.state is not State.HIDDEN or user.is_instructor:
-                with contextlib.suppress(InputError):  # the instructor's list marks it
-                    found.append(self.coursework(row))
-        return found
+        for row in _rows(db):
+            with contextlib.suppress(InputError):
+                found.append(self.coursework(row))
+        return [each for each in found if each.state is not State.HIDDEN or user.is_instructor]
+
+    def unavailable_to(self, db: Session, user: User) -> list[str]:
+        """The titles of those that would be visible if their problems loaded."""
+        titles = []
+        for row in _rows(db):
+            try:
+                self.parse(row.file, row.content)
+            except InputError:
+                titles += [title_of(row)] if user.is_instructor or not _hidden(row) else []
+        return titles
 
     def languages_of(self, coursework: Coursework) -> list[Language]:
         """Those that the assignment names, or else all that can be judged here."""
         named = coursework.assignment.languages
-        return [self.settings.languages.named(id) for id in named] or self._installed
+        return [self.settings.languages.named(id) for id in named] or self.installed
+
+
+def assignment_row(db: Session, id: int) -> AssignmentRow:
+    row = db.get(AssignmentRow, id)
+    if row is None or row.deleted:
+        raise not_found()
+    return row
+
+
+def title_of(row: AssignmentRow) -> str:
+    """Even if its problems do not load."""
+    return spec_of(row.content).title or PurePath(row.file).stem
+
+
+def _rows(db: Session) -> Sequence[AssignmentRow]:
+    kept = select(AssignmentRow).where(~AssignmentRow.deleted).order_by(AssignmentRow.id.desc())
+    return db.scalars(kept.options(selectinload(AssignmentRow.decisions))).all()
+
+
+def _state(row: AssignmentRow, opens: datetime | None) -> State:
+    return State.HIDDEN if opens and now() < opens else row.state
+
+
+def _hidden(row: AssignmentRow) -> bool:
+    """Even if its problems do not load."""
+    spec = spec_of(row.content)
+    opens = parse_time(spec.opens, zone_of(spec)) if spec.opens else None
+    return _state(row, opens) is State.HIDDEN
 
 
 def _works(language: Language) -> bool:

@@ -78,13 +78,14 @@ def grade(
     *,
     final: bool = False,
     before_regrade: bool = False,
+    previewed: bool = False,
 ) -> Grades:
     """Work still to be judged is left out or, in `final` grades, puts its student on hold."""
     sent = attempts_of(db, coursework, users)
     rows = {user.id: [row for row in sent[user.id] if final or row.verdict] for user in users}
     graded = grade_class(
         coursework.assignment,
-        (as_student(user, rows[user.id], final, before_regrade) for user in users),
+        (as_student(user, rows[user.id], final, before_regrade, previewed) for user in users),
         each_exercise=True,
     )
     counting = {
@@ -126,7 +127,11 @@ def near_time_limit(
 
 
 def as_student(
-    user: User, rows: Sequence[SubmissionRow], final: bool = False, before_regrade: bool = False
+    user: User,
+    rows: Sequence[SubmissionRow],
+    final: bool = False,
+    before_regrade: bool = False,
+    previewed: bool = False,
 ) -> Student:
     """The policy's input, with one attempt for each row."""
 
@@ -136,6 +141,8 @@ def as_student(
             verdict, score, error = None, None, msg("it is still waiting to be judged")
         elif before_regrade and row.previous_verdict:
             verdict, score, most = row.previous_verdict, row.previous_score, row.previous_max_score
+        elif previewed and (new := row.preview) and new["score"] is not None:
+            verdict, score, most = Verdict(new["verdict"]), new["score"], new["max_score"]
         outcome = Outcome(
             problem=row.problem,
             path=f"{user.login}/{row.file}",

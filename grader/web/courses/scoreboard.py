@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from grader.course.policy.assignment import Assignment
-from grader.course.policy.grades import grade_class
+from grader.course.policy.grades import grade_class, held_below
 from grader.course.policy.work import Student
 from grader.feedback import group_bugs, suspicious_cases
 from grader.result.classroom import ClassResult, StudentResult, Ungraded
@@ -45,6 +45,7 @@ class Scoreboard:
             attention=tuple(item for line in lines for item in line.attention),
             bugs=group_bugs(results),
             warnings=(
+                *held_below(line.student for line in lines),
                 *blank.warnings,
                 *suspicious_cases(result for _, result in results),
             ),

@@ -1,14 +1,38 @@
 """Judging submissions again, and what that did to the grades."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import ColumnElement, case, select, true, update
 from sqlalchemy.orm import Session
 
+from grader.locale import msg
+from grader.result import Verdict
 from grader.result.classroom import StudentResult
 from grader.web.courses.assignments import Coursework
 from grader.web.courses.grades import grade
+from grader.web.refusal import Code, Refusal
 from grader.web.storage.tables import Mode, SubmissionRow, User, now
+
+Move = tuple[StudentResult, StudentResult]  # before and after
+
+_PREVIEWED = ("verdict", "score", "max_score", "near_time_limit")
+_NO_PREVIEW: dict[Any, Any] = {"previewing": False, "preview": None, "preview_result": None}
+
+
+@dataclass(frozen=True)
+class Preview:
+    attempts: int
+    waiting: int
+    failed: int  # met a judge error, and keep their result
+    changed: int  # attempts, whether or not they count
+    moves: list[Move]  # those who lose most come first
+    stamp: str
+
+    def going(self, sign: int) -> list[Move]:
+        """Those whose total goes down (-1), up (1) or neither."""
+        return [move for move in self.moves if (_gain(move) > 0) - (_gain(move) < 0) == sign]
 
 
 def regrade(db: Session, *which: ColumnElement[bool], fresh: bool = False) -> None:
@@ -30,13 +54,105 @@ def regrade(db: Session, *which: ColumnElement[bool], fresh: bool = False) -> No
             failures=0,
             version=SubmissionRow.version + 1,
             fresh=true() if fresh else SubmissionRow.fresh,
+            **_NO_PREVIEW,
         )
     )
 
 
-def moved_grades(
-    db: Session, coursework: Coursework, users: Sequence[User]
-) -> list[tuple[StudentResult, StudentResult]] | None:
+def start_preview(db: Session, assignment: int, *which: ColumnElement[bool], fresh: bool) -> None:
+    """Has submissions judged again, with the new outcome kept beside the one that counts."""
+    discard_preview(db, assignment)
+    own = (SubmissionRow.assignment_id == assignment, SubmissionRow.mode == Mode.SUBMIT)
+    db.execute(
+        update(SubmissionRow)
+        .where(*own, *which)
+        .values(previewing=True, failures=0, version=SubmissionRow.version + 1)
+        .values(fresh=true() if fresh else SubmissionRow.fresh)
+    )
+
+
+def columns_to_store(submission: SubmissionRow, outcome: dict[str, Any]) -> dict[str, Any]:
+    """Where a finished job's outcome goes. One without a verdict asks for another try."""
+    if submission.pending or not submission.previewing:
+        return outcome | _history(submission, outcome)
+    if "verdict" not in outcome:
+        return {"failures": outcome["failures"]}
+    preview = {key: outcome[key] for key in _PREVIEWED}
+    done = {"previewing": False, "fresh": False}
+    return done | {"preview": preview, "preview_result": outcome["result"]}
+
+
+def preview_of(db: Session, coursework: Coursework, users: Sequence[User]) -> Preview | None:
+    if not (rows := _previewed(db, coursework.id)):
+        return None
+    outcomes = [(row, row.preview) for row in rows if row.preview]
+    failed = sum(new["score"] is None for _, new in outcomes)
+    changed = [row for row, new in outcomes if new["score"] is not None and _differs(row, new)]
+    waiting, ids = len(rows) - len(outcomes), {row.user_id for row in changed}
+    users = [user for user in users if user.id in ids and not waiting]
+    before = grade(db, coursework, users).outline.students
+    after = grade(db, coursework, users, previewed=True).outline.students
+    moves = [(old, new) for old, new in zip(before, after, strict=True) if _moved(old, new)]
+    moves.sort(key=_gain)
+    return Preview(len(rows), waiting, failed, len(changed), moves, _stamp(rows))
+
+
+def apply_preview(db: Session, assignment: int, seen: str) -> None:
+    """Stores the very results that were shown. A judge error replaces none."""
+    rows = _previewed(db, assignment)
+    if seen != _stamp(rows) or any(row.previewing for row in rows):
+        raise Refusal(Code.INVALID, msg("The preview has changed meanwhile. Look at it again."))
+    for row in rows:
+        if (new := row.preview) and new["score"] is not None:
+            values = new | _history(row, new) | {"verdict": Verdict(new["verdict"]), "error": None}
+            if row.previous_verdict is None:
+                values |= {f"previous_{key}": getattr(row, key) for key in _PREVIEWED[:3]}
+            this = update(SubmissionRow).where(SubmissionRow.id == row.id)
+            db.execute(this.values(result=SubmissionRow.preview_result, **values))
+    discard_preview(db, assignment)
+
+
+def discard_preview(db: Session, assignment: int) -> None:
+    previewed = update(SubmissionRow).where(*_in_preview(assignment))
+    db.execute(previewed.values(version=SubmissionRow.version + 1, **_NO_PREVIEW))
+
+
+def _in_preview(assignment: int) -> tuple[ColumnElement[bool], ...]:
+    previewed = SubmissionRow.previewing | SubmissionRow.preview.is_not(None)
+    return SubmissionRow.assignment_id == assignment, previewed
+
+
+def _previewed(db: Session, assignment: int) -> Sequence[SubmissionRow]:
+    return db.scalars(select(SubmissionRow).where(*_in_preview(assignment))).all()
+
+
+def _stamp(rows: Sequence[SubmissionRow]) -> str:
+    return f"{len(rows)}-{sum(row.version for row in rows)}"
+
+
+def _differs(row: SubmissionRow, new: dict[str, Any]) -> bool:
+    return any(getattr(row, key) != new[key] for key in _PREVIEWED[:3])
+
+
+def _gain(move: Move) -> float:
+    return (move[1].score or 0) - (move[0].score or 0)
+
+
+def _moved(old: StudentResult, new: StudentResult) -> bool:
+    """A gain on one exercise may hide a loss on another."""
+    before, after = ([one.score, *(each.score for each in one.scores)] for one in (old, new))
+    return before != after
+
+
+def _history(row: SubmissionRow, new: dict[str, Any]) -> dict[str, Any]:
+    """Keeps the score that `new` is about to replace, for the student to see."""
+    if row.score is None or "verdict" not in new or not _differs(row, new):
+        return {}
+    earlier = [row.verdict, row.score, row.max_score, now().isoformat()]
+    return {"regrades": [*(row.regrades or ()), earlier]}
+
+
+def moved_grades(db: Session, coursework: Coursework, users: Sequence[User]) -> list[Move] | None:
     """Before and after the regrades not yet dismissed; None if there are no such regrades."""
     changed = SubmissionRow.previous_score.is_distinct_from(SubmissionRow.score) | (
         SubmissionRow.previous_max_score.is_distinct_from(SubmissionRow.max_score)
@@ -48,7 +164,7 @@ def moved_grades(
     users = [user for user in users if user.id in ids]
     before = grade(db, coursework, users, before_regrade=True).outline.students
     after = grade(db, coursework, users).outline.students
-    return [(old, new) for old, new in zip(before, after, strict=True) if old.score != new.score]
+    return [(old, new) for old, new in zip(before, after, strict=True) if _moved(old, new)]
 
 
 def dismiss_moved_grades(db: Session, assignment: int) -> None:
