@@ -25,6 +25,7 @@ from grader.problem import CheckerKind, Mistake, localized
 from grader.result import Counterexample, Feedback, Verdict
 from grader.result.fault import Fault
 from grader.result.feedback import Answer, Picture, Timing, Wording
+from grader.result.trace import Tracing
 from grader.text import excerpt, printable
 from grader.values.compare import difference
 from grader.values.conform import as_json
@@ -68,6 +69,7 @@ class _Explainer:
                 hooks = load_hooks(self.toolbox)
         self.inputs = Inputs(self.toolbox, function, hooks)
         self.search = Search(session, self.inputs, self.failures)
+        self.for_tree = settings.tracing is Tracing.LONG  # which shows only an input and a fault
         self.size_label = ""
         self.ran_key_inputs = False
         self.near_miss: str | None = None
@@ -82,10 +84,11 @@ class _Explainer:
         if self.toolbox.problem.interactor:  # an input is its secret; a sample has its dialogue
             shown = None
         mistake, note, fault = None, None, None
-        with _forgiving():
-            mistake = self._mistake()
-        with _forgiving():
-            note = self._note(shown)
+        if not self.for_tree:
+            with _forgiving():
+                mistake = self._mistake()
+            with _forgiving():
+                note = self._note(shown)
         with _forgiving():
             fault = self._fault(shown)
         if mistake and fault:
@@ -122,9 +125,11 @@ class _Explainer:
     def _fault(self, shown: Outcome | None) -> Fault | None:
         if not self.toolbox.settings.find_fault:
             return None
-        return find_fault(
-            Suspect(self.search, shown, self.all_failures, may_search=self.may_search)
-        )
+        may_search = self.may_search
+        if self.for_tree and (shown is None or shown.verdict in OVER_A_LIMIT):
+            # The tree itself shows why a program is slow, and an edit for that is seldom found.
+            may_search &= shown is not None and self.inputs.is_tiny(shown.case.stdin)
+        return find_fault(Suspect(self.search, shown, self.all_failures, may_search=may_search))
 
     def _with_values(self, example: Counterexample, shown: Outcome) -> Counterexample:
         signature, stdin = self.toolbox.problem.signature, shown.case.stdin
