@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, case, select, true, update
 from sqlalchemy.orm import Session
 
+from grader.cache import digest
 from grader.locale import msg
 from grader.result import Verdict
 from grader.result.classroom import StudentResult
@@ -17,7 +18,7 @@ from grader.web.storage.tables import Mode, SubmissionRow, User, now
 
 Move = tuple[StudentResult, StudentResult]  # before and after
 
-_PREVIEWED = ("verdict", "score", "max_score", "near_time_limit")
+_SCORED = ("verdict", "score", "max_score")
 _NO_PREVIEW: dict[Any, Any] = {"previewing": False, "preview": None, "preview_result": None}
 
 
@@ -77,7 +78,7 @@ def columns_to_store(submission: SubmissionRow, outcome: dict[str, Any]) -> dict
         return outcome | _history(submission, outcome)
     if "verdict" not in outcome:
         return {"failures": outcome["failures"]}
-    preview = {key: outcome[key] for key in _PREVIEWED}
+    preview = {key: outcome[key] for key in (*_SCORED, "near_time_limit", "explain_on")}
     done = {"previewing": False, "fresh": False}
     return done | {"preview": preview, "preview_result": outcome["result"]}
 
@@ -106,7 +107,7 @@ def apply_preview(db: Session, assignment: int, seen: str) -> None:
         if (new := row.preview) and new["score"] is not None:
             values = new | _history(row, new) | {"verdict": Verdict(new["verdict"]), "error": None}
             if row.previous_verdict is None:
-                values |= {f"previous_{key}": getattr(row, key) for key in _PREVIEWED[:3]}
+                values |= {f"previous_{key}": getattr(row, key) for key in _SCORED}
             this = update(SubmissionRow).where(SubmissionRow.id == row.id)
             db.execute(this.values(result=SubmissionRow.preview_result, **values))
     discard_preview(db, assignment)
@@ -127,11 +128,11 @@ def _previewed(db: Session, assignment: int) -> Sequence[SubmissionRow]:
 
 
 def _stamp(rows: Sequence[SubmissionRow]) -> str:
-    return f"{len(rows)}-{sum(row.version for row in rows)}"
+    return digest(sorted((row.id, str(row.preview)) for row in rows))
 
 
 def _differs(row: SubmissionRow, new: dict[str, Any]) -> bool:
-    return any(getattr(row, key) != new[key] for key in _PREVIEWED[:3])
+    return any(getattr(row, key) != new[key] for key in _SCORED)
 
 
 def _gain(move: Move) -> float:
