@@ -155,4 +155,9 @@ def _date_parser(order: str) -> Any:
 def show_time(moment: datetime, zone: tzinfo | None) -> str:
     if moment.tzinfo is None:
         return f"{moment:%Y-%m-%d %H:%M}"
-    return f"{moment.astimezone(zone or moment.tzinfo):%Y-%m-%d %H:%M %Z}".strip()
+    # By its offset: CST is the name of the time in both Shanghai and Chicago.
+    local = moment.astimezone(zone or moment.tzinfo)
+    offset = f"{local:%z}"
+    hours, minutes = int(offset[1:3]), offset[3:5]
+    shift = f"{offset[0]}{hours}:{minutes}".removesuffix(":00") if local.utcoffset() else ""
+    return f"{local:%Y-%m-%d %H:%M} UTC{shift}"
