@@ -37,7 +37,7 @@ def added_seconds(problem_id: str, file: str) -> float:
     readings = []
     for _ in range(2):
         with (
-            Toolbox(problem, Settings(isolation, style=style)) as toolbox,
+            Toolbox(problem, Settings(isolation, style=style, find_fault=False)) as toolbox,
             open_session(toolbox, source) as session,
         ):
             failures = run_groups(session, problem.groups).failures

@@ -305,7 +305,7 @@ def test_a_late_penalty_is_explained_wholly_in_chinese(grade):
     ada = grade(LATE, *attempts, each_exercise=True).students[0]
     chinese = "".join(translate(text, "zh") for text in (*ada.notes, ada.scores[0].explanation))
     assert "扣除 20%" in chinese
-    assert set(re.findall("[A-Za-z]+", chinese)) == {"double", "CST"}
+    assert set(re.findall("[A-Za-z]+", chinese)) == {"double", "UTC"}
 
 
 @pytest.mark.parametrize(("zone", "hour"), [("UTC", 23), ("+08:00", 15), ("UTC+8", 15)])
