@@ -20,6 +20,7 @@ from grader.report.html.templating import STATIC
 from grader.text import printable
 from grader.web.http.access import MAX_BODY_MIB
 from grader.web.http.context import RequestContext
+from grader.web.http.repeats import RepeatsMiddleware
 from grader.web.http.security import SecurityMiddleware
 from grader.web.refusal import Code, Refusal, as_refusal, not_found
 from grader.web.routes import account, api, assignments, people, submissions, workspace
@@ -39,6 +40,7 @@ def create_app(site: Site) -> FastAPI:
         app.mount(f"/static/{name}", GZipMiddleware(StaticFiles(directory=folder), compresslevel=4))
     for kind in _EXPECTED:
         app.add_exception_handler(kind, _refuse)
+    app.add_middleware(RepeatsMiddleware)
     app.add_middleware(SecurityMiddleware, address=site.address)
     return app
 

@@ -1,3 +1,4 @@
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -146,7 +147,7 @@ def test_guessing_from_many_addresses_is_stopped_too(course, new_person, monkeyp
 def test_a_wrong_id_reads_like_a_wrong_password(course, new_person):
     person = new_person()
     unknown, known = (person.sign_in(id, "guess").text.replace(id, "") for id in ("0499", "0401"))
-    assert unknown == known
+    assert re.sub(r'value="\w+"', "", unknown) == re.sub(r'value="\w+"', "", known)
 
 
 def test_no_secret_is_stored_as_it_is(course, database):

@@ -2,10 +2,11 @@
 
 import functools
 import hashlib
+import hmac
 import secrets
 import threading
 import unicodedata
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
@@ -37,17 +38,25 @@ def find_user(db: Session, login: str) -> User | None:
 
 
 def add_user(db: Session, login: str, name: str, role: Role, email: str = "") -> User:
+    user = User(role=role, email=email)
+    identify(db, user, login, name)
+    db.add(user)
+    db.flush()
+    return user
+
+
+def identify(db: Session, user: User, login: str, name: str) -> None:
+    """An earlier id is kept as another id, since a file or a gradebook may still use it."""
     login, name = login.strip(), name.strip()
     if not id_key(login) or not login.isprintable() or max(len(login), len(name)) > MAX_NAME:
         raise Refusal(
             Code.INVALID, msg("An id and a name have 1 to {most} characters.", most=MAX_NAME)
         )
-    if find_user(db, login):
+    if find_user(db, login) not in (None, user):
         raise Refusal(Code.INVALID, msg("The id {login} is taken.", login=login))
-    user = User(login=login, folded_login=id_key(login), name=name or login, role=role, email=email)
-    db.add(user)
-    db.flush()
-    return user
+    if user.id:
+        user.aliases = [id for id in user.ids if id_key(id) != id_key(login)]
+    user.login, user.folded_login, user.name = login, id_key(login), name or login
 
 
 def lock(db: Session, user: User) -> None:
@@ -101,15 +110,32 @@ def new_secret() -> str:
     return secrets.token_hex(20)
 
 
-def issue(db: Session, purpose: Purpose, user: User | None) -> str:
-    """A new secret. A user has many sessions, but only the newest link and API token."""
+def issue(db: Session, purpose: Purpose, user: User | None, *, session: str = "") -> str:
+    """A new secret. A user has many sessions, but only the newest link and API token.
+
+    One that is issued in a `session` can be shown again in that session, by `links_from`.
+    """
     user_id = user.id if user else None
     older = delete(Token).where(Token.purpose == purpose, Token.user_id == user_id)
     db.execute(older.where(Token.expires_at < now()) if purpose is Purpose.SESSION else older)
-    secret = new_secret()
     expires_at = now() + LIFETIME[purpose]
+    secret = _derived(session, user_id, expires_at) if session else new_secret()
     db.add(Token(sha256=_sha256(secret), purpose=purpose, user_id=user_id, expires_at=expires_at))
     return secret
+
+
+def links_from(db: Session, session: str) -> list[tuple[User, str]]:
+    """The secrets of the unused links that were issued in this session."""
+    unused = (Token.purpose == Purpose.LINK, Token.expires_at > now())
+    rows = db.execute(select(User, Token).join(Token).where(*unused).order_by(User.id))
+    links = ((user, _derived(session, user.id, t.expires_at), t.sha256) for user, t in rows)
+    return [(user, secret) for user, secret, stored in links if _sha256(secret) == stored]
+
+
+def _derived(session: str, user_id: int | None, expires_at: datetime) -> str:
+    """The database holds only a hash of the session's secret, so it cannot give these away."""
+    text = f"link {user_id} {expires_at.isoformat()}"
+    return hmac.new(session.encode(), text.encode(), hashlib.sha256).hexdigest()[:40]
 
 
 def is_valid(db: Session, purpose: Purpose, secret: str) -> bool:

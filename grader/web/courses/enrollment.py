@@ -1,5 +1,6 @@
 """Putting a roster's students on the server."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from sqlalchemy import select
@@ -7,22 +8,23 @@ from sqlalchemy.orm import Session
 
 from grader.course.roster.names import id_key, name_keys
 from grader.course.roster.students import Person, Roster
-from grader.locale import msg
 from grader.text import printable
 from grader.web.auth import accounts
-from grader.web.refusal import Code, Refusal
 from grader.web.storage.tables import Role, User
 
 
 @dataclass
 class Enrollment:
-    added: int = 0
+    added: list[User] = field(default_factory=list)
     known: int = 0
+    renamed: list[tuple[str, User]] = field(default_factory=list)  # with the name before
+    removed: list[User] = field(default_factory=list)  # and yet on this roster
+    taken: list[tuple[Person, User]] = field(default_factory=list)  # skipped: the id is another's
     warnings: tuple[str, ...] = ()  # about rows without an id, which get no account
     absent: list[User] = field(default_factory=list)  # students whom this roster does not list
 
 
-def enroll(db: Session, roster: Roster) -> Enrollment:
+def enroll(db: Session, roster: Roster, restore: Collection[str] = ()) -> Enrollment:
     """Adds and updates. It removes nobody, since a roster may be of one section alone."""
     users = db.scalars(select(User).order_by(User.id)).all()
     # Logins last, so that they win over someone else's other id.
@@ -32,22 +34,22 @@ def enroll(db: Session, roster: Roster) -> Enrollment:
     enrollment, listed = Enrollment(warnings=roster.warnings), set()
     for person in (each for each in roster.people if each.has_id):
         user = _same_person(person, by_id, by_number)
+        name = printable(person.name)[: accounts.MAX_NAME]
         if user is None:
-            user = accounts.add_user(db, person.id, "", Role.STUDENT)
-            enrollment.added += 1
+            user = accounts.add_user(db, person.id, name, Role.STUDENT)
+            enrollment.added.append(user)
         elif user.is_instructor or user.id in listed:
-            raise Refusal(
-                Code.INVALID,
-                msg(
-                    "The id {id} is taken by {name}. Nothing was changed.",
-                    id=person.id,
-                    name=user.name,
-                ),
-            )
+            enrollment.taken.append((person, user))
+            continue
         else:
             enrollment.known += 1
+            if name and name != user.name:
+                enrollment.renamed.append((user.name, user))
+            if not user.active:
+                enrollment.removed.append(user)
+                user.active = user.login in restore
         listed.add(user.id)
-        user.name = printable(person.name)[: accounts.MAX_NAME] or user.name
+        user.name = name or user.name
         user.email = printable(person.email) or user.email
         others = dict.fromkeys([*user.aliases, person.id, *person.aliases])
         user.aliases = [id for id in others if id_key(id) != user.folded_login]

@@ -10,12 +10,14 @@ from grader.files import MIB
 from grader.locale import msg
 from grader.web.auth import accounts, throttle
 from grader.web.http.context import RequestContext
+from grader.web.http.repeats import refuse_repeat
 from grader.web.refusal import Code, Refusal
 from grader.web.storage.tables import Purpose
 
 MAX_BODY_MIB = 4
 MAX_UPLOAD_MIB = 12  # of a request that may carry a project, even in base64
 _MOST_UPLOADED_FILES = 1000
+_MOST_FIELDS = 1000
 
 
 def _identify(ctx: RequestContext, purpose: Purpose, secret: str) -> RequestContext:
@@ -61,11 +63,15 @@ def _with_form(admit: Callable[..., RequestContext | Awaitable[RequestContext]])
             raise forged
         most = _MOST_UPLOADED_FILES if ctx.signed_in else 2
         async with request.form(
-            max_files=most, max_fields=20, max_part_size=MAX_BODY_MIB * MIB
+            max_files=most,
+            max_fields=_MOST_FIELDS if ctx.signed_in else 20,
+            max_part_size=MAX_BODY_MIB * MIB,
         ) as form:
             ctx.form = form
             if not hmac.compare_digest(ctx.text("csrf").encode(), ctx.csrf.encode()):
                 raise forged
+            if ctx.text("once") and not ctx.wants_json:  # a script knows what it has sent
+                await refuse_repeat(request, ctx.secret, form)
             yield ctx
 
     return Depends(read)

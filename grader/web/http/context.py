@@ -52,6 +52,11 @@ class RequestContext:
         return hmac.new(self.secret.encode(), b"csrf", hashlib.sha256).hexdigest()
 
     @property
+    def once(self) -> str:
+        """Tells one showing of a form from another."""
+        return accounts.new_secret()
+
+    @property
     def wants_json(self) -> bool:
         """The API's callers, and the pages' own script."""
         accepts = self.request.headers.get("accept", "")

@@ -10,6 +10,7 @@ from grader.course.policy.dates import show_time
 from grader.problem import localized
 from grader.report.html.statement import statement_html
 from grader.report.html.templating import environment
+from grader.web.http.wording import reworded
 
 _TEMPLATES = FileSystemLoader(Path(__file__).parents[1] / "templates")
 
@@ -17,6 +18,8 @@ _TEMPLATES = FileSystemLoader(Path(__file__).parents[1] / "templates")
 def render(template: str, locale: str, **values: object) -> str:
     jinja = environment(locale, _TEMPLATES)
     if "moment" not in jinja.globals:
+        show = jinja.finalize or str
+        jinja.finalize = lambda value: show(reworded(value))
         jinja.globals.update(
             data_url=_data_url,
             statement_html=statement_html,

@@ -43,6 +43,8 @@ class SecurityMiddleware:
         app = self._app
         is_request = scope["type"] == "http"
         if is_request and not self._address.answers_to(Headers(scope=scope).get("host", "")):
-            text = msg("This judge does not answer to that host name. Add it with --url.")
+            text = msg(
+                "This judge does not answer to that host name. Use the address that you were given."
+            )
             app = PlainTextResponse(translate(text, locale_of(Request(scope))), 421)
         await app(scope, receive, send_guarded)

@@ -1,6 +1,7 @@
 // Every page works without this. It adds confirmations, and pages that refresh themselves.
 
 const LIVE_MS = 10_000;
+const DOUBLE_CLICK_MS = 700;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -48,6 +49,16 @@ function keepFresh(box) {
 document.addEventListener("click", (event) => {
   const question = event.target.closest("[data-confirm]")?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+});
+
+// The server answers a repeated form as it did the first time. But a form that ends the session,
+// such as a change of password, must not be sent again at all.
+let sent = {};
+window.addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
+  if (sent.form === event.target && sent.by === event.submitter && event.timeStamp - sent.at < DOUBLE_CLICK_MS) {
+    event.preventDefault();
+  } else sent = { form: event.target, by: event.submitter, at: event.timeStamp };
 });
 
 const waiting = document.querySelector("[data-reload] [data-poll]");
