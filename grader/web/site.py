@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from grader.web.address import Address
 from grader.web.auth.throttle import Throttle
 from grader.web.courses.assignments import AssignmentStore
+from grader.web.courses.library import ProblemLibrary
 from grader.web.courses.prepared import PreparedProblems
+from grader.web.courses.reviews import Reviewer
 from grader.web.courses.scoreboard import Scoreboard
 from grader.web.queue.dispatcher import Dispatcher
 from grader.web.storage.database import Database
@@ -23,13 +25,24 @@ class Site:
     dispatcher: Dispatcher
     throttle: Throttle
     scoreboard: Scoreboard
+    reviewer: Reviewer
+
+    @property
+    def library(self) -> ProblemLibrary:
+        return self.assignments.library
 
 
 @contextlib.contextmanager
 def open_site(
     address: Address, database: Database, assignments: AssignmentStore, workers: Workers
 ) -> Iterator[Site]:
-    with Dispatcher(database, workers, assignments) as dispatcher:
-        scoreboard = Scoreboard()
-        problems = PreparedProblems(assignments.settings)
-        yield Site(address, database, assignments, problems, dispatcher, Throttle(), scoreboard)
+    library, settings = assignments.library, assignments.settings
+    with (
+        library.watching(database),
+        Reviewer(database, library, settings) as reviewer,
+        Dispatcher(database, workers, assignments) as dispatcher,
+    ):
+        problems = PreparedProblems(settings)
+        yield Site(
+            address, database, assignments, problems, dispatcher, Throttle(), Scoreboard(), reviewer
+        )

@@ -135,7 +135,8 @@ def _unpacked(archive: Source) -> list[Source]:
             file.write(archive.data)
             file.seek(0)
             for member in archives.members(file, budget.admit):
-                if member.is_folder or any(map(is_litter, archives.path_parts(member.name)[:-1])):
+                folders = set(archives.path_parts(member.name)[:-1]) - {".."}
+                if member.is_folder or any(map(is_litter, folders)):
                     continue
                 name, data = posixpath.normpath(member.name), b"".join(archives.blocks(member))
                 if member.is_file or not member.size:  # a tar file follows its own links
