@@ -17,7 +17,7 @@ from grader.web.storage.tables import Purpose
 MAX_BODY_MIB = 4
 MAX_UPLOAD_MIB = 12  # of a request that may carry a project, even in base64
 _MOST_UPLOADED_FILES = 1000
-_MOST_FIELDS = 1000
+_MOST_FIELDS = 5000  # of an instructor's form, which may list every problem or student
 
 
 def _identify(ctx: RequestContext, purpose: Purpose, secret: str) -> RequestContext:
@@ -62,9 +62,10 @@ def _with_form(admit: Callable[..., RequestContext | Awaitable[RequestContext]])
         if request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
             raise forged
         most = _MOST_UPLOADED_FILES if ctx.signed_in else 2
+        fields = _MOST_FIELDS if ctx.signed_in and ctx.user.is_instructor else 100
         async with request.form(
             max_files=most,
-            max_fields=_MOST_FIELDS if ctx.signed_in else 20,
+            max_fields=fields,
             max_part_size=MAX_BODY_MIB * MIB,
         ) as form:
             ctx.form = form

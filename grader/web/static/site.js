@@ -28,9 +28,9 @@ export async function* watch(url) {
   }
 }
 
-async function reloadWhenJudged(url) {
-  for await (const panel of watch(url)) {
-    if (!panel.dataset.poll) location.reload();
+async function reloadWhenJudged({ poll, stage }) {
+  for await (const panel of watch(poll)) {
+    if (!panel.dataset.poll || panel.dataset.stage !== stage) location.reload();
   }
 }
 
@@ -62,6 +62,6 @@ window.addEventListener("submit", (event) => {
 });
 
 const waiting = document.querySelector("[data-reload] [data-poll]");
-if (waiting) reloadWhenJudged(waiting.dataset.poll);
+if (waiting) reloadWhenJudged(waiting.dataset);
 const live = document.getElementById("live");
 if (live) keepFresh(live);
