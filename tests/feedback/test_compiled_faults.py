@@ -257,3 +257,11 @@ def test_a_run_that_never_ends(problem, body, line, kind):
         problem, {"total.c": text + "int main(void) { return f(1); }\n"}, samples_only=True
     )
     assert (fault.lines, fault.evidence, fault.kind) == ((line,), "crash", kind)
+
+
+@pytest.mark.exhaustive
+def test_a_fix_that_passes_only_by_luck_is_refused(problem):
+    overrun = "long total = 1;\n    volatile int spare[2] = {0}, at = 2;\n    i = spare[at];"
+    fault = fault_of(problem, {"total.c": changed(("long total = 0;", overrun))})
+    assert fault.lines != (4,)  # `total = 0` alone passes every case, and still reads `spare[2]`
+    assert "`spare[2]`" in fault.hint

@@ -2,12 +2,13 @@
 
 import contextlib
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.feedback.faults.compiled.frames import Place, crash_at, own_places
 from grader.feedback.faults.compiled.rebuild import AS_PRECOMPILED, Rebuild, Recipe
 from grader.feedback.faults.suspect import Suspect
-from grader.judge import Outcome
+from grader.judge import BuiltCase, Outcome
 from grader.languages import CompileError
 from grader.languages.messages import shorten_lines
 from grader.locale import msg
@@ -86,6 +87,22 @@ def find_undefined(suspect: Suspect) -> Fault | None:
             if matters and (fault := _unset(suspect, warnings)):
                 return fault
     return _reported(suspect, said, report.start()) if report else None
+
+
+def is_sound(suspect: Suspect, texts: Mapping[str, str], cases: Sequence[BuiltCase]) -> bool:
+    """False for a fix that passes by luck, as one does that reads just outside an array."""
+    dialect, limits = suspect.code.language.dialect, suspect.search.short_limits
+    if dialect not in ("c", "cpp"):
+        return True
+    limits = replace(limits, memory_mib=limits.memory_mib + _EXTRA_MEMORY_MIB)
+    recipe = _QUICK if dialect == "cpp" else replace(_QUICK, flags=_CHECKS)
+    with Rebuild(suspect, recipe) as rebuild, contextlib.suppress(CompileError):
+        program = rebuild.build(texts)
+        runs = (program.run(case.stdin, limits).run for case in cases)
+        return not any(
+            _REPORT.search(shorten_lines(run.stderr.decode(errors="replace"))) for run in runs
+        )
+    return True
 
 
 def _run(suspect: Suspect, recipe: Recipe, failed: Outcome) -> tuple[Outcome, str]:

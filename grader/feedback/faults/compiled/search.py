@@ -15,6 +15,7 @@ from grader.feedback.faults.compiled.expressions import Expressions
 from grader.feedback.faults.compiled.printing import Printing
 from grader.feedback.faults.compiled.race import Fix, Race
 from grader.feedback.faults.compiled.rebuild import own_texts
+from grader.feedback.faults.compiled.sanitizers import is_sound
 from grader.feedback.faults.compiled.slots import Role, Slot
 from grader.feedback.faults.compiled.statements import insertions, statement_edits
 from grader.feedback.faults.compiled.trials import Trials, parse
@@ -38,6 +39,8 @@ _BUDGETS = {
     "javascript": _Budget(1000, 2000, 1),
 }
 _MOST_SLOTS = 150  # that are edited
+_MOST_UNSOUND = 2  # each costs a build
+_SANITIZED_CASES = 16
 _PAIRED = 36  # edits, of which every pair is tried
 _FEW_CASES = 10  # with fewer, and no way to make more, a long shot may fit them by chance
 
@@ -54,6 +57,7 @@ class _Search:
         self.trials = Trials(suspect)
         self.race = Race(suspect, self.trials, self.budget.trials)
         self.texts = own_texts(suspect)
+        self.unsound = 0  # fixes that the sanitizers refused
         self.made: Fix = ()  # the edits that are in `texts` by now
         self.is_well_tested = (
             suspect.search.inputs.can_derive or len(suspect.graded_cases) >= _FEW_CASES
@@ -74,7 +78,7 @@ class _Search:
                 for fix in race.winners(base, list(filter(self._is_allowed, fixes)), case):
                     if race.is_perfect(fix) and (fault := self._confirm(fix)):
                         return self._trimmed(fix) or fault
-                if not suspect.can_confirm:
+                if not suspect.can_confirm or self.unsound >= _MOST_UNSOUND:
                     return None
             if race.left <= 0 or not (best := race.ranked()[0]):
                 return None
@@ -176,6 +180,10 @@ class _Search:
 
     def _confirm(self, fix: Fix) -> Fault | None:
         suspect, ((file, text),) = self.suspect, _applied(fix).items()
+        texts, cases = self.texts | {file: text}, self.race.cases[:_SANITIZED_CASES]
+        if self.unsound >= _MOST_UNSOUND or not is_sound(suspect, texts, cases):
+            self.unsound += 1
+            return None
         changes = [(each.line, each.change) for each in (*self.made, *fix)]
         # Where a runtime is slow to start, hundreds of runs of their own would take a minute.
         passed = self.race.passed(fix) if suspect.search.cost > 1 else ()
