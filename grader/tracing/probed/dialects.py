@@ -76,7 +76,8 @@ class C(Probes):
         declaration = declaration or self._result
         type = self.text(declaration and declaration.child("type"))
         levels = self._levels(name, declaration)
-        if levels == 1 and re.search(r"\b(Tree|List)Node$", type) and b"val" in self.data:
+        has_val = b"val" in self.data or not re.search(rb"Node\s*[{;]", self.data)
+        if levels == 1 and has_val and re.search(r"\b(Tree|List)Node$", type):
             return f"GTRACE_NODE({name}, {self.show(f'{name}->val', self.root)})"
         levels *= bool(re.search(r"\b(char|short|u?int\w*|long|float|double|bool|size_t)$", type))
         types = "".join(f"GTRACE_TYPE({name}{'[0]' * level}), " for level in range(levels + 1))
