@@ -8,6 +8,7 @@ from fastapi.routing import iter_route_contexts
 
 from grader.cache import digest
 from grader.web.server import greeting
+from tests.web.authoring import checked_problem
 from tests.web.harness import (
     ASSIGNMENT,
     HIDDEN_ANSWER,
@@ -83,6 +84,19 @@ ROUTES = {
     "POST /teach/people": (INSTRUCTOR, {"login": "0404", "name": "Dara Finch"}),
     "POST /teach/people/roster": (INSTRUCTOR, {"file": ("roster.csv", ROSTER)}),
     "POST /teach/people/links": (INSTRUCTOR, {}),
+    "GET /teach/people/links": (INSTRUCTOR, {}),
+    "GET /teach/people/{person}": (INSTRUCTOR, {}),
+    "POST /teach/people/{person}": (INSTRUCTOR, {"login": "0401", "name": "Ada Quill"}),
+    "GET /teach/problems": (INSTRUCTOR, {}),
+    "GET /teach/problems/new": (INSTRUCTOR, {}),
+    "POST /teach/problems": (INSTRUCTOR, {"copy": "double"}),
+    "GET /teach/problems/{id}": (INSTRUCTOR, {}),
+    "GET /teach/problems/{id}/download": (INSTRUCTOR, {}),
+    "GET /teach/problems/{id}/edit": (INSTRUCTOR, {}),
+    "POST /teach/problems/{id}/edit": (INSTRUCTOR, {}),
+    "POST /teach/problems/{id}/publish": (INSTRUCTOR, {}),
+    "POST /teach/problems/{id}/check": (INSTRUCTOR, {}),
+    "POST /teach/problems/{id}/delete": (INSTRUCTOR, {}),
     "POST /teach/people/{person}/link": (INSTRUCTOR, {}),
     "POST /teach/people/{person}/active": (INSTRUCTOR, {"active": "yes"}),
     "POST /account/token": (MEMBER, {}),
@@ -111,8 +125,10 @@ def path_of(course, site):
     join = links_in(course.teacher.post("/teach/people", login="0403", name="Kit Sorrel"))[0]
     setup = greeting(site, setup=True, demo=False)[-1]
 
+    own = checked_problem(site)
+
     def path(route):
-        template = route.split()[1]
+        template = route.split()[1].replace("/problems/{id}", f"/problems/{own}")
         secret = (join if "join" in template else setup).rpartition("/")[2]
         return template.format(assignment=1, problem="double", run=run, person=2, secret=secret)
 
