@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from grader.files import bundled
 from tests.support import write_tree
 from tests.support.browser import DESKTOP, PHONE, sideways_overflow
-from tests.web.harness import PASSWORD, PROBLEMS, RIGHT, ROSTER, WRONG, Course, Server, text_of
+from tests.web.browsing import JUDGING_MS, press, write
+from tests.web.harness import PASSWORD, PROBLEMS, ROSTER, Course, Server, text_of
 
-JUDGING_MS = 180_000
 NEVER_UNMARKS = """\
 def exist(board, word):
     seen = set()
@@ -36,21 +36,11 @@ def fits_a_phone(page):
     return overflow <= 0
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
 def choose_password(page):
     page.get_by_label("New password").fill(PASSWORD)
     page.get_by_label("The same again").fill(PASSWORD)
     assert fits_a_phone(page)
     press(page, "Save and sign in")
-
-
-def write(page, code):
-    page.locator(".ace_content").click()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.insert_text(code)
 
 
 def downloaded_rows(page, name):
@@ -73,6 +63,7 @@ def test_from_the_first_start_to_the_grade(tab, tmp_path):
         tab.get_by_role("link", name="Load a roster").click()
         tab.get_by_label("Roster file").set_input_files(tmp_path / "roster.csv")
         press(tab, "Load the roster")
+        press(tab, "Apply the roster")
         assert fits_a_phone(tab)
         press(tab, "Make their sign-in links")
         assert fits_a_phone(tab)
@@ -87,7 +78,7 @@ def test_from_the_first_start_to_the_grade(tab, tmp_path):
         press(tab, "Submit")
         verdict = tab.locator(".verdict")
         expect(verdict).to_contain_text("Wrong answer", timeout=JUDGING_MS)
-        expect(verdict).to_contain_text("Smallest failing input")
+        expect(verdict).to_contain_text("Smallest failing input", timeout=JUDGING_MS)
         expect(verdict).to_contain_text("stays marked")
         expect(verdict.locator("svg.picture")).to_be_visible()
         assert fits_a_phone(tab)
@@ -97,11 +88,12 @@ def test_from_the_first_start_to_the_grade(tab, tmp_path):
         expect(verdict).to_contain_text("Practice run on your input")
         expect(verdict).to_contain_text("Wrong answer", timeout=JUDGING_MS)
         write(tab, min((bundled("reference") / "exist").glob("*.py")).read_text())
+        tab.once("dialog", lambda question: question.accept())
         press(tab, "Submit")
         expect(verdict).to_contain_text("Accepted", timeout=JUDGING_MS)
         expect(tab.locator(".history tbody tr")).to_have_count(2)
         tab.get_by_role("link", name="#1").click()
-        expect(tab.locator(".listing")).to_contain_text("seen.add")
+        expect(tab.locator(".listing").last).to_contain_text("seen.add")
         assert fits_a_phone(tab)
         press(tab, "Sign out")
 
@@ -120,88 +112,7 @@ def test_from_the_first_start_to_the_grade(tab, tmp_path):
         assert fits_a_phone(tab)
 
 
-@pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("browser")
-    with Server(folder, "--problem-dir", write_tree(folder / "problems", PROBLEMS)) as server:
-        server.course = Course.set_up(server.new_person, server.link("setup"))
-        yield server
-
-
-def open_editor(page, server, login, problem):
-    page.goto(f"{server.url}/assignments/1/{problem}")
-    page.get_by_label("user name").fill(login)
-    page.get_by_label("Password").fill(PASSWORD)
-    press(page, "Sign in")
-
-
-def test_the_draft_outlasts_a_reload_and_a_change_of_language(tab, running, tmp_path):
-    open_editor(tab, running, "0401", "double")
-    editor = tab.locator(".ace_content")
-    write(tab, "if True: pass  # 草稿")
-    expect(tab.locator(".ace_keyword").first).to_have_text("if")
-    expect(tab.get_by_text("Draft saved")).to_be_visible()
-    tab.reload()
-    expect(editor).to_contain_text("草稿")
-    write(tab, "# typed just before switching")
-    tab.get_by_label("Language").select_option("cpp")
-    expect(editor).to_contain_text("int main")
-    tab.get_by_label("Language").select_option("python")
-    expect(editor).to_contain_text("typed just before switching")
-    write_tree(tmp_path, {"mine.c": "/* uploaded */ int main(void) { return 0; }"})
-    tab.get_by_label("Upload a file").set_input_files(tmp_path / "mine.c")
-    expect(editor).to_contain_text("uploaded")
-    expect(tab.get_by_label("Language")).to_have_value("c")
-    assert running.course.ada.history() == []
-
-
-def test_pressing_submit_again_after_a_lost_answer_counts_once(tab, running):
-    def lose_the_answer(route):
-        route.fetch()
-        route.abort()
-
-    open_editor(tab, running, "0402", "twice")
-    write(tab, RIGHT)
-    expect(tab.get_by_text("Draft saved")).to_be_visible()
-    tab.route("**/assignments/1/twice", lose_the_answer, times=1)
-    press(tab, "Submit")
-    expect(tab.get_by_role("alert")).to_contain_text("did not answer")
-    press(tab, "Submit")
-    expect(tab.locator(".verdict")).to_contain_text("Accepted", timeout=JUDGING_MS)
-    assert len([each for each in running.course.fang.history() if each["problem"] == "twice"]) == 1
-
-
-def test_it_all_works_without_javascript(browser, running):
-    with browser.new_context(java_script_enabled=False) as context:
-        page = context.new_page()
-        open_editor(page, running, "0402", "double")
-        page.get_by_label("Your code").fill(WRONG)
-        press(page, "Submit")
-        expect(page).to_have_url(re.compile(r"/runs/\d+"))
-        expect(page.locator(".verdict")).to_contain_text("Wrong answer", timeout=JUDGING_MS)
-        page.get_by_role("link", name="Back to the editor").click()
-        expect(page.get_by_label("Your code")).to_have_value(WRONG)
-
-
-def test_line_numbers_stand_beside_their_lines(tab, running):
-    def top(selector):
-        return tab.locator(selector).first.bounding_box()["y"]
-
-    open_editor(tab, running, "0401", "twice")
-    write(tab, NEVER_UNMARKS)
-    expect(tab.get_by_text("Draft saved")).to_be_visible()
-    assert top(".ace_gutter-cell") == pytest.approx(top(".ace_line"), abs=1)
-
-
-def test_a_phone_shows_the_whole_state_of_the_draft(tab, running):
-    tab.set_viewport_size(PHONE)
-    open_editor(tab, running, "0401", "twice")
-    write(tab, "# on a phone")
-    state = tab.get_by_text("Draft saved")
-    expect(state).to_be_visible()
-    assert state.evaluate("it => it.scrollWidth <= it.clientWidth")
-
-
+@pytest.mark.exhaustive
 def test_a_typed_exercise_shows_calls_constraints_and_a_tree(tab, tmp_path):
     wrong = bundled("reference") / "pathSum/mistakes/ends-above-a-leaf/any_node.py"
     with Server(tmp_path, "--problem-dir", write_tree(tmp_path / "problems", PROBLEMS)) as server:

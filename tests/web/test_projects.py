@@ -102,11 +102,11 @@ def test_a_browser_sends_a_folder_without_its_clutter(server, tab, tmp_path):
     tab.locator("[name=password]").fill(PASSWORD)
     tab.keyboard.press("Enter")
     tab.get_by_label("Upload a folder").set_input_files(folder)
-    expect(tab.locator(".attached summary")).to_have_text(["calc/ops.py", "main.py"])
+    expect(tab.locator("[name=path] option")).to_have_text(["calc/ops.py", "main.py"])
     tab.get_by_role("button", name="Submit", exact=True).click()
     expect(tab.locator(".verdict header")).to_contain_text("Accepted", timeout=120_000)
-    tab.get_by_role("button", name="Back to the editor").click()
-    expect(tab.locator(".ace_content")).to_be_visible()
+    tab.get_by_role("button", name="Back to one file").click()
+    expect(tab.get_by_label("Language")).to_be_visible()
 
 
 def test_the_fix_is_the_instructors_unless_the_assignment_shares_it(course):

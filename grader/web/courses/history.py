@@ -11,7 +11,7 @@ from grader.locale import joined, msg
 from grader.result.classroom import ExerciseScore
 from grader.web.courses.assignments import Coursework
 from grader.web.courses.grades import as_student, attempts_of
-from grader.web.storage.tables import SubmissionRow, User
+from grader.web.storage.tables import EarlierScore, SubmissionRow, User
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,9 @@ class HistoryEntry:
     number: int  # among the attempts at its exercise, from 1
     points: AttemptPoints | None  # None until it is judged, or if its exercise was removed
     late: bool = False
+    worth: float = 0  # if it were right, after lateness
+    # Its points before each regrade, the oldest first.
+    earlier: tuple[EarlierScore, ...] = ()
 
 
 def history_of(db: Session, coursework: Coursework, user: User) -> dict[int, HistoryEntry]:
@@ -56,7 +59,13 @@ def history_of(db: Session, coursework: Coursework, user: User) -> dict[int, His
             if not counts:
                 reasons.append(msg("Attempt {number} counts instead.", number=counting.number))
             points = AttemptPoints(score.score, weight, counts, joined(" ", reasons))
-            history[row.id] = replace(history[row.id], points=points, late=scored.late.days > 0)
+            worth = weight * (1 - scored.late.percent / 100)
+            earlier = tuple(
+                replace(old, score=worth * old.score / (old.max_score or 1), max_score=weight)
+                for old in row.earlier_scores
+            )
+            number, late = history[row.id].number, scored.late.days > 0
+            history[row.id] = HistoryEntry(row, number, points, late, worth, earlier)
     return history
 
 
@@ -67,3 +76,5 @@ def _reasons(score: ExerciseScore, weight: float, lateness: str) -> Iterator[str
         yield msg("The instructor set the score: {reason}", reason=score.override)
     elif lateness:
         yield lateness
+    if score.adjustment or score.excused:
+        yield replace(score, earned=None, override=None, late_percent=0).explanation

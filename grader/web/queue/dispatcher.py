@@ -23,7 +23,7 @@ from grader.text import printable
 from grader.web.courses.assignments import AssignmentStore
 from grader.web.queue.fairness import FairQueue, Ticket
 from grader.web.queue.jobs import has_more_to_tell, job_for
-from grader.web.queue.regrades import regrade
+from grader.web.queue.regrades import columns_to_store, regrade
 from grader.web.storage.database import Database
 from grader.web.storage.tables import Mode, SubmissionRow, now
 from grader.workers import Workers
@@ -98,7 +98,10 @@ class Dispatcher:
         while not self._finished.empty():
             work = self._finished.get()
             try:
-                values = _explanation(work) if work.ticket.explanation else _outcome(work)
+                if work.ticket.explanation:
+                    values = _explanation(work)
+                else:
+                    values = columns_to_store(work.submission, _outcome(work))
                 self._store(work.submission, values)
             finally:
                 self._release(work.ticket)
@@ -118,10 +121,11 @@ class Dispatcher:
 
     def _sweep(self) -> None:
         judged, settled = SubmissionRow.verdict.is_not(None), SubmissionRow.due_at.is_(None)
-        tickets = select(SubmissionRow.id, SubmissionRow.user_id, judged, settled)
+        previewed = settled & SubmissionRow.previewing
+        tickets = select(SubmissionRow.id, SubmissionRow.user_id, judged, settled & ~previewed)
         unexplained = settled & (SubmissionRow.explain_on > "")  # unlike IS NOT NULL, by its index
         with self._database() as db:
-            due = tickets.where((SubmissionRow.due_at <= now()) | unexplained)
+            due = tickets.where((SubmissionRow.due_at <= now()) | unexplained | previewed)
             rows = sorted(db.execute(due))
         with self._queue_lock:
             for row in rows:
@@ -139,7 +143,7 @@ class Dispatcher:
     def _start(self, ticket: Ticket, capacity: int) -> bool:
         with self._database() as db:
             submission = db.get(SubmissionRow, ticket.submission)
-            if submission is None or submission.pending == ticket.explanation:
+            if submission is None or _needs_verdict(submission) == ticket.explanation:
                 return False
             if ticket.explanation and not submission.explain_on:
                 return False
@@ -173,9 +177,13 @@ class Dispatcher:
             )
 
 
+def _needs_verdict(submission: SubmissionRow) -> bool:
+    return submission.pending or submission.previewing
+
+
 def _part(job: Job, submission: SubmissionRow) -> Job:
     """The half of the job that is due."""
-    if submission.pending:
+    if _needs_verdict(submission):
         return replace(job, settings=replace(job.settings, explain=False))
     if submission.explain_on != job.problem.digest:
         raise InputError("the problem has changed since the verdict")

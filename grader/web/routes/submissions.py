@@ -5,14 +5,18 @@ from typing import Any
 from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
+from grader.result import FeedbackLevel
 from grader.source import Source
 from grader.web.courses.assignments import Coursework
 from grader.web.courses.history import history_of
 from grader.web.http.access import Member, RowId
 from grader.web.http.context import RequestContext
 from grader.web.http.files import download
-from grader.web.storage.tables import User
-from grader.web.submissions.intake import attempts_left
+from grader.web.storage.tables import User, now
+from grader.web.submissions.intake import attempts_left, obstacle
+from grader.web.submissions.listings import changes, line_marks
+from grader.web.submissions.own_input import failing_input
+from grader.web.submissions.stakes import stakes_of
 from grader.web.submissions.visibility import SubmissionView, find_submission
 
 router = APIRouter()
@@ -47,7 +51,15 @@ def _show(ctx: RequestContext, id: int, template: str) -> Response:
         owner = db.get_one(User, submission.user_id)
         values = panel_values(db, ctx, owner, shown.coursework, submission.problem, shown)
         if template == "submission.html":
-            values["source"] = Source(submission.file, submission.source)
+            values["source"] = source = Source(submission.file, submission.source)
+            attempt, wanted = values["attempt"], ctx.request.query_params.get("against")
+            others = [each for each in values["history"] if attempt and each is not attempt]
+            named = [each for each in others if str(each.number) == wanted]
+            before = [each for each in others if each.number < attempt.number]
+            against = next(reversed(named or before or others[:1]), None)
+            old = against and Source(against.submission.file, against.submission.source)
+            values |= {"others": others, "against": against}
+            values["changes"] = changes(old, source) if old else []
     return ctx.page(template, **values)
 
 
@@ -64,8 +76,14 @@ def panel_values(
     dispatcher = ctx.site.dispatcher
     ahead = dispatcher.ahead_of(shown.submission) if shown and shown.submission.pending else 0
     rest = min(_SHARE_OF_WAIT_TO_REST * dispatcher.seconds_for(ahead), _LONGEST_REST_SECONDS)
+    awaited = coursework.assignment.feedback is FeedbackLevel.FULL or owner.id != ctx.user.id
     return {
         "owner": owner,
+        "explaining": bool(shown and shown.submission.explain_on and awaited),
+        "marks": line_marks(shown, ctx.locale) if shown else [],
+        "failing_input": failing_input(shown) if shown else None,
+        "stakes": stakes_of(db, coursework, owner, problem, now()),
+        "obstacle": obstacle(db, owner, coursework, problem, now()),
         "coursework": coursework,
         "shown": shown,
         "ahead": ahead,

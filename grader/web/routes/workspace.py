@@ -1,47 +1,41 @@
-"""A student's pages: the assignments, and an exercise with its editor."""
+"""A student's pages: the assignments, an exercise with its editor, and earlier drafts."""
 
-from dataclasses import dataclass, replace
+import contextlib
+import json
 from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Response
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from grader.cache import digest
+from grader.errors import InputError
 from grader.files import MIB
 from grader.judge.settings import limits_for
-from grader.languages import Language, detect_style, styles
-from grader.locale import msg
+from grader.languages import styles
+from grader.locale import msg, translate
 from grader.problem.statement import sample_titles
 from grader.report.view.blocks import Pane
 from grader.report.view.difference import as_lines, shorten
-from grader.result import Style
 from grader.source import Source
 from grader.text import excerpt
 from grader.web.auth import accounts
 from grader.web.courses.grades import grade
+from grader.web.courses.history import history_of
 from grader.web.http.access import MAX_UPLOAD_MIB, Member, RowId
 from grader.web.http.context import RequestContext
-from grader.web.http.files import with_plain_name
 from grader.web.refusal import Code, Refusal
+from grader.web.routes.editor_form import Editing, Question
 from grader.web.routes.submissions import panel_values
 from grader.web.storage.tables import Mode, SubmissionRow, now
-from grader.web.submissions import intake
-from grader.web.submissions.drafts import Workspace
-from grader.web.submissions.uploads import as_one_source, is_editable
+from grader.web.submissions import own_input
+from grader.web.submissions.drafts import Sheet, Workspace
+from grader.web.submissions.uploads import editable_files
 from grader.web.submissions.visibility import as_seen
 
 router = APIRouter()
 
 _MOST_SAMPLE_BYTES = 65536
 _MOST_SAMPLE_LINES = 500
-
-
-@dataclass(frozen=True)
-class _EditorState:
-    language: Language
-    style: Style
-    text: str
 
 
 @router.get("/")
@@ -54,68 +48,57 @@ def home(ctx: Member) -> Response:
     )
     with ctx.site.database() as db:
         standings = [
-            (coursework, grade(db, coursework, [user]).outline)
+            (coursework, grade(db, coursework, [user]).outline, history_of(db, coursework, user))
             for coursework in assignments.visible_to(db, user)
         ]
         waiting = set(map(tuple, db.execute(unjudged)))
-    return ctx.page("home.html", standings=standings, waiting=waiting, now=now())
+        broken = assignments.unavailable_to(db, user)
+    return ctx.page("home.html", standings=standings, broken=broken, waiting=waiting, now=now())
 
 
 @router.get("/assignments/{assignment}/{problem}")
 def workspace_page(ctx: Member, assignment: RowId, problem: str) -> Response:
-    wanted = ctx.request.query_params
     with ctx.site.database() as db:
         workspace = _workspace(db, ctx, assignment, problem)
-        if "language" in wanted:
-            language, style = workspace.choose(wanted["language"], wanted.get("style", ""))
-        else:
-            language, style = workspace.last_choice(db)
-        work = _EditorState(language, style, workspace.load(db, language, style))
-    return _page(ctx, workspace, work)
+    return _page(ctx, workspace)
+
+
+@router.get("/assignments/{assignment}/{problem}/drafts")
+def drafts_page(ctx: Member, assignment: RowId, problem: str) -> Response:
+    with ctx.site.database() as db:
+        workspace = _workspace(db, ctx, assignment, problem)
+        drafts = [(each, Source(each.file, each.source)) for each in workspace.earlier_drafts(db)]
+    return ctx.page(
+        "drafts.html", coursework=workspace.coursework, problem=workspace.problem, drafts=drafts
+    )
 
 
 @router.post("/assignments/{assignment}/{problem}", max_body_size=MAX_UPLOAD_MIB * MIB)
 def act(ctx: Member, assignment: RowId, problem: str) -> Response:
-    """Every button of the editor's form. The text is kept first, whatever else happens."""
+    """Every button of the editor's form."""
     with ctx.site.database() as db:
-        workspace = _workspace(db, ctx, assignment, problem)
-    action = ctx.text("do")
-    chosen = (ctx.text(name) or ctx.text(f"was_{name}") for name in ("language", "style"))
-    language, style = workspace.choose(*chosen)
-    starter = workspace.starter(language, style)
-    work = _EditorState(language, style, ctx.text("code").replace("\r\n", "\n"))
-    attached = None
+        editing = Editing(ctx, _workspace(db, ctx, assignment, problem))
     try:
-        if action == "switch":
-            was = workspace.choose(ctx.text("was_language"), ctx.text("was_style"))
-            _keep(ctx, workspace, _EditorState(*was, work.text))
-        elif action == "reset":
-            _keep(ctx, workspace, _EditorState(language, style, starter.text))
-        elif not ctx.text("attached"):  # that page has no editor
-            _keep(ctx, workspace, work)
-        if action == "detach":
-            _attach(ctx, workspace, None)
-        elif upload := _upload(ctx, workspace):
-            attached = None if is_editable(upload) else upload
-            work = work if attached else _put_in_editor(ctx, workspace, upload)
-            _attach(ctx, workspace, attached)
-        elif ctx.text("attached") and action in tuple(Mode):
-            attached = _attachment_shown(ctx, workspace)
-        if action in tuple(Mode):
-            with ctx.site.database() as db:
-                source = attached or workspace.as_file(db, work.language, work.style, work.text)
-            return _send(ctx, workspace, source, Mode(action))
+        run = editing.run()
     except Refusal as refusal:
-        if ctx.wants_json:
+        if not ctx.wants_json:
+            return _page(ctx, editing.workspace, editing.sheet, refusal)
+        if not isinstance(refusal, Question):
             raise
-        if ctx.text("attached"):
-            with ctx.site.database() as db:
-                work = replace(work, text=workspace.load(db, work.language, work.style))
-        return _page(ctx, workspace, work, refusal)
+        other = refusal.other and {"text": refusal.other.text, "version": refusal.other.version}
+        question = {"topic": refusal.topic, "message": translate(refusal.message, ctx.locale)}
+        return ctx.json({"question": question, "other": other}, refusal.status)
+    sheet, url = editing.sheet, f"/assignments/{assignment}/{quote(problem)}"
+    if run:
+        url = f"/runs/{run.id}"
+    elif sheet and editing.attached:
+        url += f"?{urlencode({'path': sheet.starter.name})}"
+    elif sheet:
+        url += f"?{urlencode({'language': sheet.slot, 'style': sheet.style})}"
     if ctx.wants_json:
-        return ctx.json({})
-    choice = urlencode({"language": work.language.id, "style": work.style})
-    return ctx.redirect(f"/assignments/{assignment}/{quote(problem)}?{choice}")
+        version = sheet and sheet.version
+        return ctx.json({"url": url, "key": accounts.new_secret(), "version": version})
+    return ctx.redirect(url)
 
 
 def _workspace(db: Session, ctx: RequestContext, assignment: int, problem: str) -> Workspace:
@@ -131,63 +114,43 @@ def _workspace(db: Session, ctx: RequestContext, assignment: int, problem: str) 
     return Workspace(ctx.user, coursework, exercise, languages)
 
 
-def _keep(ctx: RequestContext, workspace: Workspace, work: _EditorState) -> None:
-    with ctx.site.database.begin() as db:
-        workspace.save(db, work.language, work.style, work.text)
-
-
-def _upload(ctx: RequestContext, workspace: Workspace) -> Source | None:
-    if not (files := ctx.files("file", "folder")):
-        return None
-    source = with_plain_name(as_one_source(files, workspace.problem.id))
-    language = intake.check_source(ctx.site.assignments, workspace.coursework, source)
-    intake.check_style(workspace.problem, language, None)
-    return source
-
-
-def _attach(ctx: RequestContext, workspace: Workspace, file: Source | None) -> None:
-    with ctx.site.database.begin() as db:
-        workspace.attach(db, file)
-
-
-def _attachment_shown(ctx: RequestContext, workspace: Workspace) -> Source:
-    """What is sent must be what the page shows, whatever was uploaded in another tab."""
-    with ctx.site.database() as db:
-        attached = workspace.attachment(db)
-    if attached is None or attached.sha256 != ctx.text("attached"):
-        raise Refusal(Code.INVALID, msg("This form is out of date. Reload the page and try again."))
-    return attached
-
-
-def _put_in_editor(ctx: RequestContext, workspace: Workspace, source: Source) -> _EditorState:
-    """So that the editor always shows what was sent."""
-    language = ctx.site.assignments.settings.languages.of_source(source)
-    style = detect_style(source, language, workspace.problem.signature)
-    work = _EditorState(*workspace.choose(language.id, style), source.text)
-    with ctx.site.database.begin() as db:
-        workspace.save_upload(db, work.language, work.style, source)
-    return work
-
-
-def _send(ctx: RequestContext, workspace: Workspace, source: Source, mode: Mode) -> Response:
-    stdin = ctx.text("input") if mode is Mode.INPUT else ""
-    # A double click repeats the key. Other code from the same form, after Back, does not.
-    form = ctx.text("key") or accounts.new_secret()
-    key = digest(form, workspace.coursework.id, workspace.problem.id, mode, source, stdin)
-    new = intake.NewSubmission(workspace.coursework, workspace.problem, source, mode, key, stdin)
-    url = f"/runs/{intake.accept(ctx.site, ctx.user, new).id}"
-    if ctx.wants_json:
-        return ctx.json({"url": url, "key": accounts.new_secret()})
-    return ctx.redirect(url)
-
-
 def _pane(title: str, content: bytes, *, copyable: bool = False) -> Pane:
     text = excerpt(content, _MOST_SAMPLE_BYTES)
     return Pane(title, tuple(shorten(as_lines(text), _MOST_SAMPLE_LINES)), text if copyable else "")
 
 
+def _sheets(
+    db: Session, ctx: RequestContext, workspace: Workspace, attached: Source | None
+) -> tuple[list[Sheet], Sheet | None]:
+    """All that the editor can switch to without the server, and the one to open."""
+    wanted = ctx.request.query_params
+    if attached:
+        sheets = [workspace.file_sheet(db, file) for file in editable_files(attached)]
+        named = (each for each in sheets if each.starter.name == wanted.get("path"))
+        return sheets, next(named, max(sheets, key=lambda each: bool(each.text), default=None))
+    choice = workspace.last_choice(db)
+    if "language" in wanted:
+        choice = workspace.choose(wanted["language"], wanted.get("style", ""))
+    sheets = [
+        workspace.sheet(db, language, style)
+        for language in workspace.languages
+        for style in styles(workspace.problem, language)
+    ]
+    return sheets, workspace.sheet(db, *choice)
+
+
+def _language_of(ctx: RequestContext, workspace: Workspace, attached: Source | None) -> str:
+    found = ""
+    with contextlib.suppress(InputError):
+        found = ctx.site.assignments.settings.languages.of_source(attached).id if attached else ""
+    return workspace.choose(found, "")[0].id
+
+
 def _page(
-    ctx: RequestContext, workspace: Workspace, work: _EditorState, refusal: Refusal | None = None
+    ctx: RequestContext,
+    workspace: Workspace,
+    typed: Sheet | None = None,
+    refusal: Refusal | None = None,
 ) -> Response:
     coursework, problem = workspace.coursework, workspace.problem
     prepared = ctx.site.problems.get(problem)
@@ -200,24 +163,38 @@ def _page(
         last = db.scalar(newest.order_by(SubmissionRow.id.desc()).limit(1))
         shown = as_seen(last, coursework, workspace.user) if last else None
         values = panel_values(db, ctx, workspace.user, coursework, problem.id, shown)
-        values["attached"] = workspace.attachment(db)
+        attached = workspace.attachment(db)
+        sheets, sheet = _sheets(db, ctx, workspace, attached)
+        fields = json.loads(workspace.own_input(db) or "[]")
+    listed = prepared.samples if problem.lists_samples else []
+    short = (case.stdin for case in listed if len(case.stdin) < _MOST_SAMPLE_LINES)
+    example = own_input.as_fields(problem, next(short, b""))
     given, answer = sample_titles(problem)
     return ctx.page(
         "workspace.html",
         refusal,
         **values,
         problem=problem,
-        limits=limits_for(prepared.problem, work.language),
+        limits={each.id: limits_for(prepared.problem, each) for each in workspace.languages},
         samples=[
             (_pane(given, case.stdin, copyable=True), _pane(answer, case.expected))
-            for case in prepared.samples
-            if problem.lists_samples
+            for case in listed
         ],
         languages=workspace.languages,
-        styles=styles(problem, work.language),
-        work=work,
+        attached=attached,
+        attached_language=_language_of(ctx, workspace, attached),
+        sheets=sheets,
+        drafts=[
+            {"slot": s.slot, "style": s.style, "file": s.starter.name}
+            | {"text": s.text, "version": s.version}
+            for s in sheets
+        ],
+        sheet=typed or sheet,
+        question=refusal if isinstance(refusal, Question) else None,
+        parameters=own_input.parameters(problem),
+        own_input=fields if len(fields) == len(example) else example,
+        has_own_input=bool(fields),
         most_bytes=MAX_UPLOAD_MIB * MIB,
-        file=workspace.starter(work.language, work.style).name,
         key=accounts.new_secret(),
         now=now(),
     )

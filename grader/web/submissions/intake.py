@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
@@ -142,11 +143,20 @@ def _repeated(db: Session, new: SubmissionRow) -> SubmissionRow | None:
     return earlier
 
 
+def obstacle(
+    db: Session, user: User, coursework: Coursework, problem: str, time: datetime
+) -> Refusal | None:
+    """Why nothing can be submitted at that time."""
+    if not coursework.accepts(user, time):
+        return Refusal(Code.CLOSED, msg("This assignment takes no more submissions."))
+    if attempts_left(db, user, coursework, problem) == 0:
+        return Refusal(Code.NO_ATTEMPTS_LEFT, msg("You have no attempts left for this exercise."))
+    return None
+
+
 def _check_attempt(db: Session, user: User, new: NewSubmission, submission: SubmissionRow) -> None:
-    if not new.coursework.accepts(user, submission.submitted_at):
-        raise Refusal(Code.CLOSED, msg("This assignment takes no more submissions."))
-    if attempts_left(db, user, new.coursework, new.problem.id) == 0:
-        raise Refusal(Code.NO_ATTEMPTS_LEFT, msg("You have no attempts left for this exercise."))
+    if refusal := obstacle(db, user, new.coursework, new.problem.id, submission.submitted_at):
+        raise refusal
     unjudged = (SubmissionRow.mode == Mode.SUBMIT, SubmissionRow.verdict.is_(None))
     if _count(db, user, *unjudged) >= MOST_WAITING_SUBMISSIONS:
         raise _still_waiting()
