@@ -41,6 +41,7 @@ ROUTES = {
     "GET /account": (MEMBER, {}),
     "GET /assignments/{assignment}/{problem}": (MEMBER, {}),
     "POST /assignments/{assignment}/{problem}": (MEMBER, {"do": "submit", "code": RIGHT}),
+    "GET /assignments/{assignment}/{problem}/drafts": (MEMBER, {}),
     "GET /runs/{run}": (OWNER, {}),
     "GET /runs/{run}/panel": (OWNER, {}),
     "GET /runs/{run}/source": (OWNER, {}),
