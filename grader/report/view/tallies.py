@@ -63,6 +63,7 @@ def grid_cells(class_result: ClassResult, student: StudentResult) -> Iterator[Gr
         score, verdict = counted.score, result.verdict if result else counted.verdict
         if verdict or counted.override is not None or counted.excused or score:
             marks = dict(_marks(counted, verdict, bool(result and result.near_time_limit)))
+            score = None if counted.excused and not verdict else score
             yield GridCell(exercise.id, verdict or "missing", score, counted.explanation, marks)
         else:
             held = student.status is Status.ATTENTION or (exercise.id in scores and score is None)
@@ -115,7 +116,9 @@ def distribution(class_result: ClassResult) -> Distribution | None:
     most = max((student.max_score for student in graded), default=0)
     if not scores or not most:
         return None
-    counts = Counter(min(max(int(round(score * _BINS / most, 6)), 0), _BINS) for score in scores)
+    # Of a student's own maximum, which an excusal lowers.
+    shares = (each.score / (each.max_score or most) for each in graded if each.score is not None)
+    counts = Counter(min(max(int(round(share * _BINS, 6)), 0), _BINS) for share in shares)
     bins = [Bin(f"{n * 100 // _BINS}", counts[n]) for n in range(_BINS + 1)]
     return Distribution(len(scores), statistics.median(scores), statistics.mean(scores), most, bins)
 
