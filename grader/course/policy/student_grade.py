@@ -51,6 +51,7 @@ class StudentGrade:
         self.excused = {
             id: why for id in self.weights if (why := excusals.get(id) or excusals.get(None))
         }
+        self.max_score = points(sum(n for id, n in self.weights.items() if id not in self.excused))
         self.wholly_excused = bool(excusals) and len(self.excused) == len(self.weights)
         self.settled = self.overrides.keys() | self.excused.keys()  # whatever was handed in
         self.notes = list(student.notes)
@@ -172,9 +173,7 @@ class StudentGrade:
             score=None if total is None else points(total + adjustment),
             adjustment=adjustment,
             zero_withheld=self.wholly_excused or (no_zero and status is Status.NOT_SUBMITTED),
-            max_score=points(
-                sum(self.weights[id] for id in self.weights if id not in self.excused)
-            ),
+            max_score=self.max_score,
             results=tuple(
                 outcome.result
                 for id in self.weights
@@ -246,11 +245,11 @@ class StudentGrade:
 
     def overrides_above_maximum(self) -> list[str | None]:
         """The assignment file cannot refuse these unless it lists the exercises."""
-        total = points(sum(self.weights.values()))
         return [
             exercise
             for exercise, override in self.overrides.items()
-            if override.score > (self.weights[exercise] if exercise else total)
+            if not self.wholly_excused
+            and override.score > (self.weights[exercise] if exercise else self.max_score)
         ]
 
     def dropped_exercises(self) -> list[str]:

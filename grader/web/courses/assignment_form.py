@@ -62,7 +62,7 @@ class AssignmentForm:
 
     def saved(self, changes: Mapping[str, str]) -> bytes:
         """The new file, which is still to be checked."""
-        values, fields = self._values, self.fields() | changes
+        values, fields = self._values, {**self.fields(), **changes}
         picked = [key for key in self.exercises if key in (fields["exercises"] or "").split("\n")]
         if not picked:
             raise FieldError("exercises", msg("Pick at least one exercise."))
@@ -78,6 +78,7 @@ class AssignmentForm:
             }
             changes["timezone"] = fields["timezone"] or ""
         for path, text in changes.items():
+            text = re.sub("[，、]", ",", text) if "rules/" in path else text
             if path not in ("exercises", "late"):
                 _put(values, path.split("/"), text.split() if path == "languages" else text)
         late = values.pop("late", None)

@@ -26,7 +26,7 @@ _NO_PREVIEW: dict[Any, Any] = {"previewing": False, "preview": None, "preview_re
 class Preview:
     attempts: int
     waiting: int
-    failed: int  # met a judge error, and keep their result
+    failures: list[str]  # the cause of each judge error; those attempts keep their result
     changed: int  # attempts, whether or not they count
     moves: list[Move]  # those who lose most come first
     stamp: str
@@ -78,7 +78,7 @@ def columns_to_store(submission: SubmissionRow, outcome: dict[str, Any]) -> dict
         return outcome | _history(submission, outcome)
     if "verdict" not in outcome:
         return {"failures": outcome["failures"]}
-    preview = {key: outcome[key] for key in (*_SCORED, "near_time_limit", "explain_on")}
+    preview = {key: outcome[key] for key in (*_SCORED, "near_time_limit", "explain_on", "error")}
     done = {"previewing": False, "fresh": False}
     return done | {"preview": preview, "preview_result": outcome["result"]}
 
@@ -87,7 +87,7 @@ def preview_of(db: Session, coursework: Coursework, users: Sequence[User]) -> Pr
     if not (rows := _previewed(db, coursework.id)):
         return None
     outcomes = [(row, row.preview) for row in rows if row.preview]
-    failed = sum(new["score"] is None for _, new in outcomes)
+    failures = [new["error"] or "" for _, new in outcomes if new["score"] is None]
     changed = [row for row, new in outcomes if new["score"] is not None and _differs(row, new)]
     waiting, ids = len(rows) - len(outcomes), {row.user_id for row in changed}
     users = [user for user in users if user.id in ids and not waiting]
@@ -95,7 +95,7 @@ def preview_of(db: Session, coursework: Coursework, users: Sequence[User]) -> Pr
     after = grade(db, coursework, users, previewed=True).outline.students
     moves = [(old, new) for old, new in zip(before, after, strict=True) if _moved(old, new)]
     moves.sort(key=_gain)
-    return Preview(len(rows), waiting, failed, len(changed), moves, _stamp(rows))
+    return Preview(len(rows), waiting, failures, len(changed), moves, _stamp(rows))
 
 
 def apply_preview(db: Session, assignment: int, seen: str) -> None:
@@ -105,7 +105,7 @@ def apply_preview(db: Session, assignment: int, seen: str) -> None:
         raise Refusal(Code.INVALID, msg("The preview has changed meanwhile. Look at it again."))
     for row in rows:
         if (new := row.preview) and new["score"] is not None:
-            values = new | _history(row, new) | {"verdict": Verdict(new["verdict"]), "error": None}
+            values = new | _history(row, new) | {"verdict": Verdict(new["verdict"])}
             if row.previous_verdict is None:
                 values |= {f"previous_{key}": getattr(row, key) for key in _SCORED}
             this = update(SubmissionRow).where(SubmissionRow.id == row.id)

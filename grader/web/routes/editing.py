@@ -185,11 +185,11 @@ def _form_page(
     fields = form.fields()
     return ctx.page(
         "assignment_form.html",
-        error and as_refusal(error),
+        as_refusal(error) if error else None,
         row=row,
         seen=row and digest(row.content),
         shown=json.dumps(fields),
-        fields=fields | changes,
+        fields={**fields, **changes},
         faulty=error.field if error else "",
         exercises=form.exercises,
         own=assignments.library.catalog.own_paths,
