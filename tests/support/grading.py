@@ -3,7 +3,12 @@
 import logging.handlers
 import os
 
-from grader import cache, grade
+from grader import cache, load_problem
+from grader.grading import Job, grade_job
+from grader.judge import Settings
+from grader.sandbox import choose_isolation
+from grader.source import read_source
+from tests.support import CORPUS
 from tests.support.feedback import require_language
 
 
@@ -26,7 +31,10 @@ def graded(exercise, path):
     warnings.setLevel(logging.WARNING)
     logging.root.addHandler(warnings)
     try:
-        result = grade(exercise, path)
+        # The search for the faulty line takes seconds a file, and has tests of its own.
+        is_searched = path.is_relative_to(CORPUS) and path.suffix == ".py"
+        settings = Settings(choose_isolation(None), find_fault=is_searched)
+        result = grade_job(Job(load_problem(exercise), read_source(path), settings))
     finally:
         logging.root.removeHandler(warnings)
     if not warnings.buffer:  # the tests of feedback look for warnings, so each has to see them
