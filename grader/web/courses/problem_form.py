@@ -49,6 +49,10 @@ def fields_of(files: Files) -> dict[str, str]:
     return fields
 
 
+def declared_id(files: Files) -> str:
+    return id if isinstance(id := (_spec(files) or {}).get("id"), str) else ""
+
+
 def as_typed(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

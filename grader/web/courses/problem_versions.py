@@ -36,7 +36,7 @@ def free_id(db: Session, library: ProblemLibrary, name: str) -> str:
     """Never one in use, so a new problem cannot change an assignment."""
     ids = (*library.catalog.paths, *db.scalars(select(ProblemVersion.problem)), *_RESERVED)
     taken = {id.casefold() for id in ids}
-    id = stem = "-".join(re.findall(r"\w+", name.lower()))[:60].strip("-") or "problem"
+    id = stem = "-".join(re.findall(r"\w+", name))[:60].strip("-") or "problem"
     number = 1
     while id.casefold() in taken:
         id = f"{stem}-{(number := number + 1)}"

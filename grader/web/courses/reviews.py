@@ -6,10 +6,12 @@ import os
 import pickle
 import subprocess
 import sys
+import tempfile
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import Self
+from typing import Self, cast
 
 from sqlalchemy import update
 
@@ -30,7 +32,7 @@ from grader.web.storage.tables import ProblemVersion
 MAX_MINUTES = 20
 _SHOWN_CASES = 60  # of a group
 _SHOWN_BYTES = 300
-_NICENESS = 15  # students' work comes first
+_NICENESS = 5  # after pages; before judging, which has a queue, since someone waits for this
 
 log = logging.getLogger("grader.web")
 
@@ -53,14 +55,17 @@ class Review:
         return bool(self.groups) and not has_fault(self.findings)
 
 
+class _Abandoned(Exception):
+    pass
+
+
 class Reviewer:
     """One version at a time. What is asked for is not stored: its page asks again."""
 
     def __init__(self, database: Database, library: ProblemLibrary, settings: Settings) -> None:
         self._database, self._library, self._settings = database, library, settings
-        self._queue: SimpleQueue[int | None] = SimpleQueue()
-        self._wanted: dict[str, int] = {}  # by problem, so a newer version takes an older's turn
-        self._process: subprocess.Popen[bytes] | None = None
+        self._queue: SimpleQueue[tuple[str, int] | None] = SimpleQueue()
+        self._wanted: set[tuple[str, int]] = set()  # waiting or running: problem, and row
         self._stopping = False
         self._thread = threading.Thread(target=self._run, name="grader-reviewer", daemon=True)
 
@@ -71,63 +76,70 @@ class Reviewer:
     def __exit__(self, *_: object) -> None:
         self._stopping = True
         self._queue.put(None)
-        while self._thread.is_alive():
-            if self._process:
-                self._process.kill()
-            self._thread.join(0.1)
+        self._thread.join()
 
     def request(self, version: ProblemVersion) -> None:
-        if version.review is None and self._wanted.get(version.problem) != version.id:
-            self._wanted[version.problem] = version.id
-            self._queue.put(version.id)
+        if version.review is None and (version.problem, version.id) not in self._wanted:
+            self._wanted.add((version.problem, version.id))
+            self._queue.put((version.problem, version.id))
 
     def _run(self) -> None:
-        while (id := self._queue.get()) and not self._stopping:
+        while (work := self._queue.get()) and not self._stopping:
             try:
-                self._review(id)
+                self._review(*work)
+            except _Abandoned:
+                pass
             except Exception as error:  # most likely the database is away
                 log.error("A problem was not checked: %s", printable(repr(error)))
-            self._wanted = {key: other for key, other in list(self._wanted.items()) if other != id}
+            self._wanted.discard(work)
 
-    def _review(self, id: int) -> None:
+    def _review(self, problem: str, id: int) -> None:
+        def check_wanted() -> None:
+            """A newer version of the same problem takes the turn of this one."""
+            if self._stopping or any(p == problem and n > id for p, n in self._wanted.copy()):
+                raise _Abandoned
+
+        check_wanted()
         with self._database() as db:
             row = db.get(ProblemVersion, id)
-            if row is None or row.review or self._wanted.get(row.problem) != id:
+            if row is None or row.review:
                 return
             files = unzipped(row.archive)
         try:
-            review = self._apart(*self._library.read(row.problem, files, row.spec))
+            review = self._apart(*self._library.read(problem, files, row.spec), check_wanted)
         except InputError as error:
             review = Review((Check("load").fault(str(error)),))
-        if not self._stopping:
-            with self._database.begin() as db:
-                stored = to_json(review, translatable=True)
-                db.execute(update(ProblemVersion).filter_by(id=id).values(review=stored))
+        with self._database.begin() as db:
+            stored = to_json(review, translatable=True)
+            db.execute(update(ProblemVersion).filter_by(id=id).values(review=stored))
 
-    def _apart(self, problem: Problem, warnings: list[str]) -> Review:
+    def _apart(self, problem: Problem, warnings: list[str], check: Callable[[], None]) -> Review:
         command = [sys.executable, "-P", "-c", f"import {__name__} as own; own.serve()"]
-        request = pickle.dumps((problem, warnings, self._settings, hidden_paths()))
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-            self._process = process
-            try:
-                answer = process.communicate(request, MAX_MINUTES * 60)[0]
-            except subprocess.TimeoutExpired:
-                process.kill()
-                why = msg("the check was stopped after {minutes} minutes", minutes=MAX_MINUTES)
-                raise InputError(why) from None
-        if process.returncode:
-            raise InputError(msg("the check broke off; check it again"))
-        review: Review = pickle.loads(answer)
-        return review
+        with tempfile.TemporaryFile() as request:
+            pickle.dump((problem, warnings, self._settings, hidden_paths()), request)
+            request.seek(0)
+            # In a session of its own, so that Ctrl-C is not taken for a fault of the problem.
+            process = subprocess.Popen(
+                command, stdin=request, stdout=subprocess.PIPE, start_new_session=True
+            )
+        with process, contextlib.ExitStack() as stack:
+            stack.callback(process.kill)
+            for _ in range(MAX_MINUTES * 60):
+                check()
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    answer = process.communicate(timeout=1)[0]
+                    if process.returncode:
+                        raise InputError(msg("the check broke off; check it again"))
+                    return cast(Review, pickle.loads(answer))
+        raise InputError(msg("the check was stopped after {minutes} minutes", minutes=MAX_MINUTES))
 
 
 def serve() -> None:
     """The process that reviews one problem."""
     os.nice(_NICENESS)
-    with contextlib.suppress(KeyboardInterrupt):
-        problem, warnings, settings, hidden = pickle.load(sys.stdin.buffer)
-        hide_paths(hidden)
-        sys.stdout.buffer.write(pickle.dumps(review_of(problem, warnings, settings)))
+    problem, warnings, settings, hidden = pickle.load(sys.stdin.buffer)
+    hide_paths(hidden)
+    sys.stdout.buffer.write(pickle.dumps(review_of(problem, warnings, settings)))
 
 
 def review_of(problem: Problem, warnings: list[str], settings: Settings) -> Review:

@@ -7,7 +7,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from grader.course.policy.assignment_spec import AssignmentSpec
-from grader.errors import InputError
+from grader.errors import InputError, JudgeError
 from grader.files import MIB
 from grader.locale import msg
 from grader.problem import Problem
@@ -15,7 +15,7 @@ from grader.result import from_json
 from grader.source import Source
 from grader.web.courses import problem_versions as versions
 from grader.web.courses.problem_files import Files, checked, unzipped, uploaded, zipped
-from grader.web.courses.problem_form import FILE, as_typed, changed, fields_of
+from grader.web.courses.problem_form import FILE, as_typed, changed, declared_id, fields_of
 from grader.web.courses.reviews import Review
 from grader.web.http.access import Instructor
 from grader.web.http.context import RequestContext
@@ -62,14 +62,14 @@ def create(ctx: Instructor) -> Response:
         elif "code" in ctx.form:
             file = f"solution{settings.languages.named(ctx.text('language')).extensions[0]}"
             solution = Source(file, as_typed(ctx.text("code")).encode())
-            files = versions.drafted(name, solution, settings)
+            name, files = name.lower(), versions.drafted(name, solution, settings)
         else:
             raise InputError(msg("Choose a file first."))
         with ctx.site.database() as db:
-            id = versions.free_id(db, ctx.site.library, name)
+            id = versions.free_id(db, ctx.site.library, declared_id(files) or name)
             versions.save(db, id, 1, files, ctx.user)
-    except InputError as error:
-        return _new_page(ctx, as_refusal(error))
+    except (InputError, JudgeError) as error:
+        return _new_page(ctx, Refusal(Code.INVALID, str(error)))
     return ctx.redirect(f"/teach/problems/{id}{next_page}")
 
 
@@ -92,7 +92,7 @@ def problem_page(ctx: Instructor, id: str) -> Response:
             "problem.html",
             id=id,
             problem=problem,
-            version=version,
+            shown=version,
             versions=saved,
             published=versions.in_use(saved),
             authors=authors,
@@ -238,7 +238,7 @@ def _edit_page(
     return ctx.page(
         "problem_edit.html",
         refusal,
-        version=version,
+        shown=version,
         fields=fields,
         files=sorted(files, key=lambda name: (FILE + name not in fields, name.count("/"), name)),
         findings=review.findings if review else (),
