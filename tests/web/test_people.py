@@ -31,7 +31,8 @@ def test_links_outlast_a_reload_and_can_be_made_again(course, new_person, monkey
     elsewhere = new_person()
     elsewhere.sign_in("rhea")
     assert links_in(elsewhere.get("/teach/people/links")) == []
-    again = links_in(elsewhere.post("/teach/people/links", again="yes"))
+    made = elsewhere.post("/teach/people/links", again="yes")
+    again = links_in(elsewhere.get(made.headers["location"]))
     assert [new_person().get(link).status_code for link in links + again] == [404, 404, 200, 200]
 
 

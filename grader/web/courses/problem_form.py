@@ -50,7 +50,7 @@ def fields_of(files: Files) -> dict[str, str]:
 
 
 def declared_id(files: Files) -> str:
-    return id if isinstance(id := (_spec(files) or {}).get("id"), str) else ""
+    return _text("id").read(_spec(files) or {}) or ""
 
 
 def as_typed(text: str) -> str:
@@ -91,7 +91,7 @@ def _spec(files: Files) -> Spec | None:
 def _with_key(text: str, key: str, value: object) -> str:
     """Only the lines of that key are written anew, so comments elsewhere are kept."""
     root = yaml.compose(text, yaml.BaseLoader)
-    if root and (root.flow_style or root.start_mark.column):
+    if isinstance(root, yaml.MappingNode) and (root.flow_style or root.start_mark.column):
         return _with_key(_dumped(yaml.load(text, yaml.BaseLoader)), key, value)
     lines, new = text.splitlines(keepends=True), _dumped({key: value}) if value else ""
     starts = [(name.value, name.start_mark.line) for name, _ in (root.value if root else ())]

@@ -1,4 +1,4 @@
-"""The site's own words for messages that speak of the command line."""
+"""The site's own words for messages that were written for the command line."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +9,9 @@ _REWORDED: dict[str, Callable[[dict[str, Any]], Message]] = {
     "; `grader list` shows the ids": lambda _: msg("; the page “Problems” shows the ids"),
     "This link was used, or has expired. Restart with --setup for a new one.": lambda _: msg(
         "This link was used, or has expired. Sign in, or ask whoever runs the server for a new one."
+    ),
+    "is required, with at least one case": lambda _: msg(
+        "there are none yet; give samples, or constraints with a signature or a program's input"
     ),
     "{file}: name the column to fill with --column; {has}": lambda values: msg(
         "{file}: name the column to fill; {has}", **values

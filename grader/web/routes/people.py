@@ -77,7 +77,8 @@ def link_newcomers(ctx: Instructor) -> Response:
         users = _outside(db) if ctx.text("again") else _newcomers(db)
         if not users:  # a reload, after its first answer was forgotten
             return _links_page(ctx, accounts.links_from(db, ctx.secret))
-        return _new_links(db, ctx, users)
+        page = _new_links(db, ctx, users)
+    return ctx.redirect("/teach/people/links") if ctx.text("again") else page
 
 
 @router.get("/{person}")
