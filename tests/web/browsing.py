@@ -1,11 +1,15 @@
 """What the tests in a browser share: one server for a module, and a student's gestures."""
 
+import sys
+from pathlib import Path
+
 import pytest
 
-from tests.support import write_tree
+from tests.support import require, write_tree
 from tests.web.harness import PASSWORD, PROBLEMS, Course, Server
 
 JUDGING_MS = 180_000
+AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
 FUNCTION_PROBLEM = {
     "repeat/problem.yaml": """\
 title: Repeat a word
@@ -47,3 +51,15 @@ def sign_in(page, login="0401"):
     press(page, "Sign in")
     page.get_by_role("button", name="Sign out").wait_for()
     page.wait_for_load_state()
+
+
+def serious_findings(page):
+    """What axe-core finds on the page as it stands."""
+    require(AXE.exists(), "axe-core is not installed; make test-all installs it")
+    page.evaluate(AXE.read_text(encoding="utf-8") + ";0")  # no page's policy admits its script
+    return [
+        f"{rule['id']}: {node['html'][:150]}"
+        for rule in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        for node in rule["nodes"]
+        if node["impact"] in ("serious", "critical")
+    ]

@@ -147,6 +147,7 @@ def test_it_submits_after_a_new_sign_in_but_never_as_someone_else(tab, start):
     sign_in(other, "0402")
     press(tab, "Submit")
     expect(tab.get_by_role("alert")).to_contain_text("signed out")
+    assert "print" not in tab.evaluate("JSON.stringify(localStorage)")
     press(other, "Sign out")
     sign_in(other)
     press(tab, "Submit")

@@ -45,7 +45,7 @@ export class Draft {
   }
 
   #store() {
-    const copy = this.unsaved && !signedOut ? { url, id: this.id, fields: this.fields } : null;
+    const copy = this.unsaved ? { url, id: this.id, fields: this.fields } : null;
     this.hasCopy = copies.put(`${tab} ${this.id}`, copy);
     news.dispatchEvent(new Event("change"));
   }

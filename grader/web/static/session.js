@@ -3,6 +3,7 @@
 const user = document.body.dataset.user; // empty when nobody is signed in
 const PREFIX = "grader ";
 const OWN = `${PREFIX}${user} `;
+const VISITOR = `${PREFIX}visitor`; // gone after signing out, so that a tab left open stores nothing
 const PATIENCE_MS = 20_000;
 
 const token = (page = document) => page.querySelector("[name=csrf]")?.value;
@@ -43,6 +44,7 @@ export async function post(url, fields, { files = [], keepalive = false } = {}) 
 export const copies = {
   put(name, copy) {
     try {
+      if (localStorage.getItem(VISITOR) !== user) return false;
       if (copy) localStorage.setItem(OWN + name, JSON.stringify({ ...copy, time: Date.now() }));
       else localStorage.removeItem(OWN + name);
       return true;
@@ -94,7 +96,12 @@ class LocalTime extends HTMLElement {
 customElements.define("local-time", LocalTime);
 
 if (user) {
-  for (const key of keys()) if (!key.startsWith(OWN)) localStorage.removeItem(key);
+  try {
+    for (const key of keys()) if (!key.startsWith(OWN)) localStorage.removeItem(key);
+    localStorage.setItem(VISITOR, user);
+  } catch {
+    // Drafts are then kept on the server alone.
+  }
   const tabs = new BroadcastChannel("grader");
   tabs.onmessage = ({ data }) => data.user === user && useToken(data.token);
   tabs.postMessage({ user, token: token() });

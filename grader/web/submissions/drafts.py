@@ -9,6 +9,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from grader.languages import Language, starter, styles
+from grader.languages.suite import starter_files
 from grader.problem import Problem
 from grader.result import Style
 from grader.source import Source, pack
@@ -119,6 +120,8 @@ class Workspace:
     def attachment(self, db: Session) -> Source | None:
         """As it was attached, without the edits since."""
         draft = db.get(Draft, self._here | _ATTACHMENT)
+        if draft is None and self.problem.suite and len(self.problem.submit) > 1:
+            return pack(self.problem.id, starter_files(self.problem))
         return Source(draft.upload_name or "", draft.upload) if draft and draft.upload else None
 
     def with_edits(self, db: Session, attached: Source) -> Source:

@@ -45,7 +45,9 @@ def with_file(source: Source, path: str, name: str) -> Source:
     """A project with one more file, which is empty. `name` is for a new project."""
     path = "/".join(path_parts(path.strip()))
     paths = [file.name for file in source.files]
-    if not path or path in paths or len(paths) >= MAX_FILES:
+    if len(paths) >= MAX_FILES:
+        raise Refusal(Code.TOO_LARGE, msg("A project has at most {most:,} files.", most=MAX_FILES))
+    if not path or path in paths:
         raise Refusal(Code.INVALID, msg("Give the file a name that no other file has."))
     try:
         check_paths([*paths, path])
