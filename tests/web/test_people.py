@@ -2,11 +2,14 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
+from babel.messages.pofile import read_po
 
+import grader.locale
 from grader.locale import joined, msg, translate
-from grader.web.http import repeats
+from grader.web.http import repeats, wording
 from grader.web.http.wording import reworded
 from tests.web.harness import links_in, text_of
 
@@ -80,6 +83,12 @@ def test_a_person_can_be_edited_and_a_refused_form_keeps_its_role(course, new_pe
     assert new_person().sign_in("0401").status_code == 403
     teacher.post("/teach/people/1", login="rhea", name="Rhea Reed", role="student")
     assert "Rhea Reed Instructor" in text_of(teacher.get("/teach/people"))
+
+
+def test_each_reworded_message_still_exists():
+    with (Path(grader.locale.__file__).parent / "zh.po").open("rb") as file:
+        catalog = read_po(file)
+    assert [id for id in wording._REWORDED if id not in catalog] == []
 
 
 def test_no_message_names_a_flag(course, new_person):

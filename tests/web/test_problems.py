@@ -98,6 +98,17 @@ def test_only_a_published_version_is_used_and_edits_are_merged(teacher, site, un
 
 
 @pytest.mark.quick
+def test_a_version_that_would_break_an_assignment_is_not_published(teacher, site, unverified):
+    home = f"/teach/problems/{checked_problem(site)}"
+    teacher.post(f"{home}/publish")
+    teacher.post("/teach/assignments", ("a.yaml", "exercises: [mine]\nrules: {forbid: loops}"))
+    teacher.post(f"{home}/edit", base=1, **{"file:problem.yaml": SPEC + "rules: {require: loops}"})
+    reviewed(teacher, home)
+    assert "both required and forbidden" in teacher.post(f"{home}/publish").text
+    assert not site.library.catalog.load("mine").rules
+
+
+@pytest.mark.quick
 def test_an_upload_reads_nothing_outside_itself(teacher, tmp_path, monkeypatch, unverified):
     secret = tmp_path / "secret.py"
     secret.write_text(f"# {SECRET}")

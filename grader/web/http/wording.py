@@ -13,6 +13,10 @@ _REWORDED: dict[str, Callable[[dict[str, Any]], Message]] = {
     "is required, with at least one case": lambda _: msg(
         "there are none yet; give samples, or constraints with a signature or a program's input"
     ),
+    "{file}: has no function or class to write; for a whole program, run "
+    "`grader init` without --from, and declare its `input`": lambda values: msg(
+        "{file}: has no function or class for students to write, and reads no input", **values
+    ),
     "{file}: name the column to fill with --column; {has}": lambda values: msg(
         "{file}: name the column to fill; {has}", **values
     ),

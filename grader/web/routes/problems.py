@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from grader.course.policy.assignment import parse_assignment
 from grader.course.policy.assignment_spec import AssignmentSpec
 from grader.errors import InputError, JudgeError
 from grader.files import MIB
@@ -100,7 +101,7 @@ def problem_page(ctx: Instructor, id: str) -> Response:
             fault=library.faults.get(id),
             on_disk=id in library.on_disk,
             own=bool(saved) or id in library.catalog.own_paths,
-            used_by=_used_by(ctx, db, id),
+            used_by=_used_by(db, id),
         )
 
 
@@ -155,6 +156,14 @@ def publish(ctx: Instructor, id: str) -> Response:
         version = _chosen(_saved(ctx, db, id), ctx.text("version"))
         if not (version.review and from_json(Review, version.review).groups):
             raise Refusal(Code.INVALID, msg("It can be published once its cases have been built."))
+        problem = ctx.site.library.read(id, unzipped(version.archive), version.spec)[0]
+        for number, title in _used_by(db, id).items():
+            row, catalog = db.get_one(AssignmentRow, number), ctx.site.library.catalog
+            try:  # its rules may name a function that this version lacks
+                parse_assignment(row.file, row.content, catalog, given=[problem], decisions=False)
+            except InputError as error:
+                why = msg("Change the assignment {title} first: {error}", title=title, error=error)
+                raise InputError(why) from None
         version.published_at = now()
     ctx.site.library.refresh()
     return ctx.redirect(f"/teach/problems/{id}?version={version.number}")
@@ -170,7 +179,7 @@ def download_problem(ctx: Instructor, id: str) -> Response:
 def delete_problem(ctx: Instructor, id: str) -> Response:
     with ctx.site.database.begin() as db:
         _saved(ctx, db, id)
-        if _used_by(ctx, db, id):
+        if _used_by(db, id):
             raise Refusal(Code.INVALID, msg("An assignment uses this problem, so it is kept."))
         db.execute(delete(ProblemVersion).filter_by(problem=id))
     ctx.site.library.forget(id)
@@ -208,7 +217,7 @@ def _with_uploads(ctx: RequestContext, files: Files) -> Files:
     return {name: data for name, data in files.items() if name not in removed} | added
 
 
-def _used_by(ctx: RequestContext, db: Session, id: str) -> dict[int, str]:
+def _used_by(db: Session, id: str) -> dict[int, str]:
     """The titles of the assignments that have it, under any name, by their ids."""
     found = {}
     for row in db.scalars(select(AssignmentRow)):  # even a deleted one, which can be restored
