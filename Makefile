@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+AXE := $(VENV)/node_modules/axe-core/axe.min.js
 JOBS ?= auto
 # Work stealing keeps a file's tests together, so they share its browser or server.
 PYTEST := $(BIN)/pytest --numprocesses=$(JOBS) --dist=worksteal
@@ -17,11 +18,11 @@ test-quick: $(VENV)/.dev
 test: $(VENV)/.dev
 	$(PYTEST) --tier=quick --tier=standard
 
-test-all: $(VENV)/.dev
+test-all: $(VENV)/.dev $(AXE)
 	$(PYTEST)
 
 # What `test-all` adds to `test`.
-test-exhaustive: $(VENV)/.dev
+test-exhaustive: $(VENV)/.dev $(AXE)
 	$(PYTEST) --tier=exhaustive
 
 lint: $(VENV)/.dev
@@ -53,3 +54,8 @@ $(VENV)/.core: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) -e '.[dev]'
 	touch $@
+
+# Without npm, the test that needs it skips.
+$(AXE): | $(BIN)/python
+	if command -v npm >/dev/null; then \
+		npm install --silent --no-save --ignore-scripts --prefix $(VENV) axe-core@4.14.1; fi
