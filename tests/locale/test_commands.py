@@ -51,7 +51,7 @@ def english_in(text):
     """Any two words in a row, other than in a command."""
     for words in NOT_OURS:
         text = text.replace(words, "")
-    text = re.sub(r"grader (run|doctor)[ -{]*", "", text)
+    text = re.sub(r"grader (run|doctor|trace)[ -{]*", "", text)
     return re.findall(r"(?<![\w./-])[A-Za-z]{2,},? [a-z]{2,}\b(?![./])", text)
 
 
