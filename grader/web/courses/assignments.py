@@ -68,6 +68,7 @@ class AssignmentStore:
         self._loading = threading.RLock()
         self._catalog = self.library.catalog
         self._assignments: dict[tuple[str, bytes], Assignment] = {}
+        self._earlier: dict[tuple[str, bytes], Assignment] = {}  # before the problems changed
 
     def reload(self) -> None:
         """Look for changed problems now, without waiting for the library to."""
@@ -77,9 +78,20 @@ class AssignmentStore:
         """Without its decisions: on this server they are rows."""
         with self._loading:
             if self._catalog is not self.library.catalog:
+                self._earlier |= self._assignments
                 self._catalog, self._assignments = self.library.catalog, {}
             if (file, content) not in self._assignments:
-                assignment = parse_assignment(file, content, self._catalog, decisions=False)
+                try:
+                    assignment = parse_assignment(file, content, self._catalog, decisions=False)
+                except InputError as error:
+                    if (file, content) not in self._earlier:
+                        raise
+                    warning = msg(
+                        "A problem has changed and no longer fits this assignment, so its earlier "
+                        "version stays in use: {error}",
+                        error=error,
+                    )
+                    assignment = replace(self._earlier[file, content], warnings=(warning,))
                 if not assignment.problems:
                     raise InputError(
                         msg(
