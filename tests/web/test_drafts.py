@@ -12,6 +12,7 @@ from grader.web.submissions.listings import changes
 from grader.web.submissions.own_input import as_call
 from tests.web.harness import PARTLY_RIGHT, RIGHT, text_of
 from tests.web.test_dispatcher import REGRADE, mend_the_problem
+from tests.web.test_projects import attached
 
 EDITOR = "/assignments/1/double"
 
@@ -39,6 +40,13 @@ def test_a_stale_form_is_asked_and_only_its_owner_restores_what_it_replaced(cour
     assert "# newer</textarea>" in ada.get(EDITOR).text
     for name in ("", "../up.py", "double.py", "double.py/inner.py"):
         assert ada.post(EDITOR, do="add", name=name).status_code == 400, name
+    ada.post(EDITOR, do="add", name="ops.py")
+    project = {"attached": attached(ada), "was_path": "ops.py"}
+    for code in ("# first", "pass"):
+        ada.post(EDITOR, do="save", code=code, **project)
+    back = ada.post(EDITOR, restore=earlier(ada)[0]).headers["location"]
+    assert "# first</textarea>" in ada.get(back).text
+    assert attached(ada) == project["attached"]
     for number in range(KEPT_EARLIER_DRAFTS + 2):
         ada.post(EDITOR, do="save", code=str(number) * 9)
     assert len(earlier(ada)) <= KEPT_EARLIER_DRAFTS

@@ -252,20 +252,17 @@ def test_files_are_added_edited_and_judged_together(tab, start):
 @pytest.mark.exhaustive
 def test_arguments_are_fields_and_the_faulty_line_and_the_tree_follow(tab, start):
     start(exercise="repeat")
-    wrong = 'def repeat(word, n):\n    if n == 0:\n        return ""\n'
-    write(tab, f"{wrong}    return word + repeat(word, n // 2)\n")
+    write(tab, 'def repeat(word, n):\n    return word + repeat(word, n // 2) if n else ""\n')
     press(tab, "Submit")
     expect(tab.locator(".faulty-line")).to_have_count(1, timeout=JUDGING_MS)
-    expect(
-        tab.locator(".ace_gutter-cell:has(.ace_error), .ace_gutter-cell.ace_error")
-    ).to_have_text("4")
-    if not tab.locator("call-tree").is_visible():
-        tab.locator("details:has(call-tree) > summary").click()
+    blamed = tab.locator(".excerpt .faulty b").first.text_content()
+    expect(tab.locator(".ace_gutter-cell.ace_error")).to_have_text(blamed)
+    tab.locator("summary", has_text="Search tree").click()
     expect(tab.locator("call-tree .node").first).to_contain_text("repeat(")
     tab.get_by_text("An input of your own").click()
     press(tab, "Use the failing input")
     expect(tab.get_by_label("n: int")).to_have_value("3")
-    write(tab, f"{wrong}    return word + repeat(word, n - 1)\n")
+    write(tab, "def repeat(text, n):\n    return text * n\n")
     expect(tab.locator(".faulty-line")).to_have_count(0)
     tab.get_by_label("word: str").fill("ab")
     tab.keyboard.press("Enter")

@@ -18,6 +18,7 @@ from sqlalchemy import select, update
 
 from grader.errors import InputError
 from grader.grading import Job
+from grader.locale import msg
 from grader.result import Result, Verdict, from_json, to_json
 from grader.text import printable
 from grader.web.courses.assignments import AssignmentStore
@@ -186,7 +187,7 @@ def _part(job: Job, submission: SubmissionRow) -> Job:
     if _needs_verdict(submission):
         return replace(job, settings=replace(job.settings, explain=False))
     if submission.explain_on != job.problem.digest:
-        raise InputError("the problem has changed since the verdict")
+        raise InputError(msg("the problem has changed since the verdict"))
     return replace(job, judged=from_json(Result, submission.result or ""))
 
 

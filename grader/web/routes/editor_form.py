@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from grader.cache import digest
 from grader.languages import detect_style
 from grader.locale import msg
+from grader.result import Style
 from grader.source import Source
 from grader.web.auth import accounts
 from grader.web.http.context import RequestContext
@@ -120,9 +121,9 @@ class Editing:
     def _change(self, db: Session, action: str, upload: Source | None) -> None:
         ctx, workspace, sheet = self.ctx, self.workspace, self.sheet
         if upload:
-            self._open(db, upload, asking=True)
+            self._open(db, upload, None, asking=True)
         elif ctx.text("restore"):
-            self._open(db, self._earlier(db, ctx.text("restore")), asking=False)
+            self._restore(db, ctx.text("restore"))
         elif action == "switch":
             self.sheet = self._find(db, "", "was_")
         elif action == "detach":
@@ -143,7 +144,7 @@ class Editing:
         self.workspace.attach(db, source)
         self.attached, self.sheet = source, None
 
-    def _earlier(self, db: Session, name: str) -> Source:
+    def _restore(self, db: Session, name: str) -> None:
         """`run-ID` or `draft-ID`, of this student at this exercise."""
         kind, _, id = name.partition("-")
         row: SubmissionRow | EarlierDraft | None = None
@@ -152,14 +153,20 @@ class Editing:
         here = (self.ctx.user.id, self.workspace.coursework.id, self.workspace.problem.id)
         if row is None or (row.user_id, row.assignment_id, row.problem) != here:
             raise not_found()
-        return Source(row.file, row.source)
+        source, project = Source(row.file, row.source), self.workspace.attachment(db)
+        for file in uploads.editable_files(project) if project and kind != "run" else ():
+            if file.name == source.name:  # a draft of one file goes back into its project
+                self.attached, sheet = project, self.workspace.file_sheet(db, file)
+                self.sheet = self.workspace.save(db, sheet, source.text, replacing=True)
+                return
+        self._open(db, source if source.is_project else with_plain_name(source), row.style)
 
-    def _open(self, db: Session, source: Source, *, asking: bool) -> None:
+    def _open(self, db: Session, source: Source, style: Style | None, asking: bool = False) -> None:
         """So that the editor always shows what would be sent."""
         workspace, sheet = self.workspace, None
         if uploads.is_editable(source):
             language = intake.check_source(self.ctx.site.assignments, workspace.coursework, source)
-            style = detect_style(source, language, workspace.problem.signature)
+            style = style or detect_style(source, language, workspace.problem.signature)
             sheet = workspace.sheet(db, *workspace.choose(language.id, style))
         lost = self.attached.name if self.attached else ""
         if sheet and sheet.has_work and sheet.text != source.text:

@@ -189,7 +189,7 @@ def _page(
             | {"text": s.text, "version": s.version}
             for s in sheets
         ],
-        sheet=typed or sheet,
+        sheet=typed if typed and any(each.slot == typed.slot for each in sheets) else sheet,
         question=refusal if isinstance(refusal, Question) else None,
         parameters=own_input.parameters(problem),
         own_input=fields if len(fields) == len(example) else example,

@@ -60,7 +60,7 @@ function why(answer) {
 }
 
 function showState() {
-  const failed = drafts.find((draft) => draft.unsaved && draft.failure);
+  const failed = drafts.find((draft) => draft.unsaved && draft.failure && !draft.conflict);
   const conflicted = sheets.find((each) => each.conflict);
   const isSaved = !conflicted && !drafts.some((draft) => draft.unsaved);
   const failure = failed?.hasCopy ? form.dataset.keptHere : form.dataset.unsaved;

@@ -38,10 +38,10 @@ def stakes_of(
     student = as_student(user, [row for row in rows if row.verdict])
 
     def attempt(share: float, at: datetime) -> Attempt:
-        score = {"verdict": Verdict.AC, "score": share, "max_score": 1}
-        return Attempt(
-            outcomes=(Outcome(problem=problem, path="", file_name="", **score),), time=at
+        outcome = Outcome(
+            problem=problem, path="", file_name="", verdict=Verdict.AC, score=share, max_score=1
         )
+        return Attempt(outcomes=(outcome,), time=at)
 
     def after(*more: Attempt) -> tuple[StudentResult, ExerciseScore]:
         imagined = replace(student, attempts=(*student.attempts, *more))
