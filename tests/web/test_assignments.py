@@ -348,3 +348,13 @@ def test_the_decisions_in_a_released_database_become_rows(kind, tmp_path):
         ("40101", "Extended to 2200-03-07 15:59 UTC", "Illness"),
         ("40103", "A score of 12.5 for total", "Shown working in person"),
     ]
+
+
+def test_an_assignment_whose_problem_never_loaded_is_listed_and_can_be_mended(course, site):
+    with site.database.begin() as db:
+        db.get(AssignmentRow, 1).content = ASSIGNMENT.replace("twice", "gone").encode()
+    assert "Week 1" in course.ada.get("/").text
+    assert course.ada.get("/assignments/1/double").status_code == 503
+    assert "no such problem" in course.teacher.get(HERE).text
+    assert fill_in(course.teacher, f"{HERE}/edit", exercises="double").status_code == 303
+    assert course.ada.judged("100")["verdict"] == "AC"
