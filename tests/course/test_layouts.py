@@ -260,6 +260,11 @@ def test_with_one_exercise_a_file_may_stand_for_its_student(course):
     assert seen.statuses == {"ada": "ready", "bo": "ready"}
 
 
+def test_a_file_stands_for_its_student_beside_anothers_archive(course):
+    seen = course.plan({"ada.py": RIGHT, "bo.zip": zipped({"a.py": RIGHT}), "starter.py": WRONG})
+    assert seen.statuses == {"ada": "ready", "bo": "ready"}
+
+
 def test_clones_are_recognized_without_their_folders_name(course):
     files = {
         f"hw-1-{who}/{name}": RIGHT for who in ("a-b", "c") for name in ("double.py", ".git/HEAD")

@@ -97,6 +97,10 @@ PROJECTS = {
         {"main.py": MAIN, "util.py": UTIL, "env/pyvenv.cfg": "", "env/bin/tool.py": RIGHT},
         "main.py util.py",
     ),
+    "makefile-with-a-macro": (
+        {"double.c": "int main(){return K;}", "Makefile": "CFLAGS=-DK=0\ndouble:"},
+        "Makefile double.c",
+    ),
     # These were one file before there were projects, and so they stay.
     "demo-beside-it": ({"double.py": RIGHT, "main.py": "import double\nprint(1)"}, "double.py"),
     "own-input": ({"double.py": "open('input.txt')", "input.txt": "1"}, "double.py"),

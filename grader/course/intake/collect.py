@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.archives import without_archive_suffix
+from grader.archives import is_archive, without_archive_suffix
 from grader.course.intake.download import Download
 from grader.course.intake.guessing import Guesser, is_side_file
 from grader.course.intake.layouts.model import File, Upload
@@ -141,10 +141,14 @@ def sort_folder(
 def _adopt_loose_files(download: Download, guesser: Guesser) -> None:
     """Some files that lie beside the students' folders stand for a student themselves."""
     uploads = download.uploads
-    if len(guesser.assignment.problems) == 1 and all(each.loose for each in uploads):
-        for upload in uploads:  # `ada.py` is Ada's answer
+    others = [each for each in uploads if not each.loose]
+    # `bo.zip` is named as `ada.py` is. A folder or a number means that files are not handed in so.
+    is_flat = all(is_archive(u.path) and u.senders[0].id == u.senders[0].name for u in others)
+    if len(guesser.assignment.problems) == 1 and is_flat:
+        for upload in (each for each in uploads if each.loose):  # `ada.py` is Ada's answer
             file = upload.files[0]
             upload.loose = bool(guesser.named(file)) or not guesser.languages.find(file.parts[-1])
+            upload.loose |= bool(others and _NOT_A_STUDENT.fullmatch(upload.senders[0].id))
     for upload in uploads if download.roster is None and len(uploads) > 1 else ():
         # `ada.zip` would be Ada's if it could be opened, so she gets a row that needs attention.
         if upload.loose and (entry := upload.files[0].entry).kind is Kind.BROKEN:

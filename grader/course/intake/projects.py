@@ -16,6 +16,8 @@ from grader.source import Source
 
 # The first kind builds all that it names, so it is of no use to one exercise of several.
 _SCRIPT = re.compile(r"(gnu)?makefile|CMakeLists\.txt", re.IGNORECASE)
+# A macro, a forced include or a header that it writes: even one file may not build without it.
+_SHAPES_SOURCE = re.compile(r"""[\s='"]-(D|include)|^[^\s:]+\.h(pp)? *:""", re.MULTILINE)
 _MANIFEST = re.compile(r"pom\.xml|build\.gradle(\.kts)?|Cargo\.toml|go\.mod|package\.json")
 _MAIN = re.compile(r"_*main", re.IGNORECASE)
 _PICTURE = re.compile(r"\.(png|jpe?g|gif|bmp|svg|webp)", re.IGNORECASE)
@@ -111,7 +113,7 @@ class Projects:
         return programs == 1 and (is_built or len(members) > len(heads))
 
     def members(self, heads: Sequence[Node]) -> list[Node]:
-        """A file that needs no other stays alone, whatever lies beside it."""
+        """A file that needs no other stays alone, unless its Makefile changes what it says."""
         needed = {node for node in self._links.closure(heads) if not node.is_given}
         opened = {name for node in needed for name in node.opens}
         if len(needed) == 1:
@@ -119,13 +121,13 @@ class Projects:
             opened = {name for name in opened if not (is_habit or _OWN_TEST_DATA.fullmatch(name))}
         data = [node for node in self._nodes if node.name in opened and not node.is_code]
         needed |= {n for n in data if _is_in(n, shared_folder(needed))} or set(data)
-        if len(needed) == 1:
-            return list(needed)
         root = self._root(needed)
         near = {node for node in self._nodes if _is_in(node, root)} - needed
         is_shared = any(map(self._is_foreign, near))
         scripts = [node for node in near if _SCRIPT.fullmatch(node.name) and not is_shared]
         script = " ".join(node.text for node in scripts)
+        if len(needed) == 1 and not (heads[0].family == "c" and _SHAPES_SOURCE.search(script)):
+            return list(needed)
         text = " ".join(node.text for node in needed if node.is_code)
         defined = {name for node in needed for name in node.defines}
 
