@@ -163,14 +163,11 @@ def test_a_problem_that_has_gone_costs_nobody_a_grade_or_a_page(course, workers,
     eventually(lambda: workers.jobs)
     course.ada.send(RIGHT)
     shutil.move(problems / "double", problems.parent / "away")
-    assert course.teacher.post(REGRADE).status_code == 400
+    assert course.teacher.post(REGRADE).status_code == 303
     workers.gate.set()
-    assert course.ada.get("/").status_code == 200
-    assert course.ada.get("/runs/2").status_code == 503
-    assert "Cannot be opened" in course.teacher.get("/teach").text
-    assert "no such problem" in course.teacher.get("/teach/assignments/1").text
-    shutil.move(problems.parent / "away", problems / "double")
-    course.teacher.post(REGRADE)
+    assert course.ada.get("/runs/2").status_code == 200
+    for path in ("/teach", "/teach/assignments/1"):
+        assert "The problem double needs mending" in course.teacher.get(path).text
     assert course.ada.wait_for(2)["verdict"] == "AC"
 
 
