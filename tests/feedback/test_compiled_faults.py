@@ -79,6 +79,7 @@ def changed(*swaps):
     [
         ([("i = 0; i < n; i++)\n", "i = 1; i < n; i++)\n")], (7,), "range"),
         ([("total: %ld\\n", "The sum is %ld."), ("+= x", "= x")], (8, 9), "operator, format"),
+        ([("total);\n", 'total);\n    printf("%d",\n        n);\n')], (10, 11), "stray print"),
         ([("long total", "int total"), ("%ld", "%d")], (4, 9), "type"),
     ],
 )

@@ -194,6 +194,18 @@ def test_with_a_few_cases_and_no_constraints_only_a_plain_slip_is_named(tmp_path
     assert fault_of(problem, "n = int(input('n? '))\nprint(n * n)\n").lines == (1,)
 
 
+@pytest.mark.exhaustive
+def test_a_few_written_cases_are_enough_for_a_first_value_and_a_runaway_recursion(tmp_path):
+    cases = ", ".join(f"{{stdin: '{n}', stdout: '{2**n}'}}" for n in (1, 3, 6))
+    spec = f"title: Power\nlimits: {{time: 0.25}}\ncases: [{cases}]\n"
+    problem = write_tree(tmp_path / "power", {"problem.yaml": spec})
+    fault = fault_of(problem, "p = 0\nfor _ in range(int(input())):\n    p *= 2\nprint(p)\n")
+    assert (fault.lines, fault.kind) == ((1,), "start")
+    runaway = "def f(n):\n    return 2 * f(n - 1)\nprint(f(int(input())))\n"
+    fault = fault_of(problem, runaway, samples_only=True)
+    assert (fault.lines, fault.kind) == ((2,), "recursion")
+
+
 def test_what_a_version_prints_is_never_shown(rank):
     """The submission writes out whatever source it is running as."""
     spy = "import sys; print(sys._getframe().f_code.co_consts, *sys._getframe(1).f_locals)\n"
@@ -224,8 +236,17 @@ def test_a_crash_is_placed_in_the_students_own_frame(rank, body, line, words):
     assert words in fault.hint
 
 
+def test_the_fix_differs_on_the_named_lines_and_no_other(rank):
+    right = "# -*- coding: utf-8 -*-\n" + RIGHT
+    fault = fault_of(rank, right.replace("= 0\n", "= 0\n    del xs[\n        :]\n"))
+    assert (fault.lines, fault.fixed_source) == ((4, 5), right)
+    assert fault.hint.count("?") == 1
+
+
 @pytest.mark.exhaustive
 def test_nothing_is_said_without_evidence(rank):
+    stub = "def rank(x, xs):\n    raise NotImplementedError\n"
+    assert fault_of(rank, stub, samples_only=True) is None
     assert fault_of(rank, "def rank(x, xs):\n    return 0\n") is None
     assert fault_of(rank, AT_THE_BOUNDARY, find_fault=False) is None
 

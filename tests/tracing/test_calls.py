@@ -1,6 +1,7 @@
 """What is recorded of a Python run, and who sees it."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -174,6 +175,8 @@ def test_who_gets_a_trace_and_its_mark(tmp_path):
     result = from_json(Result, to_json(result, translatable=True))
     view = TraceView(result)
     assert view.nodes[view.marks[0].call].choice == "[2, 3, 1]"
+    at_head = replace(result.feedback, fault=replace(result.feedback.fault, lines=(1,)))
+    assert TraceView(replace(result, feedback=at_head)).marks[0].call == 0
     assert not TraceView(for_student(result, FeedbackLevel.FULL, HintLevel.NONE)).marks
     assert for_student(result, FeedbackLevel.SAMPLES).trace is None
     assert for_student(result, FeedbackLevel.NONE).trace is None

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -24,6 +24,9 @@ _FIRST_RUNS = 10
 _RERUNS = 25  # of the graded cases that a finder has seen it pass
 _SEARCH_RUNS = 100
 _FURTHER_RUNS = 300
+# The most letters and digits, and the largest number, of an input that looks too small to keep
+# a loop going for long, or to take a recursion hundreds of calls deep.
+_LOOKS_TINY = {"loop": (10, 5), "recursion": (40, 100)}
 
 
 class Suspect:
@@ -67,6 +70,18 @@ class Suspect:
     def can_confirm(self) -> bool:
         return self.may_edit and self._confirmations > 0
 
+    def is_too_small_for(self, cause: str) -> bool:
+        """Whether on the counterexample, such a "loop" or "recursion" is not just slow or deep."""
+        if self.shown is None:
+            return False
+        stdin, inputs = self.shown.case.stdin, self.search.inputs
+        if self.may_edit and inputs.all:
+            return inputs.is_tiny(stdin)
+        values, (most, largest) = re.sub(rb"\w+\(", b"", stdin), _LOOKS_TINY[cause]
+        return len(re.findall(rb"\w", values)) <= most and all(
+            int(number) <= largest for number in re.findall(rb"\d+", values)
+        )
+
     def text_of(self, file: str) -> str:
         return self.code.dialect.text(self.own_files[file])
 
@@ -89,14 +104,15 @@ class Suspect:
         changes: Sequence[tuple[int, Change]],
         file: str = "",
         passed: Collection[BuiltCase] = (),
+        touched: Iterable[int] = (),
     ) -> Fault | None:
         """The fault, if the file with the text `fixed` is right on every input that is tried.
 
-        `changes` has each faulty line with what is changed there. Only a few fixes are judged
-        for one submission, so screen them first. Of the cases that it has `passed` there,
-        only some are run again.
+        `changes` has each faulty line with what is changed there, and `touched` the further lines
+        that a change runs over. Only a few fixes are judged for one submission, so screen them
+        first. Of the cases that it has `passed` there, only some are run again.
         """
-        lines = tuple(sorted({line for line, _ in changes}))
+        lines = tuple(sorted({line for line, _ in changes}.union(touched)))
         if not (self.can_confirm and 1 <= len(lines) <= MOST_LINES):
             return None
         self._confirmations -= 1

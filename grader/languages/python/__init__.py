@@ -143,6 +143,8 @@ class _Python(Dialect):
         """The jail gets UTF-8, so a coding line is obeyed here, and then made a comment."""
         text = source.text
         if cookie := _COOKIE.match(text):
+            if cookie[2].lower() in ("utf-8", "utf8"):  # the student is shown this text, too
+                return text
             with contextlib.suppress(LookupError, ValueError):
                 declared = source.data.decode(cookie[2])
                 if _COOKIE.match(declared) and not _is_utf8(source.data):
@@ -265,9 +267,7 @@ DIALECT = _Python(
         ),
         (
             "^ModuleNotFoundError",
-            msg(
-                "only the standard library, your own files and what the problem gives can be imported"
-            ),
+            msg("only the standard library, your own files and the problem's can be imported"),
         ),
     ),
     known_exceptions="|".join(

@@ -126,6 +126,9 @@ class TraceView:
         there = [(at, s) for at, s in enumerate(tree.steps) if is_there(s.call, s.line)]
         yield from (Mark(s.call, at, fault.hint) for at, s in there if s.kind == "raise")
         yield from (Mark(s.call, at, fault.hint) for at, s in there if s.kind == "line")
+        # A missing base case follows the function's head, which is no step.
+        heads = (call for call in tree.calls if is_there(call.id, call.line))
+        yield from (Mark(call.id, call.first_step, fault.hint) for call in heads)
 
     @property
     def sources(self) -> list[Source]:

@@ -21,7 +21,7 @@ def find_endless(suspect: Suspect) -> Fault | None:
     shown = suspect.shown
     if shown is None or shown.verdict not in (*OVER_A_LIMIT, Verdict.RE):
         return None
-    is_tiny = suspect.may_edit and suspect.search.inputs.is_tiny(shown.case.stdin)
+    is_tiny = suspect.is_too_small_for("loop")
     files, trials = parse(suspect, own_texts(suspect)), Trials(suspect)
     steps = _STEPS if shown.verdict is Verdict.TLE else _STEPS_WHILE_GROWING
     with trials.rebuild:
@@ -36,7 +36,7 @@ def find_endless(suspect: Suspect) -> Fault | None:
             for loop, entry in reversed(file.entries):
                 if entry not in late and any(slot.is_in(loop) for slot in late):
                     return crash_at(Place(file.name, file.line_at(loop.start)), "loop")
-    is_deep = result.ending is Ending.DEEP and is_tiny
+    is_deep = result.ending is Ending.DEEP and suspect.is_too_small_for("recursion")
     is_deep |= result.ending >= Ending.ENDLESS and shown.verdict is Verdict.MLE
     if is_deep and (call := _recursive_call(late)):
         return crash_at(Place(call.file.name, call.line), "recursion")

@@ -6,7 +6,7 @@ is built and searched again. Budgets count trials and builds.
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from grader.feedback.faults.compiled.borrowing import borrowed
@@ -175,7 +175,7 @@ class _Search:
                 and not self.race.start()
             ):
                 changes = [(e.line, e.change) for e in (*self.made, *fix) if e.line != line]
-                return suspect.confirm(_written_out(original, fewer), changes, file)
+                return self._judged(file, fewer, changes)
         return None
 
     def _confirm(self, fix: Fix) -> Fault | None:
@@ -187,10 +187,22 @@ class _Search:
         changes = [(each.line, each.change) for each in (*self.made, *fix)]
         # Where a runtime is slow to start, hundreds of runs of their own would take a minute.
         passed = self.race.passed(fix) if suspect.search.cost > 1 else ()
-        fault = suspect.confirm(_written_out(suspect.text_of(file), text), changes, file, passed)
+        fault = self._judged(file, text, changes, passed)
         if fault is None and suspect.refuting:
             self.race.add(suspect.refuting[-1])
         return fault
+
+    def _judged(
+        self,
+        file: str,
+        text: str,
+        changes: list[tuple[int, Change]],
+        passed: Collection[BuiltCase] = (),
+    ) -> Fault | None:
+        original = self.suspect.text_of(file)
+        pairs = enumerate(zip(original.split("\n"), text.split("\n"), strict=False), 1)
+        touched = (line for line, (old, new) in pairs if old != new)
+        return self.suspect.confirm(_written_out(original, text), changes, file, passed, touched)
 
 
 def _one_a_line(fixes: list[Fix]) -> list[Fix]:

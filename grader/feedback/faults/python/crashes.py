@@ -24,13 +24,12 @@ def find_crash(suspect: Suspect) -> Fault | None:
     cause, (file, line) = str(trial.seen["cause"]), trial.seen["place"]
     if cause in ("loop", "recursion"):
         # On any but a tiny input it may only be slow or deep, unless its variables stand still.
-        is_tiny = suspect.may_edit and suspect.search.inputs.is_tiny(shown.case.stdin)
-        if not (is_tiny or trial.seen["repeats"]):
+        if not (suspect.is_too_small_for(cause) or trial.seen["repeats"]):
             return None
         if cause == "loop" and shown.verdict is Verdict.RE:
             return None
-    elif shown.verdict is not Verdict.RE or cause == "SystemExit":
-        return None
+    elif shown.verdict is not Verdict.RE or cause in ("SystemExit", "NotImplementedError"):
+        return None  # it was meant to stop there
     file = suspect.file if file == main_name(suspect.code) else file
     if file not in suspect.own_files:
         return None

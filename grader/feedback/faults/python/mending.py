@@ -38,6 +38,7 @@ _FAILING, _PASSING = 10, 8  # of those, on which versions are compared
 _QUICK_STEPS = 3000
 _MOST_EDITS = 3
 _FEW_CASES = 20
+_TELLING_ANSWERS = 3  # different ones, which one edit seldom puts right by chance
 _PLAIN_COST = 2.5
 _PLAIN = {Change.BOUNDARY, Change.RANGE, Change.PLACE, Change.COPY, Change.MISSING_UNDO}
 _PLAIN |= {Change.STRAY_PRINT, Change.FORMAT, Change.PRINT_FOR_RETURN, Change.DROPPED}
@@ -121,7 +122,9 @@ class Mender:
             self.edits = [edit for edit in self.edits if edit.change != Change.FORMAT]
         if not inputs.all and len(suspect.graded_cases) < _FEW_CASES:
             self._most_edits = 1  # with no other inputs to try, a bolder change may fit by chance
-            self.edits = [e for e in self.edits if e.cost < _PLAIN_COST and e.change in _PLAIN]
+            self.edits = [edit for edit in self.edits if edit.cost < _PLAIN_COST]
+            if len({case.expected for case, _ in failing}) < _TELLING_ANSWERS:
+                self.edits = [edit for edit in self.edits if edit.change in _PLAIN]
         return bool(self.edits)
 
     def _fixes(self, base: Version, until: float) -> Iterator[tuple[Edit, ...]]:
@@ -224,7 +227,7 @@ class Mender:
         changes = [(line, Change(edit.change)) for edit in edits for line in edit.lines]
         known = len(self.suspect.refuting)
         text = fixed if self.text.endswith("\n") else fixed[:-1]
-        fault = self.suspect.confirm(text, changes, passed=passed)
+        fault = self.suspect.confirm(text, changes, passed=passed, touched=self._touched(edits)[0])
         for case in filter(is_short, self.suspect.refuting[known:]):
             self._add_probe(case, edits)
         return fault
@@ -273,15 +276,20 @@ class Mender:
 
     def _size(self, edits: Sequence[Edit]) -> int:
         """The lines that are changed, taken out or added."""
+        changed, added = self._touched(edits)
+        return len(changed) + added
+
+    def _touched(self, edits: Sequence[Edit]) -> tuple[set[int], int]:
+        """The lines that are changed or taken out, and how many are added."""
         changed: set[int] = set()
         added = 0
         for start, end, text in splices_of(edits):
             if start == end and text.endswith(b"\n"):
                 added += text.count(b"\n")
             else:
-                first = self.data.count(b"\n", 0, start)
+                first = self.data.count(b"\n", 0, start) + 1
                 changed.update(range(first, first + self.data.count(b"\n", start, end - 1) + 1))
-        return len(changed) + added
+        return changed, added
 
     def _origins(self, edits: Sequence[Edit]) -> dict[int, int]:
         """For each line of a version, its number in the submission."""
