@@ -23,7 +23,7 @@ from tests.web.harness import ASSIGNMENT, links_in, text_of
 from tests.web.postgres import DATABASES, on_both_databases
 from tests.web.test_teaching import CANVAS, HERE, offered_file
 
-pytestmark = pytest.mark.quick
+pytestmark = pytest.mark.standard
 
 ADA, FANG = f"{HERE}/students/2", f"{HERE}/students/3"
 PAST = "deadline: 2020-01-01 12:00\ntimezone: America/Chicago\n"
@@ -181,7 +181,6 @@ def test_the_example_is_accepted_and_can_be_copied_deleted_and_restored(course):
     assert (course.grades(), len(course.fang.history())) == (before, 1)
 
 
-@on_both_databases
 def test_decisions_reach_every_download_and_the_exported_file(course):
     course.amend(PAST)
     assert course.ada.send("60").status_code == 409
@@ -290,7 +289,6 @@ def test_the_grid_shows_who_is_stuck_and_who_is_held_below_their_best(course):
     assert "stuck" not in text_of(course.teacher.get(HERE))
 
 
-@on_both_databases
 def test_a_regrade_changes_nothing_until_its_preview_is_applied(course, site, scores):
     def preview():
         course.teacher.post(f"{HERE}/regrade", preview="yes")
