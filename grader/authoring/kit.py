@@ -134,6 +134,10 @@ def _files(problem: Problem, settings: Settings) -> Iterator[tuple[str, bytes]]:
     plain = json.loads(json.dumps(spec))  # YAML's safe writer refuses subclasses of str
     yield SPEC_NAME, yaml.safe_dump(plain, allow_unicode=True, sort_keys=False).encode()
     yield from tests.items() or (_sample_files(samples) if is_text else ())
+    yield from _author_files(problem, checker)
+
+
+def _author_files(problem: Problem, checker: Checker) -> Iterator[tuple[str, bytes]]:
     for locale, text in problem.statement.items():
         if not re.fullmatch(r"[\w-]+", locale):
             raise InputError(

@@ -213,9 +213,9 @@ class _Relay:
         own, other = program.activity(), peer.activity()
         if Activity.RUNNING in (own, other):
             return
-        for side, hearer in self._other.items():
-            if side.closed_output and not side.ended and hearer.end_input():
-                return
+        silent = (pair for pair in self._other.items() if pair[0].closed_output)
+        if any(not side.ended and hearer.end_input() for side, hearer in silent):
+            return
         self._silence += seconds
         peer_waits = other is Activity.READING or (
             other is Activity.QUIET and self._last_speaker is peer

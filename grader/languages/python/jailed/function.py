@@ -89,16 +89,16 @@ def is_plain(value: object, exact: bool) -> bool:
     return False
 
 
+def without_numpy(value: Any) -> Any:
+    is_numpy = "numpy" in sys.modules and str(type(value).__module__).startswith("numpy")
+    return value.tolist() if is_numpy and hasattr(value, "tolist") else value
+
+
 def notation(value: Any, exact: bool, done: dict[int, Any], depth: int = 0) -> str:
     """`done` has each container's text, so a shared one is written once and a cycle is seen."""
+    value = without_numpy(value)
     if value is None or isinstance(value, (int, float, str)):
         return "".join(encode(value, 0))
-    if (
-        type(value).__module__.startswith("numpy")
-        and hasattr(value, "tolist")
-        and depth < MAX_DEPTH
-    ):
-        return notation(value.tolist(), exact, done, depth + 1)
     if not hasattr(value, "__iter__") or isinstance(value, type) or depth > MAX_DEPTH:
         return "<object>"
     if id(value) in done:
