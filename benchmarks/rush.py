@@ -120,7 +120,8 @@ class Rush:
         code = f"{read_source(program).text}\n{comment} {key}\n"
         sent = browser.post(editor, "submit", do="submit", key=key, language=language, code=code)
         run, acknowledged, wait = json.loads(sent)["url"], time.monotonic(), 0.2
-        while rest := re.findall(r'data-rest-ms="(\d+)"', browser.get(f"{run}/panel", "polling")):
+        waiting = r'data-stage="waiting".*?data-rest-ms="(\d+)"'
+        while rest := re.findall(waiting, browser.get(f"{run}/panel", "polling")):
             wait = max(wait, int(rest[0]) / 1000)
             time.sleep(wait)
             wait = min(wait * 1.4, 3)

@@ -90,6 +90,7 @@ def versions(code, reference=None):
         ("for i in range(n): f(i)", "for i in range(n + 1): f(i)", Change.RANGE, 1),
         ("a = b[i + 1]", "a = b[i]", Change.INDEX, 1),
         ("a = b + c / 2", "a = (b + c) / 2", Change.OPERATOR, 1),
+        ("count += item", "count += 1", Change.EXPRESSION, 1),
         ("best = 0", 'best = float("-inf")', Change.START, 1),
         ("total = 0\nprint(totl)", "total = 0\nprint(total)", Change.VARIABLE, 2),
         ("out.append(path)", "out.append(list(path))", Change.COPY, 1),

@@ -70,6 +70,12 @@ NAMES = {
             sorted = sorted(xs) <-
             return sorted
     """,
+    "saved.py: sorted": """
+        builtin = sorted <-
+        def f(xs): return sorted(xs)
+        def sorted(xs): return builtin(xs) <-
+        own = sorted
+    """,
     "b.py: sorted sort itertools sum max list": """
         from typing import List
         def sort(xs: list[int]) -> list:

@@ -185,7 +185,11 @@ class Names:
 
 
 def _is_later(binding: Binding, node: Node, scope: Scope) -> bool:
-    """In `sum = sum(xs)`, the second is not yet the variable."""
+    """In `sum = sum(xs)`, the second is not yet the variable. Nor does Python hoist a `def`."""
+    if binding.function and scope.tree.root.type == "module":
+        # A notebook's cells may have run in another order, so a mere call above it is excused.
+        is_above = node.start_byte < binding.function.node.start_byte
+        return is_above and "called" not in scope.tree.of(node)
     value = binding.match.get("value")
     if value is None or node.start_byte >= value.end_byte or binding.scope.is_class:
         return False

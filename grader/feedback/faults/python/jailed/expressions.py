@@ -108,6 +108,8 @@ def _names(listing: Listing, node: ast.expr) -> Iterator[Option]:
         fits = not types or not theirs or bool(types & theirs)
         if other != name:
             yield (2 if fits else 4) + (not is_read) + rank / 20, Change.VARIABLE, other
+    if is_read and isinstance(listing.parent[node], ast.AugAssign):  # it sums, and should count
+        yield 2, Change.EXPRESSION, "1"
 
 
 def _misspellings(listing: Listing) -> Iterator[Edit]:
