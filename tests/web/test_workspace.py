@@ -137,6 +137,7 @@ def test_nothing_typed_is_lost_and_nothing_stays_after_signing_out(tab, start):
     expect(tab.get_by_label("Input", exact=True)).to_have_value("12345")
 
 
+@pytest.mark.exhaustive
 def test_it_submits_after_a_new_sign_in_but_never_as_someone_else(tab, start):
     start("feedback: none\n")
     tab.add_init_script("BroadcastChannel = class { postMessage() {} }")  # as if it were asleep
@@ -155,6 +156,7 @@ def test_it_submits_after_a_new_sign_in_but_never_as_someone_else(tab, start):
     assert len(start.attempts()) == 1
 
 
+@pytest.mark.exhaustive
 def test_an_upload_asks_before_it_replaces_a_draft(tab, start):
     start()
     write(tab, "# my own work")
@@ -209,6 +211,7 @@ def test_a_late_submission_says_what_it_costs_before_and_after(tab, start):
         assert (tab.evaluate(BROKEN_WORDS), sideways_overflow(tab)) == ([], 0)
 
 
+@pytest.mark.exhaustive
 def test_a_deadline_has_its_offset_and_the_students_own_time(tab, start):
     clock = tab.context.new_cdp_session(tab)
     clock.send("Emulation.setTimezoneOverride", {"timezoneId": "America/Chicago"})
@@ -219,6 +222,7 @@ def test_a_deadline_has_its_offset_and_the_students_own_time(tab, start):
     expect(tab.locator(".facts .state")).to_have_text("Grace period")
 
 
+@pytest.mark.exhaustive
 def test_an_input_method_composes_undisturbed_by_a_save(tab, start):
     start()
     write(tab, "# ")
@@ -235,6 +239,7 @@ def test_an_input_method_composes_undisturbed_by_a_save(tab, start):
     assert number.bounding_box()["y"] == pytest.approx(line.bounding_box()["y"], abs=1)
 
 
+@pytest.mark.exhaustive
 def test_files_are_added_edited_and_judged_together(tab, start):
     start("feedback: none\n")
     write(tab, "from ops import twice\nprint(twice(int(input())))\n")
