@@ -57,6 +57,7 @@ def test_from_the_first_start_to_the_grade(tab, tmp_path):
         tab.get_by_label("Your name").fill("Rhea Marsh")
         tab.get_by_label("User name").fill("rhea")
         choose_password(tab)
+        tab.get_by_text("Import an assignment file").click()
         tab.get_by_label("Assignment file").set_input_files(tmp_path / "week.yaml")
         assert fits_a_phone(tab)
         press(tab, "Add the assignment")
