@@ -1,5 +1,6 @@
 """What it takes to build a submission with unit tests, in any language that has a runner."""
 
+import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import PurePosixPath
 from grader.languages.builder import Builder, CompileError
 from grader.languages.dialect import Code, Driver, dialect_of
 from grader.languages.model import Language
+from grader.languages.paths import is_test
 from grader.locale import DEFAULT_LOCALE, msg, translate
 from grader.notebook import is_notebook
 from grader.problem import Problem
@@ -100,7 +102,7 @@ def placed(source: Source, problem: Problem, language: Language) -> dict[str, So
     given = {file.name for file in (*problem.tests, *problem.provided)}
     copies = {PurePosixPath(name).name.casefold() for name in given} - {"__init__.py"}
     copies -= {PurePosixPath(name).name.casefold() for name in submit}
-    files = {file.name: file for file in source.files}
+    files = _named_as_package({file.name: file for file in source.files}, submit)
     code = [name for name in files if PurePosixPath(name).suffix.lower() in language.extensions]
     for name in code:
         if not source.is_project and (flaw := files[name].flaw()):
@@ -111,6 +113,7 @@ def placed(source: Source, problem: Problem, language: Language) -> dict[str, So
     tops = (name[: -len(wanted)] for wanted, name in found.items() if name.endswith(f"/{wanted}"))
     top = next(tops, "")
     others = [name for name in code if PurePosixPath(name).name.casefold() not in copies]
+    others = [name for name in others if not is_test(name)] or others
     wanted_code = [name for name in submit if name.endswith(language.extensions)]
     if not found and len(wanted_code) == 1 == len(others):
         found = {wanted_code[0]: others[0]}
@@ -128,6 +131,17 @@ def placed(source: Source, problem: Problem, language: Language) -> dict[str, So
         for name, file in own.items()
         if name in submit or not any(_under(name, each) or _under(each, name) for each in taken)
     }
+
+
+def _named_as_package(files: dict[str, Source], submit: Sequence[str]) -> dict[str, Source]:
+    """A lone package takes the only name, as a lone file does. Its folder may have been lost."""
+    if len(submit) != 1 or PurePosixPath(submit[0]).suffix or _best(submit[0], files, ()):
+        return files
+    home = posixpath.commonpath([posixpath.dirname(n) for n in files if n.endswith(".py")] or [""])
+    if posixpath.join(home, "__init__.py") not in files:
+        return files
+    inside = (name for name in files if not home or _under(name, home))
+    return {f"{submit[0]}/{name[len(home) :].lstrip('/')}": files[name] for name in inside}
 
 
 def _best(wanted: str, files: Iterable[str], code: Sequence[str]) -> str | None:

@@ -353,3 +353,20 @@ def test_the_commands_on_the_example(tmp_path):
     assert "leap.py does not define is_leap" in shown
     assert "assert is_leap(year) == expected" in shown
     assert "9 tests (4 hidden)" in run_grader("verify", LEAP).stdout
+
+
+@pytest.mark.exhaustive
+def test_a_package_may_be_handed_in_without_its_folder(tmp_path):
+    tests = "from shop import total\n\ndef test_total(): assert total([1, 2]) == 3\n"
+    problem = problem_of(tmp_path, {"problem.yaml": "tests: t.py\nsubmit: shop\n", "t.py": tests})
+    files = {"__init__.py": "from .cart import total\n", "cart.py": "total = sum\n"}
+    assert verdicts(judge(tmp_path, problem, files)) == "AC"
+
+
+@pytest.mark.exhaustive
+def test_a_file_takes_the_only_name_beside_the_students_own_tests(tmp_path):
+    problem = problem_of(
+        tmp_path, {"problem.yaml": SPEC, "calc_test.py": BY_NUMBER.format(count=1)}
+    )
+    files = {"mine.py": CALC, "test_mine.py": "import mine\n"}
+    assert verdicts(judge(tmp_path, problem, files)) == "AC"
