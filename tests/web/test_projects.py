@@ -110,7 +110,7 @@ def test_a_browser_sends_a_folder_without_its_clutter(server, tab, tmp_path):
 
 
 def test_the_fix_is_the_instructors_unless_the_assignment_shares_it(course):
-    run = course.ada.judged("n = int(input())\nprint(n * 3)\n")["id"]
+    run = course.ada.judged("n = int(input())\nprint(n + 2)\n")["id"]
 
     def fault(person):
         return person.api(f"submissions/{run}").json()["result"]["feedback"]["fault"]
