@@ -320,3 +320,15 @@ def test_the_example_of_the_manual():
     result = grade(folder, folder / "submissions/wrong.py")
     assert result.feedback.fault.hint in (ROOT / "docs/faults.md").read_text()
     assert result.feedback.fault.fixed_source == (folder / "submissions/right.py").read_text()
+
+
+@pytest.mark.exhaustive
+def test_the_references_return_is_not_put_above_the_students_own(tmp_path):
+    spec = """
+        reference: right.py
+        function: {name: repeat, args: {word: str, n: int}, returns: str}
+        constraints: [0 <= n <= 5, len(word) == 1, 'word[i] in "ab"']
+        """
+    files = {"problem.yaml": dedent(spec), "right.py": "def repeat(s, n):\n    return s * n\n"}
+    code = 'def repeat(word, n):\n    return word + repeat(word, n // 2) if n else ""\n'
+    assert fault_of(write_tree(tmp_path / "repeat", files), code).lines == (2,)

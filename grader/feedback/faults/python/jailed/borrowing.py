@@ -146,7 +146,8 @@ class Borrower:
             distance = sum(a != b for a, b in zip(place, _place(listing, node), strict=True))
             for doubt, new, _ in self._renamings(text, piece, node) if distance < 3 else ():
                 cost = 2.6 + doubt + 0.5 * distance + (new in self._written)
-                yield from listing.add(cost, change, node, new, before=True)
+                if not isinstance(piece, JUMPS):  # or it would only shut off the student's code
+                    yield from listing.add(cost, change, node, new, before=True)
                 if listing.block(node)[-1] is node and not isinstance(node, JUMPS):
                     yield from listing.add(cost, change, node, new)
 

@@ -39,7 +39,7 @@ def expression_edits(listing: Listing) -> Iterator[Edit]:
             continue
         makers = [_names, _orders]
         if isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
-            makers += [_constants, _slices, _near, _parts, conversions, members, calls]
+            makers += [_constants, _steps, _slices, _near, _parts, conversions, members, calls]
             makers += [_conditions, _results]
         for maker in makers:
             for cost, change, text in maker(listing, node):
@@ -144,6 +144,13 @@ def _orders(listing: Listing, node: Any) -> Iterator[Option]:
         a, b, c, d = (at - start for part in pair for at in listing.span(part))
         swapped = text[:a] + text[c:d] + text[b:c] + text[a:b] + text[d:]
         yield 2, change, swapped.decode(errors="replace")
+
+
+def _steps(listing: Listing, node: Any) -> Iterator[Option]:
+    """An argument such as `n // 2`, where the step should be one."""
+    is_argument = isinstance(node, ast.BinOp) and listing.field[node] == "args"
+    for sign in "-+" if is_argument and isinstance(node.right, ast.Constant) else "":
+        yield 3, Change.EXPRESSION, f"{listing.atom(node.left)} {sign} 1"
 
 
 def _constants(listing: Listing, node: Any) -> Iterator[Option]:
