@@ -1,4 +1,5 @@
 import os
+import re
 import sys
 import tempfile
 import uuid
@@ -45,3 +46,11 @@ def pytest_collection_modifyitems(config, items):
     if wanted := config.getoption("tier"):
         config.hook.pytest_deselected(items=[item for item in items if tier_of(item) not in wanted])
         items[:] = [item for item in items if tier_of(item) in wanted]
+
+
+@pytest.fixture(autouse=True)
+def faulty_lines_only_where_they_are_tested(request, monkeypatch):
+    """The search for them would double the time of the other tests."""
+    path = request.path.relative_to(request.config.rootpath).as_posix()
+    if not re.search("_faults|corpus|tracing|web|student_page", path):
+        monkeypatch.setattr("grader.feedback.explaining.find_fault", lambda suspect: None)

@@ -182,11 +182,11 @@ def test_our_failure_is_retried_and_never_a_zero(
     ],
 )
 def test_a_borderline_time_is_measured_again_alone(judge, monkeypatch, crowded, alone, verdict):
-    real, readings = session.Session._run, {False: crowded, True: alone}
+    real, readings = session.Session.run, {False: crowded, True: alone}
 
     def disturbed(self, trial, limits, *, alone=False):
         execution = real(self, trial, limits, alone=alone)
         return replace(execution, run=replace(execution.run, **readings[alone]))
 
-    monkeypatch.setattr(session.Session, "_run", disturbed)
+    monkeypatch.setattr(session.Session, "run", disturbed)
     assert judge(RIGHT).verdict == verdict

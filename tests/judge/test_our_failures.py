@@ -58,13 +58,13 @@ class InProcess(base.Workers):
 
 
 def disturb(monkeypatch, crowded, alone):
-    real, readings = session.Session._run, {False: crowded, True: alone}
+    real, readings = session.Session.run, {False: crowded, True: alone}
 
     def disturbed(self, case, limits, *, alone=False):
         execution = real(self, case, limits, alone=alone)
         return replace(execution, run=replace(execution.run, **readings[alone]))
 
-    monkeypatch.setattr(session.Session, "_run", disturbed)
+    monkeypatch.setattr(session.Session, "run", disturbed)
 
 
 STOPPED = {"stop": Stop.CPU, "cpu_ms": 1300, "wall_ms": 1310}
@@ -107,7 +107,7 @@ def test_an_explanation_is_a_job_of_its_own_that_changes_no_verdict(job):
         explained = workers.submit(job(wrong)).result()
         assert [each.judged for each in workers.jobs] == [None, verdict]
         assert explained.feedback.counterexample.input == "21\n"
-        assert replace(explained, feedback=None) == verdict
+        assert replace(explained, feedback=None, trace=None) == verdict
         assert workers.submit(job(wrong, explain=False)).result() == verdict
         assert workers.submit(job(wrong)).result() == explained
         assert len(workers.jobs) == 2
