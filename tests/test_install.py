@@ -42,23 +42,25 @@ def test_an_installed_grader_grades_a_class(tmp_path, environment, package):
     pip = (environment / "python", "-m", "pip", "--quiet")
     check(*pip, "uninstall", "--yes", "backtrack-grader")
     check(*pip, "install", "-c", ROOT / "constraints.txt", package(tmp_path))
-    (reference,) = environment.parent.glob("lib/*/site-packages/grader/bundled/reference/exist")
+    (reference,) = environment.parent.glob(
+        "lib/*/site-packages/grader/bundled/reference/solveNQueens"
+    )
     peek = (
         f"import os\nprint(os.path.exists({str(reference)!r}) and os.listdir({str(reference)!r}))"
     )
     write_tree(
         tmp_path,
         {
-            "class/ada/exist.py": (CORPUS / "exist/s03.py").read_bytes(),
-            "class/bo/exist.py": (CORPUS / "exist/s09.py").read_bytes(),
-            "class/cy/exist.py": peek,
+            "class/ada/solveNQueens.py": (CORPUS / "solveNQueens/s07.py").read_bytes(),
+            "class/bo/solveNQueens.py": (CORPUS / "solveNQueens/s08.py").read_bytes(),
+            "class/cy/solveNQueens.py": peek,
         },
     )
     check(environment / "grader", "batch", "class", "--out", "out", cwd=tmp_path)
 
     ada, bo, cy = json.loads((tmp_path / "out/results.json").read_text())["students"]
     assert ada["score"] == 100
-    assert bo["results"][0]["feedback"]["mistake_id"] == "visited-not-restored"
+    assert bo["results"][0]["feedback"]["mistake_id"] == "tables-not-restored"
     assert cy["score"] == 0
     assert ".cpp" not in json.dumps(cy)
     assert "<table" in (tmp_path / "out/index.html").read_text()

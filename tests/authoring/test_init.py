@@ -9,6 +9,7 @@ from grader.problem.spec import json_schema
 from tests.support import DOUBLE, run_grader, write_tree
 
 
+@pytest.mark.exhaustive
 def test_a_new_problem_works_and_is_sound(tmp_path):
     assert run_grader("init", "subsets", cwd=tmp_path).returncode == 0
     done = run_grader("verify", "subsets", "--mutate", "--json", cwd=tmp_path)

@@ -32,11 +32,11 @@ def test_a_course_mutates_its_references(tmp_path):
 
 
 def test_a_student_checks_solutions_without_pytest_running_them(tmp_path):
-    write_tree(tmp_path / "kit", {"double.yaml": DOUBLE})
-    work = write_tree(tmp_path / "work", {"double.py": DOUBLING, "week2/exist.py": "print('true')"})
+    write_tree(tmp_path / "kit", {"double.yaml": DOUBLE, "twice.yaml": DOUBLE})
+    work = write_tree(tmp_path / "work", {"double.py": DOUBLING, "week2/twice.py": "print(0)"})
     out = run_pytest(work, "--grader-problem-dir=../kit").stdout
     assert "double.py::judge PASSED" in out
-    assert "Wrong answer: expected false, got true" in out
+    assert "Wrong answer: expected 4, got 0" in out
     assert "1 failed, 1 passed" in out
     assert run_pytest(work, "--grader-problem-dir=../kit", "double.py").returncode == 0
 

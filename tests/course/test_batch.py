@@ -134,7 +134,8 @@ def test_a_regrade_runs_only_what_changed_and_lists_who_moved(course):
 def test_a_killed_batch_ends_with_the_same_grades(course):
     slow = "import time; time.sleep(0.1)\n"
     files = {f"s{n}/double.py": f"{slow}{(RIGHT, WRONG)[n % 2]}# {n}" for n in range(12)}
-    arguments, cache = course.arguments(files, "--jobs", 1), course.folder / "cache"
+    arguments = course.arguments(files, "--jobs", 1, "--feedback", "none")
+    cache = course.folder / "cache"
     batch = subprocess.Popen(
         [sys.executable, "-m", "grader", *map(str, arguments)],
         env=os.environ | {"GRADER_CACHE": str(cache)},
@@ -148,7 +149,7 @@ def test_a_killed_batch_ends_with_the_same_grades(course):
     assert "reused 0" not in resumed.stderr
     after_kill = (course.out / "grades.csv").read_bytes()
     course.out = course.folder / "left-alone"
-    course.batch(files)
+    course.batch(files, "--feedback", "none")
     assert after_kill == (course.out / "grades.csv").read_bytes()
     assert list(course.scores().values()).count(100) == 6
 

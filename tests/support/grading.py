@@ -32,7 +32,7 @@ def graded(exercise, path):
     logging.root.addHandler(warnings)
     try:
         # The search for the faulty line takes seconds a file, and has tests of its own.
-        is_searched = path.is_relative_to(CORPUS) and path.suffix == ".py"
+        is_searched = path.is_relative_to(CORPUS / "solveNQueens") and path.suffix == ".py"
         settings = Settings(choose_isolation(None), find_fault=is_searched)
         result = grade_job(Job(load_problem(exercise), read_source(path), settings))
     finally:
