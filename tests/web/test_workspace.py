@@ -103,8 +103,10 @@ def test_an_older_tab_gets_a_choice_and_neither_draft_is_lost(tab, start):
 
 
 def test_nothing_typed_is_lost_and_nothing_stays_after_signing_out(tab, start):
+    lost = ["POST"]  # emptied later: taking the route away could leave a request hanging
+
     def lose_posts(route):
-        route.abort() if route.request.method == "POST" else route.continue_()
+        route.abort() if route.request.method in lost else route.continue_()
 
     start()
     tab.on("dialog", lambda dialog: dialog.accept())
@@ -126,7 +128,7 @@ def test_nothing_typed_is_lost_and_nothing_stays_after_signing_out(tab, start):
     tab.get_by_label("Input", exact=True).fill("12345")
     tab.reload()
     expect(editor(tab)).to_have_text("# offline")
-    tab.unroute("**/assignments/*/double")
+    lost.clear()
     url = tab.url
     press(tab, "Sign out")
     expect(tab).to_have_url(re.compile("/sign-in"))
@@ -276,13 +278,18 @@ def test_arguments_are_fields_and_the_faulty_line_and_the_tree_follow(tab, start
 
 
 def test_pressing_submit_again_after_a_lost_answer_counts_once(tab, start):
+    lost = []
+
     def lose_the_answer(route):
-        route.fetch()
-        route.abort()
+        if lost:
+            route.continue_()
+        else:
+            lost.append(route.fetch())
+            route.abort()
 
     start("feedback: none\n")
     write_and_save(tab, RIGHT)
-    tab.route("**/assignments/*/double", lose_the_answer, times=1)
+    tab.route("**/assignments/*/double", lose_the_answer)
     press(tab, "Submit")
     expect(tab.get_by_role("alert")).to_contain_text("did not answer")
     press(tab, "Submit")

@@ -1,12 +1,14 @@
 // Every page works without this. It adds confirmations, and pages that refresh themselves.
 
 const LIVE_MS = 10_000;
+const PATIENCE_MS = 20_000;
 const DOUBLE_CLICK_MS = 700;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 async function fetchPanel(url) {
-  const answer = await fetch(url, { headers: { Accept: "text/html, application/json" } });
+  const signal = AbortSignal.timeout(PATIENCE_MS); // a request that is never answered is made again
+  const answer = await fetch(url, { headers: { Accept: "text/html, application/json" }, signal });
   if (answer.status >= 500 || answer.status === 429) throw new Error(answer.statusText);
   if (!answer.ok) return null;
   return new DOMParser().parseFromString(await answer.text(), "text/html").getElementById("panel");
