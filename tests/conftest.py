@@ -48,9 +48,11 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if tier_of(item) in wanted]
 
 
-@pytest.fixture(autouse=True)
-def faulty_lines_only_where_they_are_tested(request, monkeypatch):
-    """The search for them would double the time of the other tests."""
-    path = request.path.relative_to(request.config.rootpath).as_posix()
-    if not re.search("_faults|corpus|tracing|web|student_page", path):
-        monkeypatch.setattr("grader.feedback.explaining.find_fault", lambda suspect: None)
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """Look for faulty lines only where they are tested; it would double the others' time."""
+    path = item.path.relative_to(item.config.rootpath).as_posix()
+    wanted = re.search(
+        "_faults|tracing|student_page|web/test_(assignments|projects|workspace)", path
+    )
+    os.environ["GRADER_FAULTS"] = "on" if wanted else "off"

@@ -77,11 +77,12 @@ def run(
     source = read_submission(file)
     catalog = open_catalog(problem_dirs)
     level, hints = feedback or FeedbackLevel.FULL, hints or HintLevel.LINE
+    settings = judge_settings(catalog, isolation, own_code=True)
     settings = replace(
-        judge_settings(catalog, isolation, own_code=True),
+        settings,
         style=style,
         explain=level is FeedbackLevel.FULL,
-        find_fault=hints is not HintLevel.NONE,
+        find_fault=settings.find_fault and hints is not HintLevel.NONE,
         tracing=Tracing.ALL if html else Tracing.FAILING,
         samples_only=samples,
         own_input=read_input(input_file) if input_file else None,

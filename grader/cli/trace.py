@@ -57,10 +57,11 @@ def trace(
     if html:
         refuse_foreign_page(html)
     source, catalog = read_submission(file), open_catalog(problem_dirs)
+    settings = judge_settings(catalog, isolation, own_code=True)
     settings = replace(
-        judge_settings(catalog, isolation, own_code=True),
+        settings,
         style=style,
-        find_fault=hints is not HintLevel.NONE,
+        find_fault=settings.find_fault and hints is not HintLevel.NONE,
         tracing=Tracing.LONG,
         own_input=read_input(input_file) if input_file else None,
     )

@@ -1,3 +1,4 @@
+import os
 from dataclasses import dataclass, field, replace
 
 from grader.languages import Language, Languages, load_languages
@@ -5,6 +6,10 @@ from grader.problem import Problem
 from grader.result import Style
 from grader.result.trace import Tracing
 from grader.sandbox import Isolation, Limits
+
+
+def _finds_faults() -> bool:
+    return os.environ.get("GRADER_FAULTS", "").lower() != "off"
 
 
 @dataclass(frozen=True)
@@ -15,7 +20,7 @@ class Settings:
     languages: Languages = field(default_factory=load_languages)
     style: Style | None = None  # None: detect it from the source
     explain: bool = True  # search for a counterexample and name the mistake
-    find_fault: bool = True  # as a part of explaining
+    find_fault: bool = field(default_factory=_finds_faults)  # as a part of explaining
     tracing: Tracing = Tracing.FAILING  # as a part of explaining, too
     samples_only: bool = False
     own_input: bytes | None = None  # judge on this alone, against the reference
