@@ -82,7 +82,7 @@ def _flaw_of_reference(runner: Runner, session: Session, shares: list[float]) ->
 
 def check_mistakes(runner: Runner) -> list[Finding]:
     check, problem = Check("mistakes"), runner.problem
-    is_named = problem.feedback is not None or problem.has_constraints
+    is_named = runner.settings.explain and (bool(problem.feedback) or problem.has_constraints)
     settings = replace(runner.settings, explain=is_named, find_fault=False)
 
     def examine(made: tuple[Mistake, Source]) -> Finding | None:

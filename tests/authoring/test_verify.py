@@ -5,7 +5,7 @@ import json
 import pytest
 
 import grader
-from grader.authoring import Status
+from grader.authoring import Status, verify_problem
 from grader.judge import Settings, Toolbox
 from grader.problem import Catalog
 from grader.sandbox import choose_isolation
@@ -33,7 +33,9 @@ def mistake(code, declared=""):
 @pytest.mark.exhaustive(unless=lambda p: p["name"] == "permutations")
 @pytest.mark.parametrize("name", Catalog().paths)
 def test_every_built_in_exercise_is_sound(name):
-    report = verify(grader.load_problem(name))
+    # tests/feedback checks that each mistake is named, which is most of the cost.
+    settings = Settings(choose_isolation(None), explain=name == "permutations")
+    report = verify_problem(grader.load_problem(name), settings)
     assert said(report) == said(report, Status.WARNING) == []
     assert report.sound
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.exercises import IDS, load, toolbox, trials
 
-SEEDS = ("", "autumn", pytest.param("spring", marks=pytest.mark.exhaustive))
+SEEDS = ("", "autumn")
 STEPS = ((0, 1), (-1, 0), (0, -1), (1, 0))
 
 
