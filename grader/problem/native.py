@@ -1,15 +1,15 @@
 """Loading a problem written in our own format."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.errors import InputError, suggest
+from grader.errors import suggest
 from grader.locale import authored, joined, msg
 from grader.problem.calls import answer_of, calls_of
 from grader.problem.declarations import Declarations
 from grader.problem.discovery import default_id, owns_folder
+from grader.problem.files import NamedFiles
 from grader.problem.model import (
     SAMPLES,
     Case,
@@ -21,7 +21,7 @@ from grader.problem.model import (
     Tool,
     localized,
 )
-from grader.problem.reader import MAX_CASE_MIB, PYTHON_EXTENSIONS, Reader, case_data
+from grader.problem.reader import PYTHON_EXTENSIONS, Reader
 from grader.problem.rules_spec import read_rules
 from grader.problem.spec import (
     CaseSpec,
@@ -33,16 +33,13 @@ from grader.problem.spec import (
 )
 from grader.problem.suite_loader import SuiteLoader
 from grader.sandbox import Limits
-from grader.source import MAX_SOURCE_MIB, Source, pack
+from grader.source import Source
 from grader.text import decode
 from grader.values.conform import Untyped
 from grader.values.signature import Signature
 from grader.yamlfile import Document, Where
 
 _FOR_TEXT = (CheckerKind.LINES, CheckerKind.BLOCKS, CheckerKind.ANSWERS)
-_MAX_PROVIDED_FILES = 1000
-_HELPER_SUFFIXES = {".py", ".h", ".hpp"}
-_IMPORT = re.compile(r"(?m)(?:^|[;:])[ \t]*(?:import|from|#\s*include)\b(.*)")
 
 
 def load_native(path: Path, document: Document, reader: Reader) -> Problem:
@@ -57,6 +54,7 @@ class _Loader:
         self.signature, self.program_input = declarations.signature, declarations.program_input
         self.declared = self.signature or self.program_input
         self.folder = path.parent
+        self.files = NamedFiles(self.folder, document, reader)
         self.owns_folder = owns_folder(path)
         self.id = self.spec.id or default_id(path)
         self.unused: list[str] = []
@@ -68,7 +66,7 @@ class _Loader:
         spec = self.spec
         limits = _limits(Limits(), spec.limits)
         languages = spec.limits.languages
-        validator = self._tool(spec.validator, ("validator",))
+        validator = self.files.tool(spec.validator, ("validator",))
         mistakes = self._mistakes()
         checker = self._checker(spec.checker, ("checker",))
         if interactor := self._interactor():
@@ -96,15 +94,15 @@ class _Loader:
             checkers=checkers,
             signature=self.signature,
             program_input=self.program_input,
-            starters=tuple(self._source(name, ("starters",)) for name in spec.starters),
+            starters=tuple(self.files.source(name, ("starters",)) for name in spec.starters),
             groups=() if spec.tests else self._groups(),
             references=self.references,
-            generator=self._tool(spec.generator, ("generator",)),
+            generator=self.files.tool(spec.generator, ("generator",)),
             validators=(validator,) if validator else (),
-            feedback=self._tool(spec.feedback, ("feedback",)),
+            feedback=self.files.tool(spec.feedback, ("feedback",)),
             mistakes=mistakes,
-            provided=tuple(file for name in spec.provide for file in self._provided(name)),
-            prelude=self._source(spec.prelude, ("prelude",)) if spec.prelude else None,
+            provided=tuple(file for name in spec.provide for file in self.files.each(name)),
+            prelude=self.files.source(spec.prelude, ("prelude",)) if spec.prelude else None,
             packages=spec.packages,
             submit=tuple(Path(name).as_posix() for name in spec.submit),
             interactor=interactor,
@@ -112,7 +110,7 @@ class _Loader:
             hidden_cases=spec.has_hidden_cases,
             unused=(*self.unused, *self._undeclared(mistakes)),
         )
-        tests = SuiteLoader(spec, self.document, self.reader, self.folder, self._provided)
+        tests = SuiteLoader(spec, self.document, self.reader, self.folder, self.files)
         return tests.add_to(problem, self.reference_folder)
 
     def _interactor(self) -> Tool | None:
@@ -121,22 +119,7 @@ class _Loader:
         if self.spec.interactor and others:
             why = msg("cannot be used with `{key}`", key=others[0].rstrip("_"))
             raise self.document.error(("interactor",), why)
-        return self._tool(self.spec.interactor, ("interactor",))
-
-    def _provided(self, name: str, where: Where = ("provide",)) -> Iterator[Source]:
-        """A file, or each file of a folder. What lies outside the problem keeps its last name."""
-        path = self.folder / name
-        outside = Path(name).is_absolute() or ".." in Path(name).parts
-        waiting = [(path, Path(path.name if outside else name))]
-        for path, place in waiting:
-            if len(waiting) > _MAX_PROVIDED_FILES:
-                why = msg("should be at most {most:,} files", most=_MAX_PROVIDED_FILES)
-                raise self.document.error(where, why)
-            if self.reader.is_dir(path):
-                waiting += [(entry, place / entry.name) for entry in self.reader.entries(path)]
-            else:
-                data = self._read(str(path.absolute()), where, MAX_CASE_MIB)
-                yield Source(place.as_posix(), data)
+        return self.files.tool(self.spec.interactor, ("interactor",))
 
     def _statements(self) -> Iterator[tuple[str, str]]:
         for path in self.reader.entries(self.folder) if self.owns_folder else ():
@@ -172,7 +155,7 @@ class _Loader:
 
     def _references(self) -> tuple[Source, ...]:
         if self.spec.reference and self.reader.is_dir(self.folder / self.spec.reference):
-            return (self._project(self.spec.reference, ("reference",)),)
+            return (self.files.project(self.spec.reference, ("reference",)),)
         found = self._solutions("")
         # Python first: it needs no toolchain.
         ordered = sorted(
@@ -180,20 +163,8 @@ class _Loader:
         )
         if self.spec.reference is None:
             return tuple(ordered)
-        chosen = self._source(self.spec.reference, ("reference",))
+        chosen = self.files.source(self.spec.reference, ("reference",))
         return (chosen, *(source for source in ordered if source != chosen))
-
-    def _project(self, name: str, where: Where) -> Source:
-        """A folder as one program of several files."""
-        folder = (self.folder / name).absolute()
-        inside = (
-            Source(file.name.partition("/")[2], file.data)
-            for file in self._provided(str(folder), where)
-        )
-        files = [file for file in inside if not file.name.startswith("mistakes/")]
-        if not any(Path(file.name).suffix.lower() in self.reader.extensions for file in files):
-            raise self.document.error(where, msg("{name} holds no source file", name=name))
-        return pack(folder.name, files)
 
     def _mistakes(self) -> tuple[Mistake, ...]:
         path = self.folder / "mistakes.yaml"
@@ -228,8 +199,8 @@ class _Loader:
             spec = base.model_copy(
                 update={key: getattr(spec, key) for key in spec.model_fields_set}
             )
-        program = self._tool(spec.program, (*where, "program"))
-        accepts = self._tool(spec.accepts, (*where, "accepts"))
+        program = self.files.tool(spec.program, (*where, "program"))
+        accepts = self.files.tool(spec.accepts, (*where, "accepts"))
         if accepts and not (
             accepts.main.name.lower().endswith(PYTHON_EXTENSIONS)
             and b"accepts" in accepts.main.data
@@ -377,8 +348,8 @@ class _Loader:
 
     def _case(self, spec: CaseSpec, name: str, where: Where) -> Case:
         self._new(name, (*where, "name"))
-        stdout = self._data(spec.stdout, spec.stdout_file, (*where, "stdout_file"))
-        stdin = self._data(spec.stdin, spec.stdin_file, (*where, "stdin_file"))
+        stdout = self.files.data(spec.stdout, spec.stdout_file, (*where, "stdout_file"))
+        stdin = self.files.data(spec.stdin, spec.stdin_file, (*where, "stdin_file"))
         typed = spec.given("args", "call", "calls", "returns", "function")
         if spec.generate is not None:
             if self.spec.generator is None:
@@ -428,41 +399,6 @@ class _Loader:
         except ValueError as error:
             raise self.document.error((*where, *keys), str(error)) from None
         return stdin, stdout
-
-    def _data(self, inline: str | None, file: str | None, where: Where) -> bytes | None:
-        if file is not None:
-            return case_data(self._read(file, where, MAX_CASE_MIB))
-        return None if inline is None else case_data(inline.encode(errors="replace"))
-
-    def _tool(self, name: str | None, where: Where) -> Tool | None:
-        if name is None:
-            return None
-        main = self._source(name, where)
-        beside = {
-            path.name: path
-            for path in self.reader.entries((self.folder / name).parent)
-            if path.suffix in _HELPER_SUFFIXES and path.name != main.name
-        }
-        # Only what it imports: a checker goes into kits, and more files slow its start.
-        needed = [main]
-        for source in needed:
-            lines = " ".join(_IMPORT.findall(source.data.decode(errors="replace")))
-            words = set(re.findall(r"[\w-]+", lines))
-            used = [other for other, path in beside.items() if path.stem in words]
-            needed += [self.reader.source(beside.pop(other)) for other in used]
-        return Tool(main, tuple(needed[1:]))
-
-    def _source(self, name: str, where: Where) -> Source:
-        source = Source(Path(name).name, self._read(name, where, MAX_SOURCE_MIB))
-        if flaw := source.flaw():
-            raise self.document.error(where, joined(" ", [name, flaw]))
-        return source
-
-    def _read(self, name: str, where: Where, limit_mib: int) -> bytes:
-        try:
-            return self.reader.read(self.folder / name, limit_mib)
-        except InputError as error:
-            raise self.document.error(where, str(error)) from None
 
 
 def _limits(base: Limits, spec: LanguageLimitsSpec) -> Limits:

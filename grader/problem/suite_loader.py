@@ -2,17 +2,18 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from grader.locale import msg
+from grader.problem.files import NamedFiles
 from grader.problem.model import SAMPLES, Group, Problem
 from grader.problem.reader import Reader
 from grader.problem.spec import ProblemSpec
 from grader.problem.suite import READ_BY_PYTEST, TOTAL, Suite
 from grader.source import Source, pack
-from grader.yamlfile import Document, Where
+from grader.yamlfile import Document
 
 _LANGUAGES = {".py": "python", ".java": "java"}
 _FOR_OTHER_CASES = (
@@ -30,7 +31,7 @@ class SuiteLoader:
     document: Document
     reader: Reader
     folder: Path
-    read: Callable[[str, Where], Iterator[Source]]  # a file, or each file of a folder
+    files: NamedFiles
 
     def add_to(self, problem: Problem, reference_folder: Path | None) -> Problem:
         spec = self.spec
@@ -60,7 +61,7 @@ class SuiteLoader:
         spec, roots = self.spec, []
         files: dict[str, Source] = {}
         for name in self._entries():
-            found = list(self.read(name, ("tests",)))
+            found = list(self.files.each(name, ("tests",)))
             files |= {file.name: file for file in found}
             path = Path(name)
             outside = path.is_absolute() or ".." in path.parts
@@ -68,7 +69,7 @@ class SuiteLoader:
             for above in () if outside or path.suffix == ".java" else path.parents:
                 beside = ((above / own).as_posix() for own in READ_BY_PYTEST)
                 for own in (own for own in beside if self.reader.is_file(self.folder / own)):
-                    files |= {file.name: file for file in self.read(own, ("tests",))}
+                    files |= {file.name: file for file in self.files.each(own, ("tests",))}
         languages = {_LANGUAGES.get(PurePosixPath(name).suffix) for name in files} - {None}
         if len(languages) != 1:
             why = msg("should be either pytest or unittest files (.py), or JUnit files (.java)")
@@ -96,11 +97,7 @@ class SuiteLoader:
         """Where several files are submitted, those of the reference folder are one solution."""
         if folder is None or self.spec.reference:
             return ()
-        files = [
-            Source(file.name.partition("/")[2], file.data)
-            for file in self.read(str(folder.absolute()), ("reference",))
-            if not file.name.partition("/")[2].startswith("mistakes/")
-        ]
+        files = self.files.solution(folder, ("reference",))
         is_one = len(submit) > 1 or any("/" in file.name for file in files)
         return (pack("reference", files),) if files and is_one else ()
 
