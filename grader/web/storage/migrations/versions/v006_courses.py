@@ -1,0 +1,8 @@
+"""Courses."""
+
+revision = "006"
+down_revision = "005"
+
+
+def upgrade() -> None:
+    pass

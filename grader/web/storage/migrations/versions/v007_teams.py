@@ -1,0 +1,8 @@
+"""Teams."""
+
+revision = "007"
+down_revision = "006"
+
+
+def upgrade() -> None:
+    pass
