@@ -292,6 +292,7 @@ def test_pressing_submit_again_after_a_lost_answer_counts_once(tab, start):
     tab.route("**/assignments/*/double", lose_the_answer)
     press(tab, "Submit")
     expect(tab.get_by_role("alert")).to_contain_text("did not answer")
+    eventually(lambda: start.attempts()[0]["verdict"])  # a new attempt would now be warned against
     press(tab, "Submit")
     judged(tab, "Accepted")
     assert len(start.attempts()) == 1

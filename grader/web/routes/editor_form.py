@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from http import HTTPStatus
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from grader.cache import digest
@@ -191,13 +192,15 @@ class Editing:
             stdin = own_input.as_call(problem, self._arguments())
         with ctx.site.database() as db:
             source = self._source(db)
-            place = (coursework, problem.id, now())
-            if mode is Mode.SUBMIT and not intake.obstacle(db, ctx.user, *place):
+            # A double click repeats the key. Other code from the same form, after Back, does not.
+            form = ctx.text("key") or accounts.new_secret()
+            key = digest(form, coursework.id, problem.id, mode, source, stdin)
+            # A repeat makes no attempt, so it must not be warned against the one that it made.
+            made = select(SubmissionRow.id).filter_by(user_id=ctx.user.id, request_key=key)
+            is_attempt = mode is Mode.SUBMIT and db.scalar(made) is None
+            if is_attempt and not intake.obstacle(db, ctx.user, coursework, problem.id, now()):
                 intake.check_source(ctx.site.assignments, coursework, source)
                 stakes = stakes_of(db, coursework, ctx.user, problem.id, now())
                 self._ask("grade", stakes.question if stakes else "")
-        # A double click repeats the key. Other code from the same form, after Back, does not.
-        form = ctx.text("key") or accounts.new_secret()
-        key = digest(form, coursework.id, problem.id, mode, source, stdin)
         new = intake.NewSubmission(coursework, problem, source, mode, key, stdin)
         return intake.accept(ctx.site, ctx.user, new)
