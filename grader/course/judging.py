@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.course.intake.collect import Intake
 from grader.course.intake.spool import Spool
-from grader.course.policy.lateness import contenders
+from grader.course.policy.lateness import to_judge
 from grader.course.policy.work import Attempt, Handin, Outcome, Student
 from grader.course.roster.columns import System
 from grader.errors import InputError
@@ -27,7 +27,7 @@ Key = tuple[str, str, str]  # exercise, file name and SHA-256: equal files are j
 
 def handins_to_judge(intake: Intake) -> Iterator[Handin]:
     for student in intake.students:
-        for attempt in contenders(intake.assignment, student, student.attempts):
+        for attempt in to_judge(intake.assignment, student):
             yield from attempt.files
 
 

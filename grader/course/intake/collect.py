@@ -96,7 +96,8 @@ def take_in(
         ids = [id for id in ids if id not in broken] or ids
         assignment = replace(assignment, problems=tuple(map(guesser.catalog.load, ids)))
         warnings += few
-    warnings += share_within_teams(owners)
+    if assignment.teams is not False:
+        warnings += share_within_teams(owners)
     read_times(owners)
     problems = [problem.id for problem in assignment.problems]
     students = [_student(owner, problems, guesser, spool) for owner in owners]

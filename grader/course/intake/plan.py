@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.course.intake.collect import Intake
-from grader.course.policy.lateness import contenders
+from grader.course.policy.lateness import to_judge
 from grader.course.roster.students import Roster
 from grader.locale import msg
 from grader.result.classroom import Status, Ungraded
@@ -38,7 +38,7 @@ def make_plan(intake: Intake, roster: Roster | None) -> Plan:
     unjudged = intake.grade(intake.students)
     students = []
     for student, result in zip(intake.students, unjudged.students, strict=True):
-        running = contenders(intake.assignment, student, student.attempts)
+        running = to_judge(intake.assignment, student)
         students.append(
             PlannedStudent(
                 id=student.id,
@@ -49,7 +49,7 @@ def make_plan(intake: Intake, roster: Roster | None) -> Plan:
                 files={file.problem: file.path for each in running for file in each.files},
                 # Which of several attempts is the best is not known yet.
                 notes=result.notes
-                if len(running) < 2
+                if len(running) < 2 or intake.assignment.each_exercise
                 else (msg("The best of {count} counts.", count=len(running)),),
             )
         )

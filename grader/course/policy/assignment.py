@@ -79,6 +79,8 @@ class Assignment:
     late: LatePolicy | None = None
     best_attempt: bool = False
     max_attempts: int | None = None  # for each exercise, on the web judge
+    each_exercise: bool = False  # an attempt counts for each, as always on the web judge
+    teams: bool | None = None  # None: in a batch as the roster says, and on the web judge not
     grade_drafts: bool = False
     zero_missing: bool = True
     extensions: Mapping[str, datetime] = field(default_factory=dict)
@@ -215,6 +217,8 @@ class _Reader:
             late=LatePolicy(**spec.late.model_dump()) if spec.late else None,
             best_attempt=spec.attempt == "best",
             max_attempts=spec.max_attempts,
+            each_exercise=spec.each_exercise,
+            teams=spec.teams,
             grade_drafts=spec.grade_drafts,
             zero_missing=spec.not_submitted == "zero",
             matches=self._unique("matches", [(id_key(m.upload), m.student) for m in spec.matches]),

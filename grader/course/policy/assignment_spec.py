@@ -114,6 +114,8 @@ class AssignmentSpec(Model):
     late: LateSpec | None = None
     attempt: Annotated[Literal["last", "best"], AnyCase] = "last"
     max_attempts: Annotated[int, Field(ge=1)] | None = None
+    each_exercise: bool = False
+    teams: bool | None = None
     grade_drafts: bool = False
     not_submitted: Annotated[Literal["zero", "skip"], AnyCase] = "zero"
     extensions: Annotated[tuple[ExtensionSpec, ...], Listed] = ()

@@ -60,6 +60,18 @@ def _charged(policy: LatePolicy, days: int, when: str) -> Lateness:
     return Lateness(days, note=msg("{when}.", when=when))
 
 
+def to_judge(assignment: Assignment, student: Student) -> Sequence[Attempt]:
+    """The attempts that may count for some exercise, the oldest first."""
+    attempts = student.attempts
+    if not assignment.each_exercise:
+        return contenders(assignment, student, attempts)
+    wanted = set()
+    for problem in assignment.problems:
+        own = [each for each in attempts if any(f.problem == problem.id for f in each.files)]
+        wanted |= set(map(id, contenders(assignment, student, own)))
+    return [each for each in attempts if id(each) in wanted]
+
+
 def contenders(
     assignment: Assignment, student: Student, attempts: Sequence[Attempt]
 ) -> Sequence[Attempt]:

@@ -56,7 +56,7 @@ class StudentGrade:
         self.settled = self.overrides.keys() | self.excused.keys()  # whatever was handed in
         self.notes = list(student.notes)
         self.counting: list[ScoredAttempt] = []
-        if each_exercise:
+        if each_exercise or assignment.each_exercise:
             for id in self.weights:
                 self._choose([each for each in student.attempts if id in _exercises_in(each)], id)
         else:
