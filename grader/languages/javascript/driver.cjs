@@ -1,6 +1,6 @@
 // Makes a case's calls. Its arguments: the submission's file, the output limit in MiB, and any
 // other files that define wanted functions. Each file ends with a call of `graderFind`, as only
-// there are its own names in scope.
+// there are its own names in scope. It must run on Node.js 12, which lacks `??` and `?.`.
 const fs = require("fs");
 const path = require("path");
 
@@ -26,7 +26,7 @@ Object.assign(globalThis, supplied);
 
 let found;
 globalThis.graderFind = (more) => {
-  found?.functions.forEach((plan, at) => more.functions[at].places.push(...plan.places));
+  if (found) found.functions.forEach((plan, at) => more.functions[at].places.push(...plan.places));
   found = more;
 };
 
@@ -37,7 +37,8 @@ class Unwritable {
   }
 }
 
-const fold = (name) => name.replaceAll("_", "").toLowerCase();
+const fold = (name) => name.replace(/_/g, "").toLowerCase();
+const isNothing = (value) => value === null || value === undefined;
 const isObject = (value) => Object(value) === value;
 
 function reach(place) {
@@ -60,7 +61,7 @@ function methodName(owner, name) {
 function valueField(node) {
   const fields = [...Object.keys(node), ...VALUE_FIELDS];
   return (
-    fields.find((name) => VALUE_FIELDS.includes(name) && name in node) ??
+    fields.find((name) => VALUE_FIELDS.includes(name) && name in node) ||
     fields.find((name) => !["left", "right", "next"].includes(name))
   );
 }
@@ -83,8 +84,8 @@ function maker(kind) {
     return (value) => {
       const node = new Own(value);
       if (node[field] !== value) node[field] = value;
-      node.val ??= value; // the class may be only a helper, with other fields
-      for (const link of links) node[link] ??= null;
+      if (isNothing(node.val)) node.val = value; // the class may be only a helper, with other fields
+      for (const link of links) if (isNothing(node[link])) node[link] = null;
       return node;
     };
   }
@@ -96,9 +97,9 @@ const builder = (kind) => (values) => {
   const nodes = values.map((value) => (value === null ? null : make(value)));
   let next = 1;
   for (const node of nodes) {
-    for (const link of node ? LINKS[kind] : []) node[link] = nodes[next++] ?? null;
+    for (const link of node ? LINKS[kind] : []) node[link] = nodes[next++] || null;
   }
-  return nodes[0] ?? null;
+  return nodes[0] || null;
 };
 
 function hasCycle(root, links) {
@@ -123,10 +124,11 @@ function levelOrder(root, links) {
   const field = valueField(root);
   for (const node of nodes) {
     if (nodes.length > MAX_ITEMS) throw new Unwritable(hasCycle(root, links) ? "cycle" : "huge");
-    if (node === null || node === undefined) values.push(null);
+    if (isNothing(node)) values.push(null);
     else if (!isObject(node)) throw new Unwritable("object");
     else {
-      values.push(node[field] ?? node[valueField(node)] ?? Symbol()); // null is a missing node
+      const value = isNothing(node[field]) ? node[valueField(node)] : node[field];
+      values.push(isNothing(value) ? Symbol() : value); // null is a missing node
       for (const link of links) nodes.push(node[link]);
     }
   }
@@ -157,7 +159,7 @@ function withoutNodes(value, shape) {
 // `around` holds the containers that are being written, and `size` counts all that has been.
 function notation(value, state, isKey = false) {
   if (!isObject(value)) {
-    let text = typeof value === "symbol" ? "<object>" : String(value ?? null);
+    let text = typeof value === "symbol" ? "<object>" : isNothing(value) ? "null" : String(value);
     if (typeof value === "string") text = JSON.stringify(value);
     if ((state.size += text.length + 1) > MAX_CHARACTERS) throw new Unwritable("huge");
     return text;
@@ -201,7 +203,7 @@ function line(value, shape) {
 function find({ name, places }, exported) {
   for (const place of [...places, () => exported.default]) {
     const owner = reach(place);
-    if (typeof owner?.[name] === "function") return [owner, name];
+    if (owner && typeof owner[name] === "function") return [owner, name];
   }
   return [];
 }

@@ -2,6 +2,8 @@
 // Solutions are written for two versions of them. In the older one, which `WRAPS` selects,
 // a queue with priorities hands back {element, priority}.
 
+const orNull = (item) => (item === undefined ? null : item);
+
 class Deque {
   #items = new Map();
   #first = 0;
@@ -10,8 +12,8 @@ class Deque {
   size() { return this.#items.size; }
   isEmpty() { return !this.size(); }
   clear() { this.#items.clear(); }
-  front() { return this.#items.get(this.#first) ?? null; }
-  back() { return this.#items.get(this.#first + this.size() - 1) ?? null; }
+  front() { return orNull(this.#items.get(this.#first)); }
+  back() { return orNull(this.#items.get(this.#first + this.size() - 1)); }
   pushFront(item) { this.#items.set(--this.#first, item); return this; }
   pushBack(item) { this.#items.set(this.#first + this.size(), item); return this; }
   popFront() { const item = this.front(); this.#items.delete(this.#first++); return item; }
@@ -31,13 +33,15 @@ class PriorityQueue {
   #compare;
   #priority;
   #wraps;
+  #shown = (entry) => (entry ? (this.#wraps ? entry : entry.element) : null);
 
   // `order` is 1 or -1 for a queue that goes by priorities and not by a comparison.
   constructor(options, items = [], order = 0) {
     const isFunction = typeof options === "function";
-    const compare = options?.compare ?? (isFunction && (!order || options.length > 1) && options);
-    this.#priority = options?.priority ?? (isFunction && !compare ? options : (item) => item);
-    this.#wraps = !compare && !isFunction && (WRAPS || Boolean(options?.priority));
+    const given = options || {};
+    const compare = given.compare || (isFunction && (!order || options.length > 1) && options);
+    this.#priority = given.priority || (isFunction && !compare ? options : (item) => item);
+    this.#wraps = !compare && !isFunction && (WRAPS || Boolean(given.priority));
     this.#compare = compare
       ? (a, b) => compare(a.element, b.element)
       : (a, b) => (order || 1) * ((a.priority > b.priority) - (a.priority < b.priority));
@@ -49,11 +53,10 @@ class PriorityQueue {
   isEmpty() { return !this.size(); }
   clear() { this.#heap = []; }
   front() { return this.#shown(this.#heap[0]); }
-  back() { return this.toArray().at(-1) ?? null; }
+  back() { return orNull(this.toArray().pop()); }
   push(item) { return this.enqueue(item); }
   pop() { return this.dequeue(); }
   toArray() { return [...this.#heap].sort(this.#compare).map((entry) => this.#shown(entry)); }
-  #shown(entry) { return entry ? (this.#wraps ? entry : entry.element) : null; }
   *[Symbol.iterator]() { while (this.size()) yield this.dequeue(); }
 
   enqueue(element, priority = this.#priority(element)) {

@@ -15,7 +15,7 @@ function show(x, depth) {
   };
   if (Array.isArray(x) || ArrayBuffer.isView(x)) return items(x);
   if (x instanceof Set) return { set: items(Set.prototype.values.call(x)) };
-  const own = (key) => Object.getOwnPropertyDescriptor(x, key)?.value; // calls no getter
+  const own = (key) => (Object.getOwnPropertyDescriptor(x, key) || {}).value; // calls no getter
   if (own("val") !== undefined) return { node: show(own("val"), depth + 1) };
   const pairs = x instanceof Map ? items(Map.prototype.entries.call(x)) : items(Object.keys(x), (key) => [key, own(key)]);
   return { set: pairs.map((pair) => (Array.isArray(pair) ? { tuple: pair } : pair)) };
@@ -46,7 +46,7 @@ globalThis.graderCalls = {
     return isKept;
   },
   result: () => !hidden,
-  raised: (error) => hidden || write(RAISED, () => String(error?.name ?? error)),
+  raised: (error) => hidden || write(RAISED, () => String((error && error.name) || error)),
   leave: () => (hidden ? hidden-- : ((late = false), write(LEFT))),
 };
 process.on("exit", () => write(ENDED));

@@ -23,7 +23,7 @@ function print(data) {
 }
 
 function fail(thrown) {
-  if (thrown !== STOP && !trial.hasExited) trial.ending = /call stack/.test(thrown?.message) ? DEEP : CRASHED;
+  if (thrown !== STOP && !trial.hasExited) trial.ending = /call stack/.test(thrown && thrown.message) ? DEEP : CRASHED;
 }
 
 function stream(write) {
@@ -61,7 +61,7 @@ async function main() {
     for (const name of Object.keys(globalThis)) if (!globals.has(name)) delete globalThis[name];
     globalThis.grader_on = Object.fromEntries(switches.filter((_, at) => at % 2).map((edit) => [edit, true]));
     define("stdout", () => stdout);
-    define("stdin", () => (trial.stdin ??= Object.assign(new Readable({ read() {
+    define("stdin", () => (trial.stdin = trial.stdin || Object.assign(new Readable({ read() {
       this.push(readFileSync(trial.input));
       this.push(null);
     } }), { fd: 0 })));
