@@ -183,6 +183,11 @@ def parse_roster(name: str, data: bytes) -> Roster:
     return roster_of(table, find_columns(table))
 
 
+def team_name(text: str) -> str:
+    """Empty for the ways in which people write that there is no team."""
+    return "" if _NO_TEAM.fullmatch(name_key(text)) or not name_key(text) else text
+
+
 def names_differ(first: str, second: str) -> bool:
     """Whether both are given, and neither holds a word of the other."""
     if not (name_key(first) and name_key(second)):
@@ -242,7 +247,7 @@ def _person(table: Table, at: int, columns: Columns) -> Person:
         name=name,
         email=email,
         aliases=tuple(ids[1:]),
-        group="" if _NO_TEAM.fullmatch(name_key(group)) or not name_key(group) else group,
+        group=team_name(group),
         row=at,
         has_id=bool(ids),
         submitted_at=cell(columns.submitted_at).strip("-"),
