@@ -87,7 +87,7 @@ def _grade(root: Path, config: AutograderConfig) -> dict[str, Any]:
     outcomes = tuple(map(Outcome.of, _judge(config, sources)))
     attempt = replace(attempt, outcomes=outcomes, issues=(), notes=(*attempt.notes, *refusals))
     student = _submitter(root / "submission_metadata.json", attempt)
-    return with_scores(grade_class(config.assignment, [student]), config.locale)
+    return with_scores(grade_class(config.assignment.automatic(), [student]), config.locale)
 
 
 def _judge(config: AutograderConfig, sources: dict[str, Source]) -> tuple[Result, ...]:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from grader.locale import joined, msg, plural
 from grader.result.feedback import BugGroup
+from grader.result.marks import HandScore, MarkState
 from grader.result.submission import SCHEMA, Result
 from grader.result.verdict import Verdict
 from grader.result.visibility import FeedbackLevel, HintLevel
@@ -15,6 +16,7 @@ class Status(StrEnum):
     NOT_SUBMITTED = "not_submitted"
     ATTENTION = "attention"
     EXCUSED = "excused"  # from the whole assignment
+    UNMARKED = "unmarked"  # there is no total until the work is marked by hand
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,17 @@ class ExerciseScore:
     override: str | None = None  # the instructor's reason for setting the score by hand
     adjustment: float = 0  # a bonus or, below 0, a deduction; it is already in `score`
     excused: str | None = None  # the reason why it is in neither the total nor the maximum
+    by_hand: HandScore | None = None  # its points are in `score`, and not in `earned`
+    awaits_marks: bool = False  # that is why there is no score
 
     @property
     def explanation(self) -> str:
         """Why the score is not simply what the program earned; empty where it is."""
+        if self.awaits_marks and self.by_hand:
+            waiting = msg("The rest is marked by hand, and there is no mark yet.")
+            if self.by_hand.state is MarkState.RESUBMITTED:
+                waiting = msg("Other work was handed in after marking, and has to be marked again.")
+            return joined(" ", [msg("The program earned {points}.", points=self.earned), waiting])
         if self.score is None:
             return msg("The points are held back until the instructor has looked.")
         if self.excused:
@@ -63,6 +72,8 @@ class ExerciseScore:
             return msg("Late, with nothing taken off.")
         if self.adjustment:
             reasons.append(msg("Adjusted by {points:+} by the instructor.", points=self.adjustment))
+        if self.by_hand and self.by_hand.score is not None:
+            reasons.insert(0, msg("Marking by hand gave {points}.", points=self.by_hand.score))
         if reasons and self.earned is not None:
             reasons.insert(0, msg("The program earned {points}.", points=self.earned))
         return joined(" ", reasons)

@@ -12,7 +12,7 @@ from typer import Argument, Option
 from grader import cache, report
 from grader.cli import Exit, options
 from grader.cli.batch.grading import judge_and_grade, prepare_problems
-from grader.cli.batch.inputs import choose_assignment, choose_roster
+from grader.cli.batch.inputs import choose_assignment, choose_marks, choose_roster
 from grader.cli.batch.terminal import Terminal
 from grader.course.export.folder import lock_folder
 from grader.course.export.formats import results_json
@@ -71,6 +71,10 @@ def batch(
     cluster_address: options.ClusterOption = None,
     cluster_tls: options.ClusterTlsOption = None,
     cluster_insecure: options.ClusterInsecureOption = False,
+    marks_path: Annotated[
+        Path | None,
+        Option("--marks", metavar="FILE", help="Marks given by hand: CSV, TSV or xlsx."),
+    ] = None,
 ) -> None:
     """Judge a class from a folder or a course system's download."""
     if out is None and not dry_run:
@@ -86,15 +90,19 @@ def batch(
     assignment = replace(assignment, hints=hints or assignment.hints)
     gradebook = read_gradebook(gradebook_path, column) if gradebook_path else None
     roster = choose_roster(roster_path, gradebook)
+    marks = choose_marks(marks_path, out)
     if out is not None:
         check_destination(out, path, gradebook)
     given = (out, assignment_path, roster_path, gradebook_path, cache.root(), *catalog.folders)
-    own = [each for each in given if each is not None]
+    own = [each for each in (*given, marks_path) if each is not None]
     own += [catalog.locate(each).parent for each in problems or () if Path(each).is_dir()]
     guesser = Guesser(assignment, catalog, load_languages(catalog.folders))
     with contextlib.closing(Spool()) as spool:
         with terminal.progress(msg("Reading"), None):
             intake = take_in(path, guesser, roster, spool, skip=own)
+        if marks:
+            students, warnings = marks.give(intake.assignment, intake.students)
+            intake = replace(intake, students=students, warnings=[*intake.warnings, *warnings])
         if dry_run or out is None:
             plan = make_plan(intake, roster)
             terminal.print([to_json(plan)] if as_json else plan_lines(plan))

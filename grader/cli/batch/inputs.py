@@ -4,9 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grader.course.export.output import MARKS
 from grader.course.policy.assignment import Assignment, load_assignment
+from grader.course.policy.marks_file import MarksFile, parse_marks
 from grader.course.roster.gradebook import Gradebook
 from grader.course.roster.students import Roster, read_roster
+from grader.course.roster.tables import MAX_MIB
+from grader.errors import InputError
+from grader.files import read_bytes
+from grader.locale import msg
 from grader.problem import Catalog
 from grader.result import FeedbackLevel
 
@@ -22,6 +28,14 @@ def choose_assignment(
         problems=chosen or assignment.problems,
         feedback=feedback or assignment.feedback,
     )
+
+
+def choose_marks(path: Path | None, out: Path | None) -> MarksFile | None:
+    if path and out and path.resolve() == (out / MARKS).resolve():
+        raise InputError(
+            msg("{path}: each batch writes it anew; move your marks to another file", path=path)
+        )
+    return parse_marks(str(path), read_bytes(path, MAX_MIB)) if path else None
 
 
 def choose_roster(path: Path | None, gradebook: Gradebook | None) -> Roster | None:

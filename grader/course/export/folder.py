@@ -16,7 +16,7 @@ from grader.locale import msg
 
 SCHEMA = 1
 LOCK = ".grader-batch.lock"
-_TABLES = ("grades.", "upload.")  # the files that people edit
+_TABLES = ("grades.", "marks.", "upload.")  # the files that people edit
 _UNFINISHED = "unfinished"
 
 Grades = dict[str, float | None]

@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterator, Mapping
 from xml.etree import ElementTree
 
+from grader.course.policy import marks_file
 from grader.result import Verdict, to_json
 from grader.result.classroom import ClassResult, Status, StudentResult
+from grader.result.marks import Mark
 from grader.text import printable
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
@@ -25,6 +27,31 @@ def grades_csv(graded: ClassResult) -> bytes:
             scores = [None] * len(scores)
         identity = (as_text(student.id), as_text(student.name), student.status)
         table.writerow([*identity, *scores, student.max_score])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def marks_csv(graded: ClassResult) -> bytes:
+    """A marks file, with a row to fill in for all work that has no mark."""
+    text = io.StringIO()
+    table = csv.DictWriter(text, marks_file.COLUMNS)
+    table.writeheader()
+    for student in graded.students:
+        for problem, by_hand in ((e.problem, e.by_hand) for e in student.scores if e.by_hand):
+            who = {"student": student.id, "name": student.name, "exercise": problem}
+            mark = by_hand.mark or Mark(problem=problem)
+            rows: list[dict[str, str | float]] = [
+                {
+                    "items": " ".join(mark.items),
+                    # A 0 tells a mark with no items from no mark.
+                    "adjustment": mark.adjustment or (0 if by_hand.mark and not mark.items else ""),
+                    "comment": mark.comment,
+                    "work": marks_file.work_label(mark.sha256 or by_hand.sha256),
+                },
+                *({"file": e.file, "line": e.line, "comment": e.text} for e in mark.lines),
+            ]
+            for row in rows:
+                cells = {**who, **row, "version": marks_file.VERSION}.items()
+                table.writerow({k: as_text(v) if isinstance(v, str) else v for k, v in cells})
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -71,6 +98,8 @@ def _suite(
         )
         if each.excused:
             ElementTree.SubElement(test, "skipped", message="excused")
+        elif each.awaits_marks:
+            ElementTree.SubElement(test, "error", type=Status.UNMARKED, message="not marked yet")
         elif each.score is None:
             kind = Verdict.JE if result and result.score is None else Status.ATTENTION
             ElementTree.SubElement(test, "error", type=kind, message=_xml(reason))

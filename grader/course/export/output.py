@@ -13,7 +13,7 @@ from typing import BinaryIO, Protocol
 import grader
 from grader.cache import code_version, digest
 from grader.course.export.folder import Grades, OutputFolder
-from grader.course.export.formats import grades_csv, junit_xml, results_json
+from grader.course.export.formats import grades_csv, junit_xml, marks_csv, results_json
 from grader.course.roster.gradebook import Gradebook
 from grader.errors import InputError
 from grader.locale import msg
@@ -23,7 +23,7 @@ from grader.source import Source
 Sources = Mapping[str, Source]
 
 CLASS_FILES = ("index.html", "grades.csv", "results.json", "junit.xml", "return.zip")
-PAGES, GRADED = "students", "graded"
+PAGES, GRADED, MARKS = "students", "graded", "marks.csv"
 
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # on Windows
 
@@ -99,6 +99,8 @@ def write_reports(
         for old, new in folder.rescue_edits()
     ]
     files = {"grades.csv": _table(grades_csv(graded))}
+    if any(each.by_hand for student in graded.students for each in student.scores):
+        files[MARKS] = _table(marks_csv(graded))
     if gradebook:
         upload = gradebook.fill(graded, zero_missing=zero_missing)
         warnings += upload.warnings

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from grader.course.intake.plan import Plan, PlannedStudent
 from grader.course.roster.names import listed
@@ -39,7 +40,7 @@ def batch_lines(graded: ClassResult) -> Iterator[str]:
         len(graded.students),
         graded=statuses[Status.GRADED],
         absent=statuses[Status.NOT_SUBMITTED],
-        held=statuses[Status.ATTENTION],
+        held=statuses[Status.ATTENTION] + statuses[Status.UNMARKED],
     )
     weights = (
         plural("{id} ({n} point)", "{id} ({n} points)", each.max_score, id=each.id)
@@ -54,6 +55,13 @@ def batch_lines(graded: ClassResult) -> Iterator[str]:
     yield from _section(msg("Grades that moved"), moved, _MOST_SHOWN)
     yield from _section(msg("Late, or set by hand"), adjusted, _MOST_SHOWN)
     yield from _section(msg("Needs attention"), _reasons(graded.attention), _MOST_SHOWN)
+    unmarked = [
+        joined(": ", [f"{_who(student)}, {each.problem}", each.by_hand.state.words])
+        for student in graded.students
+        for each in student.scores
+        if each.awaits_marks and each.by_hand
+    ]
+    yield from _section(msg("To mark by hand"), unmarked, _MOST_SHOWN)
     yield from _section(msg("Warnings"), graded.warnings, _MOST_SHOWN)
 
 
@@ -72,7 +80,7 @@ def _adjustments(student: StudentResult) -> str:
     reasons = [
         joined(": ", [each.problem, each.explanation])
         for each in student.scores
-        if each.score is not None and each.explanation
+        if each.score is not None and replace(each, by_hand=None).explanation
     ]
     if student.override is not None:
         reasons = [msg("Set by the instructor: {reason}", reason=student.override)]

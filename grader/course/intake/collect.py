@@ -21,10 +21,11 @@ from grader.course.intake.timing import attempts_in_order, read_times
 from grader.course.intake.unpack import Entry, Kind, is_document, unpack
 from grader.course.policy.assignment import IGNORE, Assignment, for_student
 from grader.course.policy.grades import grade_class, unknown_students
+from grader.course.policy.marks_file import resubmitted
 from grader.course.policy.work import Attempt, Issue, Student
 from grader.course.roster.columns import System
 from grader.course.roster.gradebook import MOODLE_EXTENSION
-from grader.course.roster.names import id_key, listed, name_and_id
+from grader.course.roster.names import id_key, listed, name_and_id, name_key
 from grader.course.roster.students import Roster
 from grader.errors import InputError
 from grader.languages import Languages
@@ -58,7 +59,7 @@ class Intake:
             graded,
             attention=tuple(replace(a, files=self.disputed.get(a.path, ())) for a in attention),
             set_aside=(*graded.set_aside, *self.set_aside),
-            warnings=(*self.warnings, *graded.warnings),
+            warnings=(*self.warnings, *graded.warnings, *resubmitted(graded)),
         )
 
     def return_names(self) -> dict[str, str]:
@@ -321,6 +322,7 @@ def _student(owner: Owner, problems: Sequence[str], guesser: Guesser, spool: Spo
         roster_id=person.id if person else None,
         issues=issues,
         notes=tuple(notes),
+        team=name_key(person.group) if person else "",
     )
 
 

@@ -4,6 +4,7 @@ Students are named by any of their ids, which are kept here as `names.id_key` sp
 """
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from grader.course.policy.dates import parse_time, parse_zone, show_time
 from grader.course.policy.decisions import Decision, Kind, decisions_in
+from grader.course.policy.marking import Rubric
 from grader.course.roster.names import id_key, listed
 from grader.errors import InputError, suggest
 from grader.files import read_bytes
@@ -19,6 +21,7 @@ from grader.languages import load_languages
 from grader.locale import msg
 from grader.problem import Catalog, Problem
 from grader.result import FeedbackLevel, points
+from grader.result.marks import RubricItem
 from grader.result.visibility import HintLevel
 
 if TYPE_CHECKING:
@@ -70,6 +73,7 @@ class Assignment:
     title: str = ""
     problems: tuple[Problem, ...] = ()  # empty: those that the class submitted
     weights: Mapping[str, float] = field(default_factory=dict)
+    rubrics: Mapping[str, Rubric] = field(default_factory=dict)  # of what is marked by hand too
     languages: tuple[str, ...] = ()  # ids; empty: any
     feedback: FeedbackLevel = FeedbackLevel.FULL
     hints: HintLevel = HintLevel.LINE
@@ -94,7 +98,17 @@ class Assignment:
     warnings: tuple[str, ...] = ()  # about the file
 
     def weight(self, problem: Problem) -> float:
+        """The automatic points."""
         return points(self.weights.get(problem.id, problem.max_score))
+
+    def most(self, problem: Problem) -> float:
+        """With the points that are given by hand."""
+        rubric = self.rubrics.get(problem.id)
+        return points(self.weight(problem) + (rubric.points if rubric else 0))
+
+    def automatic(self) -> "Assignment":
+        """As if nothing were marked by hand."""
+        return replace(self, rubrics={}) if self.rubrics else self
 
     def extension_for(self, *ids: str) -> datetime | None:
         """The latest under any of these ids, unless the class's own deadline is later still."""
@@ -225,7 +239,7 @@ class _Reader:
         )
         if 0 < len(assignment.weights) < len(problems):
             raise self.document.error(("exercises",), msg("give every exercise a weight, or none"))
-        assignment = self._with_times(assignment)
+        assignment = replace(self._with_times(assignment), rubrics=self._rubrics(assignment))
         places = (
             (self.document.place(("extensions", at)), entry.student)
             for at, entry in enumerate(spec.extensions)
@@ -237,6 +251,24 @@ class _Reader:
             allowances=self._allowances(assignment),
             warnings=tuple(assignment.idle_extensions(places)),
         )
+
+    def _rubrics(self, assignment: Assignment) -> dict[str, Rubric]:
+        rubrics: dict[str, Rubric] = {}
+        for name, entry in self.spec.marking.items():
+            where = ("marking", name)
+            exercise, items = self._exercise(where, name, assignment), {}
+            if exercise in rubrics:
+                raise self.document.error(where, msg("{name} is given twice", name=name))
+            for id, item in entry.rubric.items():
+                if not re.fullmatch(r"\w[\w-]*", id) or id.casefold() in items:
+                    message = msg("needs an id of its own, of letters, digits and hyphens")
+                    raise self.document.error((*where, "rubric", id), message)
+                items[id.casefold()] = RubricItem(id, points(item.points), item.text)
+            amounts = [item.points for item in items.values() if item.points]
+            adds_up = entry.start == "zero" if entry.start else min(amounts, default=0) > 0
+            most = points(entry.points)
+            rubrics[exercise] = Rubric(most, 0 if adds_up else most, tuple(items.values()))
+        return rubrics
 
     def _allowances(self, assignment: Assignment) -> dict[str, list[Decision]]:
         allowances: dict[str, list[Decision]] = {}
@@ -357,7 +389,7 @@ class _Reader:
         return self._unique("files", pairs)
 
     def _overrides(self, assignment: Assignment) -> dict[str, dict[str | None, Override]]:
-        most: dict[str | None, float] = {p.id: assignment.weight(p) for p in assignment.problems}
+        most: dict[str | None, float] = {p.id: assignment.most(p) for p in assignment.problems}
         most[None] = sum(most.values())
         overrides: dict[str, dict[str | None, Override]] = {}
         for at, entry in enumerate(self.spec.overrides):

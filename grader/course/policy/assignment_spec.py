@@ -40,6 +40,7 @@ Points = Annotated[float, Field(ge=0, le=1e9)]
 Percent = Annotated[float, Field(ge=0, le=100), BeforeValidator(_percent)]
 AnyCase = BeforeValidator(_folded)
 Listed = BeforeValidator(_listed)
+MaybeEmpty = BeforeValidator(lambda value: value or {})
 
 
 class ExerciseSpec(Model):
@@ -100,6 +101,22 @@ class AdjustmentSpec(DecisionSpec):
     points: Annotated[float, Field(ge=-1e9, le=1e9)]
 
 
+class ItemSpec(Model):
+    points: Annotated[float, Field(ge=-1e9, le=1e9)]
+    text: Text
+
+
+class RubricSpec(Model):
+    points: Points
+    start: Annotated[Literal["full", "zero"] | None, AnyCase] = None
+    rubric: Annotated[dict[str, ItemSpec], MaybeEmpty] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_points(cls, data: object) -> object:
+        return {"points": data} if isinstance(data, str) else data
+
+
 class AssignmentSpec(Model):
     version: int = 1
     title: str = ""
@@ -108,6 +125,7 @@ class AssignmentSpec(Model):
     feedback: Annotated[FeedbackLevel, AnyCase] = FeedbackLevel.FULL
     hints: Annotated[HintLevel, AnyCase] = HintLevel.LINE
     rules: Rules = ()
+    marking: Annotated[dict[str, RubricSpec], MaybeEmpty] = Field(default_factory=dict)
     opens: str = ""
     deadline: str = ""
     timezone: str = ""

@@ -21,7 +21,7 @@ def grade_class(
     return ClassResult(
         title=assignment.title,
         exercises=tuple(
-            Exercise(each.id, authored(localized(each.title), each.title), assignment.weight(each))
+            Exercise(each.id, authored(localized(each.title), each.title), assignment.most(each))
             for each in assignment.problems
         ),
         students=results,

@@ -8,6 +8,7 @@ from grader.course.policy.assignment import Assignment, Override
 from grader.course.policy.dates import show_time
 from grader.course.policy.decisions import Kind
 from grader.course.policy.lateness import Lateness, contenders, lateness
+from grader.course.policy.marking import hand_score
 from grader.course.policy.work import Attempt, Issue, Outcome, Student
 from grader.course.roster.names import id_key
 from grader.locale import msg
@@ -30,13 +31,15 @@ class ScoredAttempt:
 
 
 def without_decisions(score: ExerciseScore) -> float:
-    return points((score.earned or 0) * (1 - score.late_percent / 100))
+    by_hand = score.by_hand.score if score.by_hand else 0
+    return points(((score.earned or 0) + (by_hand or 0)) * (1 - score.late_percent / 100))
 
 
 class StudentGrade:
     def __init__(self, assignment: Assignment, student: Student, each_exercise: bool) -> None:
         self.assignment, self.student = assignment, student
         self.weights = {problem.id: assignment.weight(problem) for problem in assignment.problems}
+        self.most = {problem.id: assignment.most(problem) for problem in assignment.problems}
         self.overrides: dict[str | None, Override] = {}
         for id in student.ids if assignment.overrides else ():
             own = assignment.overrides.get(id_key(id), {})
@@ -51,7 +54,7 @@ class StudentGrade:
         self.excused = {
             id: why for id in self.weights if (why := excusals.get(id) or excusals.get(None))
         }
-        self.max_score = points(sum(n for id, n in self.weights.items() if id not in self.excused))
+        self.max_score = points(sum(n for id, n in self.most.items() if id not in self.excused))
         self.wholly_excused = bool(excusals) and len(self.excused) == len(self.weights)
         self.settled = self.overrides.keys() | self.excused.keys()  # whatever was handed in
         self.notes = list(student.notes)
@@ -163,6 +166,8 @@ class StudentGrade:
             total = override.score
         elif self.on_hold:
             total, status = None, Status.ATTENTION
+        elif any(each.awaits_marks for each in scores):
+            total, status = None, Status.UNMARKED
         adjustment = 0 if total is None or self.wholly_excused else self._adjustment(None, total)
         open_until = None if override else self._open_until()
         no_zero = bool(open_until) or not self.assignment.zero_missing
@@ -205,9 +210,27 @@ class StudentGrade:
             return replace(score, score=None, earned=None)
         if self.on_hold and score.verdict is None and score.override is None:
             return replace(score, score=None)  # a missing file is no zero until a person has looked
+        score = self._with_marks(score)
         if score.score is not None and (adjustment := self._adjustment(id, score.score)):
             return replace(score, score=points(score.score + adjustment), adjustment=adjustment)
         return score
+
+    def _with_marks(self, score: ExerciseScore) -> ExerciseScore:
+        """Marks come after the choice of the attempt, which is then the same before and after."""
+        rubric = self.assignment.rubrics.get(score.problem)
+        if rubric is None or score.attempt is None:
+            return score
+        outcomes = self.student.attempts[score.attempt - 1].outcomes
+        outcome = next(each for each in outcomes if each.problem == score.problem)
+        by_hand = hand_score(rubric, outcome, self.student.marks)
+        score = replace(score, by_hand=by_hand)
+        if score.score is None or score.override is not None:
+            return score
+        if by_hand.score is not None:
+            return replace(score, score=without_decisions(score))
+        # Nothing waits for a mark that cannot change the grade.
+        matters = rubric.points and score.late_percent < 100 and None not in self.overrides
+        return replace(score, score=None, awaits_marks=True) if matters else score
 
     def _adjustment(self, exercise: str | None, score: float) -> float:
         """A bonus may pass the maximum, but a deduction stops at 0."""
@@ -249,7 +272,7 @@ class StudentGrade:
             exercise
             for exercise, override in self.overrides.items()
             if not self.wholly_excused
-            and override.score > (self.weights[exercise] if exercise else self.max_score)
+            and override.score > (self.most[exercise] if exercise else self.max_score)
         ]
 
     def dropped_exercises(self) -> list[str]:

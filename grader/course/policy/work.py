@@ -5,6 +5,7 @@ from datetime import datetime
 
 from grader.result import Result, Verdict
 from grader.result.classroom import Ungraded
+from grader.result.marks import Mark
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Outcome:
     max_score: float
     error: str = ""  # why there is no score
     result: Result | None = None  # passed on to the reports
+    sha256: str = ""  # of the work, by which a mark is tied to it
+    submission: int | None = None  # its id on the web judge
 
     @classmethod
     def of(cls, result: Result, file_name: str = "") -> "Outcome":
@@ -49,6 +52,7 @@ class Outcome:
             max_score=result.max_score,
             error=result.message if result.score is None else "",
             result=result,
+            sha256=result.sha256,
         )
 
 
@@ -73,6 +77,8 @@ class Student:
     roster_id: str | None = None
     issues: tuple[Issue, ...] = ()  # about who this is, whichever attempt counts
     notes: tuple[str, ...] = ()
+    team: str = ""  # as the roster names it
+    marks: tuple[Mark, ...] = ()  # of any attempt, the oldest first
 
     @property
     def ids(self) -> tuple[str, ...]:

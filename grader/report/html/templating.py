@@ -29,6 +29,7 @@ from grader.report.html.highlight import highlight, project_files
 from grader.report.html.stepping import stepping_data
 from grader.report.view import tallies, units
 from grader.report.view.feedback import feedback_blocks
+from grader.report.view.marks import mark_entries, shown_comments
 from grader.report.view.replay import replay_at_home
 from grader.report.view.result import ResultView
 from grader.report.view.trace import TraceView
@@ -47,9 +48,11 @@ _HELPERS = (
     feedback_blocks,
     highlight,
     locales,
+    mark_entries,
     plot.plot_growth,
     project_files,
     replay_at_home,
+    shown_comments,
     stepping_data,
     tallies.distribution,
     tallies.exercise_tallies,

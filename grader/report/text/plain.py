@@ -1,15 +1,19 @@
 """Results as plain text, for a file or a course system."""
 
-from grader.locale import DEFAULT_LOCALE, msg
+from collections.abc import Iterator
+
+from grader.locale import DEFAULT_LOCALE, joined, msg
 from grader.report.text.layout import unpainted
 from grader.report.text.result import TextRenderer
 from grader.report.view import units
 from grader.report.view.blocks import Points
+from grader.report.view.marks import mark_entries, shown_comments
 from grader.report.view.replay import replay_at_home
 from grader.report.view.result import ResultView
 from grader.report.view.student import exercise_views
 from grader.result import Result
 from grader.result.classroom import ClassResult, Status, StudentResult
+from grader.result.marks import HandScore
 
 
 def result_text(result: Result, locale: str, counted: Points | None = None) -> str:
@@ -35,11 +39,13 @@ def student_text(
         paint(f"{student.name} ({student.id}): ") + paint(total),
     ]
     lines += [f"- {paint(note)}" for note in student.notes]
+    by_hand = {each.problem: each.by_hand for each in student.scores}
     for view in exercise_views(class_result, student):
         cell = view.cell
         lines += ["", f"== {paint(view.exercise.title)} ({paint(view.exercise.id)}) =="]
         if cell.explanation:
             lines.append(paint(cell.explanation))
+        lines += map(paint, _mark_lines(by_hand.get(view.exercise.id)))
         if view.result:
             lines.append(result_text(view.result, locale, view.points))
         elif cell.score is not None:
@@ -49,3 +55,12 @@ def student_text(
                 paint(msg("Not submitted") if cell.state == "missing" else msg("Not graded yet"))
             )
     return "\n".join(lines) + "\n"
+
+
+def _mark_lines(by_hand: HandScore | None) -> Iterator[str]:
+    if by_hand and by_hand.mark and by_hand.score is not None:
+        yield joined(": ", [msg("Marked by hand"), f"{by_hand.score} / {by_hand.max_score}"])
+        yield from (joined("  ", [f"{n:>6}", text]) for n, text in mark_entries(by_hand))
+        yield from filter(None, [by_hand.mark.comment])
+        yield from (joined(": ", [each.place, each.text]) for each in shown_comments(by_hand.mark))
+        yield ""

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from grader.locale import msg
+from grader.locale import joined, msg
 from grader.result import Result, Verdict
 from grader.result.classroom import ClassResult, Exercise, ExerciseScore, Status, StudentResult
 from grader.sandbox import Isolation
@@ -73,7 +73,9 @@ def grid_cells(class_result: ClassResult, student: StudentResult) -> Iterator[Gr
 def _marks(
     counted: ExerciseScore, verdict: Verdict | None, near_limit: bool
 ) -> Iterator[tuple[str, str]]:
-    if counted.score is None:
+    if counted.awaits_marks and counted.by_hand:
+        yield "unmarked", joined(" · ", [str(counted.earned), counted.by_hand.state.words])
+    elif counted.score is None:
         if verdict is not Verdict.JE:
             yield "attention", msg("held back")
     elif counted.excused:
