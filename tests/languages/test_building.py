@@ -123,6 +123,8 @@ def test_a_compiler_that_hangs_or_swells_is_ce(double, tmp_path, limit, words):
         (f"{STREAMS}{MAIN}std::vector<int> a;\n#include <vector>\n", "CE"),
         (f"{STREAMS}#include <vector>\nstd::set<int> a;\n{MAIN}", "CE"),
         (f"{STREAMS}using namespace std;\nint vector;\nint b = vector;\n{MAIN}", "AC"),
+        (f"{LIBRARY}std::seed_seq a;\n{MAIN}", "AC"),
+        (f"{LIBRARY}using namespace std;\nint mutex;\nint b = mutex;\n{MAIN}", "CE"),
         (f"#include <nosuch>\n{STREAMS}{MAIN}", "CE"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -100,6 +100,18 @@ def compile_linked(
     Links(code).build(compile)
 
 
+def compile_first(compile: Callable[[Argv], None], choices: Sequence[Argv]) -> None:
+    """With the first of the choices of options that builds. The error is the last one's."""
+    for options in choices[:-1]:
+        try:
+            return compile(options)
+        except CompilerStopped:
+            raise
+        except CompileError:
+            continue
+    return compile(choices[-1])
+
+
 class NativeProgram(ProgramDriver):
     def tools(self, code: Code) -> Sequence[Path]:
         return [find_make()] if find_makefile(code) else []
@@ -131,6 +143,9 @@ class NativeFunction(FunctionDriver):
     def sources(self, code: Code) -> dict[str, bytes]:
         return code.files()
 
+    def library_options(self, code: Code, prepared: Path | None) -> Sequence[Argv]:
+        return [("-include", LIBRARY)]
+
     def supplied(self, code: Code) -> str:
         """The node structs that the file may need, and does not define."""
         return "".join(
@@ -146,7 +161,7 @@ class NativeFunction(FunctionDriver):
         calls = self._declarations(code, entry) + self.calls(code, self.required(entry, code))
         headers = {"grader_wire.h": "c/wire.h", **self.headers}
         files = self.sources(code) | {file: bundled_file(path) for file, path in headers.items()}
-        library = ("-include", f"{prepared}/{LIBRARY}" if prepared else LIBRARY)
+        libraries = self.library_options(code, prepared)
         untyped = "int " if code.outline["untyped_main"] else ""
         before = f"{self.supplied(code)}#define main {untyped}grader_leftover_main\n"
 
@@ -155,7 +170,7 @@ class NativeFunction(FunctionDriver):
             compile_linked(builder, code, unit, files | {unit: text.encode()}, flags)
 
         try:
-            compile(self.with_library, library)
+            compile_first(lambda library: compile(self.with_library, library), libraries)
         except CompileError as error:
             if isinstance(error, CompilerStopped):
                 raise
@@ -171,7 +186,7 @@ class NativeFunction(FunctionDriver):
             # The file stays as it is, since the compiler quotes its lines by number.
             opening = {_OPENING: f"{self.with_library}{self.supplied(code)}".encode()}
             flags = (
-                *library,
+                *libraries[-1],
                 "-include",
                 _OPENING,
                 *project.include_options(code),

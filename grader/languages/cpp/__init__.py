@@ -1,6 +1,7 @@
 """C++."""
 
 import contextlib
+import functools
 import re
 from pathlib import Path
 
@@ -8,13 +9,13 @@ from grader.languages.builder import Builder, CompileError
 from grader.languages.c.make import find_makefile
 from grader.languages.c.native import (
     FOREIGN_FRAME,
-    LIBRARY,
     WINDOWS_HINT,
     NativeProgram,
+    compile_first,
     compile_linked,
 )
 from grader.languages.cpp.function import CppFunction
-from grader.languages.cpp.headers import headers_to_precompile, precompiled
+from grader.languages.cpp.headers import headers_to_precompile, library_options, precompiled
 from grader.languages.dialect import Code, Dialect, grammar_of
 from grader.languages.paths import is_header
 from grader.sandbox import Isolation
@@ -37,14 +38,14 @@ class _Program(NativeProgram):
 
     def compile(self, builder: Builder, code: Code, prepared: Path | None) -> None:
         name, files = code.main_name, code.files()
-        library = ("-include", f"{prepared}/{LIBRARY}") if prepared else ()
+        compile = functools.partial(compile_linked, builder, code, name, files)
         try:
-            compile_linked(builder, code, name, files, library)
+            compile_first(compile, library_options(code, prepared) if prepared else [()])
         except CompileError as error:
             for sign, standard in _OLDER_STANDARDS.items():
                 if re.search(sign, str(error)):
                     with contextlib.suppress(CompileError):
-                        compile_linked(builder, code, name, files, (standard,))
+                        compile((standard,))
                         return
             raise
 

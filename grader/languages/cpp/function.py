@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from grader.languages.c.native import LIBRARY, NativeFunction, dispatch, literal
-from grader.languages.cpp.headers import WHOLE_LIBRARY, precompiled
+from grader.languages.cpp.headers import WHOLE_LIBRARY, library_options, precompiled
 from grader.languages.cpp.types import FREE_SHAPE_NAMES, shape, usual_type
 from grader.languages.dialect import Code
 from grader.languages.links import names_in
-from grader.languages.model import Language
+from grader.languages.model import Argv, Language
 from grader.locale import msg
 from grader.sandbox import Isolation
 from grader.syntax import Function, Outline
@@ -58,6 +58,9 @@ class CppFunction(NativeFunction):
 
     def prepare(self, code: Code, isolation: Isolation) -> Path | None:
         return precompiled(WHOLE_LIBRARY, code.language, isolation)
+
+    def library_options(self, code: Code, prepared: Path | None) -> Sequence[Argv]:
+        return library_options(code, prepared) if prepared else super().library_options(code, None)
 
     def sources(self, code: Code) -> dict[str, bytes]:
         """A lambda that takes `this` is common on LeetCode, but GCC has it only from 14 on."""
