@@ -46,8 +46,9 @@ def history_of(db: Session, coursework: Coursework, user: User) -> dict[int, His
 
     judged = [row for row in rows if row.verdict]
     student = as_student(user, judged)
-    grade = StudentGrade(coursework.assignment, student, each_exercise=True)
-    by_rules = StudentGrade(replace(coursework.assignment, overrides={}), student, True)
+    assignment = coursework.assignment.automatic()  # marks by hand have a page of their own
+    grade = StudentGrade(assignment, student, each_exercise=True)
+    by_rules = StudentGrade(replace(assignment, overrides={}), student, True)
     counted = {score.problem: score for score in grade.result().scores}
     for row, attempt in zip(judged, student.attempts, strict=True):
         if (final := counted.get(row.problem)) and final.attempt:

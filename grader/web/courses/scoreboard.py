@@ -14,6 +14,7 @@ from grader.feedback import group_bugs, suspicious_cases
 from grader.result.classroom import ClassResult, StudentResult, Ungraded
 from grader.web.courses.assignments import Coursework
 from grader.web.courses.grades import grade
+from grader.web.storage.marks import MarkRow
 from grader.web.storage.tables import Mode, SubmissionRow, User
 
 
@@ -55,7 +56,9 @@ class Scoreboard:
         if self._of != (coursework.id, coursework.assignment):
             self._of, self._lines = (coursework.id, coursework.assignment), {}
         # No submission is ever deleted and no version goes down, so each change raises this sum.
-        changes = select(SubmissionRow.user_id, func.sum(SubmissionRow.version + 1)).where(
+        version = SubmissionRow.version + 1 + func.coalesce(MarkRow.version, 0)
+        changes = select(SubmissionRow.user_id, func.sum(version)).outerjoin(MarkRow)
+        changes = changes.where(
             SubmissionRow.assignment_id == coursework.id, SubmissionRow.mode == Mode.SUBMIT
         )
         sums = dict(db.execute(changes.group_by(SubmissionRow.user_id)).all())
