@@ -35,12 +35,12 @@ def read_bytes(path: Path, limit_mib: int) -> bytes:
 
 
 @contextlib.contextmanager
-def open_atomic(path: Path) -> Iterator[BinaryIO]:
+def open_atomic(path: Path, *, mode: int = 0o666) -> Iterator[BinaryIO]:
     """Readers see the old file or the new one, never a part. Raises OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".grader-{os.urandom(8).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
         draft.replace(path)
     finally:

@@ -23,15 +23,30 @@ from grader.errors import InputError
 from grader.locale import msg
 from grader.sandbox import hide_paths
 
-_DEFAULT_DATA = Path("grader-data")
+DEFAULT_DATA = Path("grader-data")
 _WORKERS_NICENESS = 10  # pages come before judging
 _EXTRA = ("fastapi", "uvicorn", "sqlalchemy", "alembic", "argon2", "limits", "ace_editor")
+
+DatabaseOption = Annotated[
+    str | None,
+    Option(metavar="URL", envvar="GRADER_DATABASE", help="PostgreSQL, in place of SQLite."),
+]
+
+
+def need_web_extra(command: str) -> None:
+    if not all(map(find_spec, _EXTRA)):
+        raise InputError(
+            msg(
+                '{command} needs the web extra: pip install ".[web]" in the grader\'s folder',
+                command=command,
+            )
+        )
 
 
 def serve(
     data: Annotated[
         Path | None,
-        Option(metavar="DIR", help=f"Where the database is kept. [default: {_DEFAULT_DATA}]"),
+        Option(metavar="DIR", help=f"Where the database is kept. [default: {DEFAULT_DATA}]"),
     ] = None,
     port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8000,
     host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
@@ -39,10 +54,7 @@ def serve(
         str | None,
         Option("--url", metavar="URL", help="The address that people type, behind a proxy."),
     ] = None,
-    database: Annotated[
-        str | None,
-        Option(metavar="URL", envvar="GRADER_DATABASE", help="PostgreSQL, in place of SQLite."),
-    ] = None,
+    database: DatabaseOption = None,
     demo: Annotated[
         bool, Option("--demo", help="Open with the example class; without --data, keep nothing.")
     ] = False,
@@ -57,10 +69,7 @@ def serve(
     isolation: IsolationOption = None,
 ) -> None:
     """Start the web judge."""
-    if not all(map(find_spec, _EXTRA)):
-        raise InputError(
-            msg('serve needs the web extra: pip install ".[web]" in the grader\'s folder')
-        )
+    need_web_extra("serve")
     from grader.web import server
     from grader.web.address import Address, is_loopback, listen
     from grader.web.courses.assignments import AssignmentStore
@@ -80,7 +89,7 @@ def serve(
             print(f"grader: {warning}", file=sys.stderr)
         if demo and data is None:
             data = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="grader-demo-")))
-        storage = database_url(data or _DEFAULT_DATA, database)
+        storage = database_url(data or DEFAULT_DATA, database)
         opened = stack.enter_context(open_database(storage))
         if file := sqlite_file(storage):
             hide_paths([file.parent])
