@@ -32,6 +32,8 @@ _COMMANDS = {
     "submit": ("submit", "submit"),
     "batch": ("batch", "batch"),
     "serve": ("serve", "serve"),
+    "backup": ("backup", "backup"),
+    "restore": ("backup", "restore"),
     "export": ("export", "export"),
     "init": ("init", "init"),
     "verify": ("verify", "verify"),

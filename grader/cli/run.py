@@ -5,7 +5,7 @@ import re
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 from typer import Argument, Option
@@ -61,6 +61,7 @@ def run(
         ),
     ] = None,
     style: Annotated[Style | None, Option(help="[default: as the source shows]")] = None,
+    watch: Annotated[bool, Option("--watch", help="Judge again on each save.")] = False,
     as_json: JsonOption = False,
     html: Annotated[Path | None, Option(metavar="PATH", help="Also write a page.")] = None,
     feedback: FeedbackOption = None,
@@ -74,60 +75,88 @@ def run(
         raise InputError(msg("give --samples or --input, not both"))
     if html:
         refuse_foreign_page(html)
-    source = read_submission(file)
-    catalog = open_catalog(problem_dirs)
+    if html and watch and html.resolve().is_relative_to(file.resolve()):
+        raise InputError(msg("{path}: write the page outside the watched folder", path=html))
     level, hints = feedback or FeedbackLevel.FULL, hints or HintLevel.LINE
-    settings = judge_settings(catalog, isolation, own_code=True)
-    settings = replace(
-        settings,
-        style=style,
-        explain=level is FeedbackLevel.FULL,
-        find_fault=settings.find_fault and hints is not HintLevel.NONE,
-        tracing=Tracing.ALL if html else Tracing.FAILING,
-        samples_only=samples,
-        own_input=read_input(input_file) if input_file else None,
-    )
-    problem = choose_problem(problem_name, file, source, catalog, settings.languages)
-    printed: list[str] = []
-
-    def show_early(verdict: Result) -> None:
-        if sys.stdout.isatty() and not (as_json or printed):
-            from grader.report.text.terminal import show_verdict
-
-            printed.extend(show_verdict(verdict, file=str(file), locale=locale))
-
-    try:
-        result = for_student(grade_job(Job(problem, source, settings), show_early), level, hints)
-    except InputError as error:
-        if not input_file and str(error).startswith(f"{source.name}: "):
-            raise
-        raise InputError(joined(": ", [input_file or file, error])) from None
-
     options = ["--problem", problem_name] if problem_name else []
-    options += [word for folder in catalog.folders for word in ("--problem-dir", str(folder))]
+    for folder in open_catalog(problem_dirs).folders:
+        options += ["--problem-dir", str(folder)]
     options += ["--style", style] if style else []
-    if as_json:
-        print(to_json(result, indent=2))
-    else:
-        from grader.report.text.terminal import show_result
+    output = _Output(str(file), input_file, level, hints, locale, as_json, html, options)
 
-        show_result(result, file=str(file), replay_options=options, locale=locale, printed=printed)
-    if html:
+    def read_job() -> Job:
+        source, catalog = read_submission(file), open_catalog(problem_dirs)
+        settings = judge_settings(catalog, isolation, own_code=True)
+        settings = replace(
+            settings,
+            style=style,
+            explain=level is FeedbackLevel.FULL,
+            find_fault=settings.find_fault and hints is not HintLevel.NONE,
+            tracing=Tracing.ALL if html else Tracing.FAILING,
+            samples_only=samples,
+            own_input=read_input(input_file) if input_file else None,
+        )
+        problem = choose_problem(problem_name, file, source, catalog, settings.languages)
+        return Job(problem, source, settings)
+
+    if watch:
+        from grader.cli.watch import watch_job
+
+        watch_job(read_job, output.judge)
+    raise typer.Exit(exit_code(output.judge(read_job()).verdict))
+
+
+class _Output(NamedTuple):
+    """How the result is to be shown."""
+
+    file: str
+    input_file: str | None
+    level: FeedbackLevel
+    hints: HintLevel
+    locale: Locale
+    as_json: bool
+    html: Path | None
+    replay_options: list[str]
+
+    def judge(self, job: Job) -> Result:
+        from grader.report.text.terminal import show_result, show_verdict
+
+        file, locale, options = self.file, self.locale, self.replay_options
+        printed: list[str] = []
+
+        def show_early(verdict: Result) -> None:
+            if sys.stdout.isatty() and not (self.as_json or printed):
+                printed.extend(show_verdict(verdict, file=file, locale=locale))
+
+        try:
+            result = for_student(grade_job(job, show_early), self.level, self.hints)
+        except InputError as error:
+            if not self.input_file and str(error).startswith(f"{job.source.name}: "):
+                raise
+            raise InputError(joined(": ", [self.input_file or file, error])) from None
+        if self.as_json:
+            print(to_json(result, indent=2))
+        else:
+            show_result(result, file=file, replay_options=options, locale=locale, printed=printed)
+        if self.html:
+            self._write_page(self.html, job, result)
+        return result
+
+    def _write_page(self, path: Path, job: Job, result: Result) -> None:
         from grader.report import result_page
 
         page = result_page(
             result,
-            source,
-            title=localized(problem.title, locale),
-            level=level,
-            hints=hints,
-            locale=locale,
-            file=str(file),
-            replay_options=options,
+            job.source,
+            title=localized(job.problem.title, self.locale),
+            level=self.level,
+            hints=self.hints,
+            locale=self.locale,
+            file=self.file,
+            replay_options=self.replay_options,
         )
-        write_atomic(html, page)
-        typer.echo(translate(msg("Report: {path}", path=html), locale), err=True)
-    raise typer.Exit(exit_code(result.verdict))
+        write_atomic(path, page)
+        typer.echo(translate(msg("Report: {path}", path=path), self.locale), err=True)
 
 
 def read_input(path: str) -> bytes:
