@@ -76,10 +76,11 @@ def signal_trap(number: int) -> bytes:
     second, third = (seccomp.Arg(index, seccomp.EQ, number) for index in (1, 2))
     # The supervisor, which shares the filter at `namespaces`, ends a run with kill(-1).
     one_target = seccomp.Arg(0, seccomp.LT, 0xFFFFFFFF)
+    end = _ending_action()
     rules = [
-        (seccomp.KILL_PROCESS, "kill", one_target, second),
-        (seccomp.KILL_PROCESS, "tkill rt_sigqueueinfo pidfd_send_signal", second),
-        (seccomp.KILL_PROCESS, "tgkill rt_tgsigqueueinfo", third),
+        (end, "kill", one_target, second),
+        (end, "tkill rt_sigqueueinfo pidfd_send_signal", second),
+        (end, "tgkill rt_tgsigqueueinfo", third),
     ]
     return _assemble(seccomp.ALLOW, rules)
 
@@ -90,6 +91,18 @@ def _library() -> Any:
     except (ImportError, RuntimeError, OSError) as error:
         raise NoLibseccompError(msg("libseccomp cannot be loaded ({why})", why=error)) from None
     return pyseccomp
+
+
+def _ending_action() -> Any:
+    """gVisor lacks KILL_PROCESS. TRAP also refuses the call and sends SIGSYS, but can be caught."""
+    seccomp = _library()
+    try:
+        seccomp.SyscallFilter(seccomp.ALLOW).set_attr(
+            seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS
+        )
+    except OSError:
+        return seccomp.TRAP
+    return seccomp.KILL_PROCESS
 
 
 def _compile(level: Isolation) -> tuple[bytes, dict[str, int]]:
@@ -108,14 +121,16 @@ def _call_number(name: str) -> int:
 
 
 def _assemble(default: int, rules: Iterable[tuple[Any, ...]]) -> bytes:
+    from grader.sandbox.calls import memory_file
+
     seccomp = _library()
     program = seccomp.SyscallFilter(default)
-    program.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)
+    program.set_attr(seccomp.Attr.ACT_BADARCH, _ending_action())
     for action, names, *conditions in rules:
         for call in map(_call_number, names.split()):
             if call >= 0:
                 program.add_rule(action, call, *conditions)
-    with open(os.memfd_create("filter"), "w+b") as file:
+    with open(memory_file("filter"), "w+b") as file:
         program.export_bpf(file)
         file.seek(0)
         return file.read()

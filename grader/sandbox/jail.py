@@ -32,6 +32,7 @@ _PEER_SECONDS = 180  # more, for a run that also waits for another
 _KILL_SIGNALS = (1, 9, 15)  # SIGHUP, SIGKILL and SIGTERM
 _COLD_START = """
 apply({stack})
+measure_stack({stack})
 sys.path.remove(__import__("os").environ.pop("PYTHONPATH"))
 """
 

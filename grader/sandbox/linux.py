@@ -16,16 +16,18 @@ from typing import Any
 
 from grader.errors import JudgeError
 from grader.locale import joined, msg
-from grader.sandbox import filters, rlimits, users, view
+from grader.sandbox import calls, filters, rlimits, users, view
 from grader.sandbox.inside import channel, folders, procfs
 from grader.sandbox.inside.request import Request, Setup
 from grader.sandbox.runner import Excerpt, code_kib, stdout_for
 from grader.sandbox.transfer import make_home
 from grader.sandbox.types import Isolation, Pipes, Run, Stop
 
-# Loads `inside` as a package of its own, without the grader around it.
+# Loads `inside` as a package of its own, without the grader around it. It makes its own session,
+# since not every Python's `posix_spawn` can.
 _BOOT = """\
-import sys
+import posix, sys
+posix.setsid()
 sys.modules["_jail"] = type(sys)("_jail")
 sys.modules["_jail"].__path__ = [sys.argv[1]]
 __import__("_jail.main").main.main()
@@ -42,7 +44,6 @@ _ANSWER_SECONDS = 60
 _CLOSE_SECONDS = 10
 _PIPE_BYTES = 1 << 20
 _NEWEST_ABI = 6
-_SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
 
 _open: "weakref.WeakSet[LinuxRunner]" = weakref.WeakSet()
 
@@ -62,7 +63,7 @@ class LinuxRunner:
     def __init__(self, level: Isolation, seen: view.View, trapped_signal: int = 0) -> None:
         self.level, self.view = level, seen
         self.uid = users.for_jail(level)
-        program, calls = filters.compiled(level)
+        program, numbers = filters.compiled(level)
         self.home, self._host_folder = _HOME_IN_NAMESPACES, ""
         self._moved: dict[str, str] = {}
         self._link, far_end = channel.pair()
@@ -85,7 +86,7 @@ class LinuxRunner:
                 landlock_abi=int(os.environ.get("GRADER_LANDLOCK_ABI") or _NEWEST_ABI),
                 filter=program,
                 trap=filters.signal_trap(trapped_signal) if trapped_signal else b"",
-                calls=calls,
+                calls=numbers,
             )
             channel.send(self._link, vars(setup))
             self._spawn(far_end)
@@ -110,7 +111,6 @@ class LinuxRunner:
                     (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
                     (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
                 ],
-                setsid=True,
                 setsigmask=(),
                 setsigdef=range(1, signal.SIGSYS + 1),
             )
@@ -145,9 +145,9 @@ class LinuxRunner:
             if self.uid is not None:
                 os.fchmod(stdin.stdin, 0o444)
             return self._follow(request, stdin.stdin, stdin.stdout, stdin)
-        streams = [os.memfd_create("stdin", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)]
+        streams = [calls.memory_file("stdin", sealable=True)]
         try:
-            streams.append(os.memfd_create("stdout"))
+            streams.append(calls.memory_file("stdout"))
             source, sink = streams
             _fill(source, stdin)
             fcntl.fcntl(sink, fcntl.F_SETFL, os.O_APPEND)
@@ -190,7 +190,7 @@ class LinuxRunner:
         if self.level is Isolation.NAMESPACES:
             # Runs inherit these. Neither they nor the supervisor can set limits themselves.
             for kind, value in request.rlimits:
-                resource.prlimit(self._supervisor, kind, (value, resource.getrlimit(kind)[1]))
+                calls.set_soft_limit(self._supervisor, kind, value)
 
     def _host_path(self, path: str) -> Path:
         box = f"{self.home}/box/"
@@ -207,7 +207,7 @@ class LinuxRunner:
             if excerpt is None:
                 excerpt = Excerpt()
                 with contextlib.suppress(PermissionError):  # the user's share may be used up
-                    fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+                    fcntl.fcntl(pipe, calls.F_SETPIPE_SZ, _PIPE_BYTES)
             data = os.read(pipe, _PIPE_BYTES)
             excerpt.add(data)
             if len(data) < select.PIPE_BUF:
@@ -268,7 +268,7 @@ def _fill(memory_file: int, data: bytes) -> None:
     written = 0
     while written < len(data):
         written += os.pwrite(memory_file, memoryview(data)[written:], written)
-    fcntl.fcntl(memory_file, fcntl.F_ADD_SEALS, _SEALS)
+    calls.seal(memory_file)
 
 
 def _readable(descriptor: int, seconds: float) -> bool:

@@ -50,7 +50,7 @@ class Ruleset:
 
     def _allow(self, path: str, rights: int) -> None:
         try:
-            target = os.open(path, os.O_PATH)
+            target = os.open(path, libc.O_PATH)
         except (FileNotFoundError, PermissionError):
             return
         rights &= self._handled if os.path.isdir(target) else self._handled & _OF_FILES

@@ -4,6 +4,8 @@ import ctypes
 import os
 import struct
 
+O_PATH = getattr(os, "O_PATH", 0o10000000)
+_PIDFD_OPEN = 434  # on every architecture
 _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
 _PR_SET_KEEPCAPS = 8
@@ -36,6 +38,12 @@ def syscall(name: str, number: int, *arguments: object) -> int:
 def _failure(name: str) -> OSError:
     code = ctypes.get_errno()
     return OSError(code, f"{name}: {os.strerror(code)}")
+
+
+def pidfd_open(pid: int) -> int:
+    if hasattr(os, "pidfd_open"):
+        return os.pidfd_open(pid)
+    return syscall("pidfd_open", _PIDFD_OPEN, pid, 0)
 
 
 def mount(source: str, target: str | bytes, kind: str, flags: int, options: str = "") -> None:

@@ -10,7 +10,7 @@ import marshal
 import os
 import time
 
-from . import channel
+from . import channel, libc
 from .cage import Cage
 from .meter import Meter
 from .request import Request, Setup
@@ -106,7 +106,7 @@ class Supervisor:
 
     def _hand_out_scratch(self, size: int) -> None:
         self._cage.empty_scratch(size)
-        scratch = os.open(".", os.O_PATH)
+        scratch = os.open(".", libc.O_PATH)
         channel.send(self._host, ("empty", None), scratch)
         os.close(scratch)
 

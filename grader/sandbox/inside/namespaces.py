@@ -136,7 +136,7 @@ def _build_root(setup: Setup) -> int:
     """Move into a read-only root made of the view. Gives the only way to write to the box."""
     libc.mount("", "/", "", _RECURSIVE | _PRIVATE)
     view = [(path, True) for path in DEVICES] + setup.view
-    sources = {path: os.open(path, os.O_PATH) for path, shown in view if shown}
+    sources = {path: os.open(path, libc.O_PATH) for path, shown in view if shown}
     libc.mount("root", _STAGE, "tmpfs", _NO_SUID, "mode=755")
     for path, shown in view:
         if shown:
@@ -158,7 +158,7 @@ def _build_root(setup: Setup) -> int:
         os.makedirs(name, exist_ok=True)
     libc.mount("proc", "proc", "proc", _NO_SUID | _NO_DEVICES | _NO_EXEC)
     libc.mount("box", inner_box, "tmpfs", _NO_SUID | _NO_DEVICES, "mode=755")
-    box = os.open(inner_box, os.O_PATH)
+    box = os.open(inner_box, libc.O_PATH)
     _bind(inner_box, inner_box)
     libc.call("pivot_root", b".", b".")
     libc.call("umount2", b".", _DETACH)

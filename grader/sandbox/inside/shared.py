@@ -23,7 +23,7 @@ class SharedCage(Cage):
         libc.call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         libc.forbid_new_privileges()
         os.chdir(self.scratch)
-        return os.getpid(), os.open(f"{self.setup.home}/box", os.O_PATH)
+        return os.getpid(), os.open(f"{self.setup.home}/box", libc.O_PATH)
 
     def leave(self) -> None:
         folders.remove(self.setup.home)

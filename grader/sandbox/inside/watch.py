@@ -6,7 +6,7 @@ import _socket
 import os
 import select
 
-from . import channel, procfs
+from . import channel, libc, procfs
 from .cage import Cage
 from .gate import Gate
 from .meter import Meter
@@ -41,8 +41,8 @@ class Watch:
         """Gives the limit passed, the exit code, CPU and real seconds, and the peak in KiB."""
         meter = self._meter
         try:
-            ended = os.pidfd_open(self._leader)
-        except (OSError, AttributeError):
+            ended = libc.pidfd_open(self._leader)
+        except OSError:
             ended = None
         try:
             stop = self._wait(host, notes, ended)
