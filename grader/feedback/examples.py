@@ -170,6 +170,7 @@ class _Comparison:
 
     def _run(self, cases: Sequence[BuiltCase]) -> None:
         search, overruns = self.search, 0
+        search.expect([case.stdin for case in cases if self.inputs.is_tiny(case.stdin)])
         for case in cases:
             outcome = search.outcomes.get(case.stdin)
             if outcome is None and overruns < _OVERRUNS and not search.out_of_time:

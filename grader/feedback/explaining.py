@@ -76,11 +76,10 @@ class _Explainer:
         self.growth: tuple[Timing, ...] = ()
 
     def feedback(self) -> Feedback:
-        if self.may_search:
-            with _forgiving():
-                self._search()
-        small = (failure for failure in self.failures if is_small(failure.case))
-        shown = self.search.confirmed() or min(small, key=self.search.size, default=None)
+        shown = self._smallest_failure()
+        if self.search.was_misled:
+            self.search = Search(self.session, self.inputs, self.failures, batches=False)
+            shown = self._smallest_failure()
         if self.toolbox.problem.interactor:  # an input is its secret; a sample has its dialogue
             shown = None
         mistake, note, fault = None, None, None
@@ -121,6 +120,13 @@ class _Explainer:
             fingerprint=self._fingerprint(shown),
             fault=fault,
         )
+
+    def _smallest_failure(self) -> Outcome | None:
+        if self.may_search:
+            with _forgiving():
+                self._search()
+        small = (failure for failure in self.failures if is_small(failure.case))
+        return self.search.confirmed() or min(small, key=self.search.size, default=None)
 
     def _fault(self, shown: Outcome | None) -> Fault | None:
         if not self.toolbox.settings.find_fault:

@@ -1,6 +1,7 @@
 """Looking for the smallest input on which a submission fails.
 
 Budgets count runs, so a program that is quick on small inputs gets the same answer on any machine.
+A function gets many inputs in one process, but the failure that is shown has had one to itself.
 """
 
 import itertools
@@ -9,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from grader.feedback.batches import Batches
 from grader.feedback.endings import OVER_A_LIMIT, ran_away
 from grader.feedback.inputs import Inputs, spread
 from grader.judge import BuiltCase, Outcome, Session
@@ -31,7 +33,9 @@ _WALL_SECONDS = 150
 
 
 class Search:
-    def __init__(self, session: Session, inputs: Inputs, failures: Sequence[Outcome]) -> None:
+    def __init__(
+        self, session: Session, inputs: Inputs, failures: Sequence[Outcome], *, batches: bool = True
+    ) -> None:
         self.session = session
         self.inputs = inputs
         self.failures = failures
@@ -39,6 +43,8 @@ class Search:
         # Failures that can be shrunk: going over a limit on a case may be mere slowness.
         self._found = [failure for failure in failures if failure.verdict not in OVER_A_LIMIT]
         self.short_limits = short_limits(session)
+        self._batches = Batches(session, enabled=batches)
+        self.was_misled = False  # a run alone did not repeat what a batch gave
         self.cost = _COSTLY_RUN if session.program.language.start_ms >= _SLOW_START_MS else 1
         self._shrink_runs = _SHRINK_RUNS
         self._shrunk: set[bytes] = set()
@@ -68,9 +74,14 @@ class Search:
     def size(self, outcome: Outcome) -> tuple[Any, ...]:
         return self.inputs.size(outcome.case.stdin)
 
+    def expect(self, inputs: Sequence[bytes]) -> Sequence[bytes]:
+        """Say what `run` may be given next, so that these can share a process."""
+        self._batches.expect(stdin for stdin in inputs if stdin not in self.outcomes)
+        return inputs
+
     def run_all(self, inputs: Sequence[bytes]) -> bool:
         """False when the budget ended first."""
-        for stdin in inputs:
+        for stdin in self.expect(inputs):
             if self._spent:
                 return False
             self._fails(stdin)
@@ -80,13 +91,15 @@ class Search:
         """Run those that would be an improvement, smallest first, until one fails."""
         only_large = self.best is not None and not self.small_failures
         runs = (_RUNS_TO_FIND if only_large else _RUNS_TO_IMPROVE) // self.cost
-        for stdin in spread(list(filter(self._would_improve, inputs)), runs):
+        for stdin in self.expect(spread(list(filter(self._would_improve, inputs)), runs)):
             if self._spent or self._fails(stdin):
                 return
 
     def try_cases(self, cases: Sequence[BuiltCase]) -> None:
         """Under the problem's own limits: a case that is small may still be hard."""
-        for case in cases[: _RUNS_TO_FIND // self.cost]:
+        cases = cases[: _RUNS_TO_FIND // self.cost]
+        self.expect([case.stdin for case in cases])
+        for case in cases:
             if self._spent or not self._would_improve(case.stdin):
                 return
             outcome = self.outcomes[case.stdin] = self.run(case, self.session.limits)
@@ -138,12 +151,17 @@ class Search:
             again = self.session.run_unscored(
                 replace(outcome.case, hidden=False), self.session.limits
             )
+            if self._batches.results.get(outcome.case.stdin):
+                self.was_misled |= outcome.execution.output != again.execution.output
             if again.verdict is not Verdict.AC:
                 return again
         return None
 
     def run(self, case: BuiltCase, limits: Limits) -> Outcome:
-        outcome = self.session.run_unscored(case, limits)
+        if batched := self._batches.result(case.stdin):
+            outcome = self.session.assess_unscored(case, batched)
+        else:
+            outcome = self.session.run_unscored(case, limits)
         self._runaways -= ran_away(outcome)
         self._cpu_ms -= outcome.execution.run.cpu_ms
         return outcome
@@ -152,7 +170,10 @@ class Search:
         """For as long as the budget for shrinking lasts."""
         if min(self._shrink_runs, self._overrun_steps) <= 0:
             return
-        for stdin in self.inputs.smaller(outcome.case.stdin):
+        smaller = self.inputs.smaller(outcome.case.stdin)
+        # What is near an endless run is often endless too, and would hold up a batch.
+        self.expect(() if outcome.verdict in OVER_A_LIMIT else smaller[: self._shrink_runs])
+        for stdin in smaller:
             if min(self._shrink_runs, self._overrun_steps) <= 0 or self.out_of_time:
                 return
             if stdin not in self.outcomes and self.inputs.size(stdin) < self.size(outcome):

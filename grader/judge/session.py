@@ -81,6 +81,9 @@ class Session:
         """Run an input that changes no score, once, under limits of the caller's choosing."""
         return self._assess(case, self.run(case, limits), limits)
 
+    def assess_unscored(self, case: BuiltCase, execution: Execution) -> Outcome:
+        return self._assess(case, execution, self.limits)
+
     def run(self, case: BuiltCase, limits: Limits, *, alone: bool = False) -> Execution:
         if self.toolbox.problem.interactor:
             from grader.judge.interaction import interact

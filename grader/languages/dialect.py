@@ -144,6 +144,10 @@ class Driver:
         builder.jail.add_files(files)
         return Launch(name)
 
+    def takes_batches(self, code: Code) -> bool:
+        """Whether one run can take many inputs, with nothing of one left for the next."""
+        return False
+
     def starter(self, language: Language) -> str:
         return language.starter
 
@@ -164,6 +168,9 @@ class FunctionDriver(Driver):
 
     def can_express(self, type: Type) -> bool:
         """Asked of each type in the signature, and of each type inside one."""
+        return True
+
+    def takes_batches(self, code: Code) -> bool:
         return True
 
     def refused_type(self) -> Type | None:

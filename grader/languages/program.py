@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from grader.files import MIB
@@ -10,8 +11,8 @@ from grader.languages.builder import Builder, Launch
 from grader.languages.data import data_files
 from grader.languages.messages import Messages, shorten_lines
 from grader.languages.readings import Reading
-from grader.sandbox import Command, Limits, Pipes, Run
-from grader.tasks import Execution
+from grader.sandbox import Command, Limits, Pipes, Run, Stop
+from grader.tasks import Execution, FunctionTask
 
 if TYPE_CHECKING:
     from grader.sandbox.relay import Peer
@@ -62,11 +63,7 @@ class Program:
         link: "Pipes | Peer | None" = None,
     ) -> Execution:
         """With a `link`, it talks with another program in place of reading `stdin`."""
-        builder = self._builder
-        if limits not in self._commands:
-            command = builder.command(self.language.run, self._launch, limits)
-            self._commands[limits] = replace(command, pipe_stdout=self._opens_stdout)
-        command = self._commands[limits]
+        builder, command = self._builder, self._command(limits)
         if args:
             command = replace(command, argv=(*command.argv, *args))
         if isinstance(link, Pipes):
@@ -81,6 +78,25 @@ class Program:
             return self._read_stderr(run) if run.stderr else Execution(run, run.stdout)
 
         return self._task.run(stdin, execute)
+
+    @property
+    def takes_batches(self) -> bool:
+        """Not with data files, which one input could change for the next."""
+        return self.reading.driver.takes_batches(self.reading.code) and not self._data
+
+    def run_batch(
+        self, inputs: Sequence[bytes], limits: Limits
+    ) -> tuple[list[Execution | None], Stop | None]:
+        """Many inputs in one run, as `FunctionTask.run_batch` describes. Never for a score."""
+        assert isinstance(self._task, FunctionTask)
+        command = self._command(limits)
+        return self._task.run_batch(inputs, partial(self._builder.jail.run, command, limits))
+
+    def _command(self, limits: Limits) -> Command:
+        if limits not in self._commands:
+            command = self._builder.command(self.language.run, self._launch, limits)
+            self._commands[limits] = replace(command, pipe_stdout=self._opens_stdout)
+        return self._commands[limits]
 
     def _read_stderr(self, run: Run) -> Execution:
         said = shorten_lines(run.stderr.decode(errors="replace"))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from grader.errors import JudgeError
 from grader.locale import msg
 from grader.result import Style
+from grader.sandbox import Run, Stop
 from grader.syntax import Function, Outline, fold
 from grader.tasks import wire
 from grader.tasks.task import Execution, Likelihood, Task
@@ -93,15 +94,40 @@ class FunctionTask(Task):
         )
 
     def run(self, stdin: bytes, execute: Callable[[bytes], Execution]) -> Execution:
-        signature, convention = self.signature, self.convention
+        calls = self._calls(stdin)
+        return self._returned(calls, execute(self.convention.encode(self.signature, calls)))
+
+    def run_batch(
+        self, inputs: Sequence[bytes], execute: Callable[[bytes], Run]
+    ) -> tuple[list[Execution | None], Stop | None]:
+        """For the first so many inputs, each one's result or None, and the limit that was passed.
+
+        The inputs share the run's time equally, and what they print is left out.
+        """
+        calls = [self._calls(stdin) for stdin in inputs]
+        run = execute(wire.write_batch([self.convention.encode(self.signature, c) for c in calls]))
+        written = wire.read_batch(run.stdout)
+        cpu_ms, wall_ms = (ms / max(len(written), 1) for ms in (run.cpu_ms, run.wall_ms))
+
+        def result(own: list[Call], data: bytes | None) -> Execution | None:
+            if data is None:
+                return None
+            share = Run(None, 0, cpu_ms, wall_ms, run.memory_kib, data, b"")
+            return self._returned(own, Execution(share, data))
+
+        return list(map(result, calls, written)), run.stop
+
+    def _calls(self, stdin: bytes) -> list[Call]:
         try:
-            calls = signature.read(stdin)
+            return self.signature.read(stdin)
         except ValueError as error:
+            name = self.signature.name
             raise JudgeError(
-                msg("an input does not fit {name}'s layout: {why}", name=signature.name, why=error)
+                msg("an input does not fit {name}'s layout: {why}", name=name, why=error)
             ) from None
-        execution = execute(convention.encode(signature, calls))
-        run = execution.run
+
+    def _returned(self, calls: list[Call], execution: Execution) -> Execution:
+        signature, convention, run = self.signature, self.convention, execution.run
         if run.stop or run.exit_code < 0 or execution.error:
             return replace(execution, output=b"")
         returned = wire.Reader(signature, convention.null, convention.needs).read(calls, run.stdout)

@@ -3,6 +3,9 @@
 A driver is given plain calls. For each it writes a line with the answer in `values.notation`, and
 then a line for each argument that must be kept. In place of a value it may write `<cycle>`,
 `<huge>`, `<object>`, or `<missing>` when the file does not define the function.
+
+A batch holds many inputs: the line `-1`, each input after a line with its size, and the line `0`.
+The driver starts the submission afresh for each, and follows its lines with `<done>` or `<failed>`.
 """
 
 import re
@@ -16,6 +19,8 @@ from grader.values.notation import MAX_DIGITS, MAX_PARTS, Foreign, in_order, rea
 from grader.values.signature import Call, Declaration, Signature
 from grader.values.types import INTEGERS, NONE, Kind, Type, list_of
 
+MAX_BATCH_BYTES = 60_000  # drivers read a batch into a buffer of 64 KiB
+_END_OF_INPUT = re.compile(rb"\n<(done|failed)>\n")
 _ROWS_OF_INTEGERS = re.compile(rb"\[\[-?\d{1,19}+(?:(?:,|\],\[)-?\d{1,19}+)*+\]\]")
 _LONG_NUMBER = re.compile(rb"(?<!\d)\d{4000,}+")
 _MAX_LONG_DIGITS = 10 * MAX_DIGITS  # in all: the time to read a number is quadratic in its length
@@ -46,6 +51,24 @@ def write_calls(signature: Signature, calls: Sequence[Call]) -> bytes:
         for value, (_, type) in zip(args, function.args, strict=True):
             _add(lines, value, type)
     return "\n".join([*lines, ""]).encode(errors="replace")
+
+
+def write_batch(inputs: Sequence[bytes]) -> bytes:
+    """Of as many of the inputs as fit."""
+    parts, size = [b"-1\n"], 0
+    for data in inputs:
+        parts.append(b"%d\n%s" % (len(data), data))
+        if (size := size + len(parts[-1])) > MAX_BATCH_BYTES:
+            parts.pop()
+            break
+    return b"".join([*parts, b"0\n"])
+
+
+def read_batch(data: bytes) -> list[bytes | None]:
+    """What was written for each input that the driver got through, or None if it failed."""
+    *parts, _ = _END_OF_INPUT.split(data)
+    pairs = zip(parts[::2], parts[1::2], strict=True)
+    return [written if ending == b"done" else None for written, ending in pairs]
 
 
 def _add(lines: list[str], value: Any, type: Type) -> None:

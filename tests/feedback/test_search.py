@@ -7,6 +7,7 @@ import pytest
 from grader import JudgeError, load_problem
 from grader.feedback import small_inputs
 from grader.judge import Settings, Toolbox
+from grader.languages import Program
 from grader.locale import translate
 from grader.result import FeedbackLevel, Result, Verdict, for_student, from_json, to_json
 from grader.sandbox import choose_isolation
@@ -206,3 +207,24 @@ def test_the_small_inputs_are_checked_for_their_author(problem):
         inputs(load_problem(problem("def ladder(): return ['\\n']")))
     with pytest.raises(JudgeError, match="over 400 bytes"):
         inputs(load_problem(problem("def ladder(): return ['1 ' * 201]")))
+
+
+def test_what_one_input_leaves_for_the_next_is_never_reported(tmp_path, monkeypatch):
+    files = {
+        "problem.yaml": "function: {name: twice, args: {n: int}, returns: int}\n"
+        "constraints: [0 <= n <= 1000]\ncases: [{args: [900]}]",
+        "reference/twice.py": "def twice(n): return 2 * n",
+    }
+    folder, sizes, run_batch = write_tree(tmp_path, files), [], Program.run_batch
+
+    def counted(program, inputs, limits):
+        sizes.append(len(inputs))
+        return run_batch(program, inputs, limits)
+
+    monkeypatch.setattr(Program, "run_batch", counted)
+    # The standard library is not loaded anew for each input of a batch.
+    stateful = "import math\ndef twice(n):\n math.pi += 1\n return 2 * n + (n > 6 or math.pi > 5)"
+    for code in ("def twice(n): return 2 * n + (n > 6)", stateful):
+        example = judged(folder, code).feedback.counterexample
+        assert (example.args, example.got) == ([7], "15\n")
+    assert max(sizes) > 1

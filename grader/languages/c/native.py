@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -207,6 +208,9 @@ class NativeFunction(FunctionDriver):
             if found and file is not code and not found.owners and not is_header(file.file.name):
                 lines.append(file.text.encode()[found.place.start :].partition(b"{")[0].decode())
         return "".join(f"{line};\n" for line in lines)
+
+    def takes_batches(self, code: Code) -> bool:
+        return sys.platform != "win32"  # wire.h forks
 
     def _cannot_call(self, said: str, why: str) -> CompileError:
         at = _CALL_FILE.search(said)

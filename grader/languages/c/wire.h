@@ -30,12 +30,37 @@ static void grader_flush_and_die(int number) {
     grader_send_signal(number);
 }
 
+#ifndef _WIN32
+int grader_fork(void) __asm__(GRADER_SYMBOL("fork"));
+int grader_wait(int, int*, int) __asm__(GRADER_SYMBOL("waitpid"));
+
+// Given a batch, it returns in a new process for each input. All of a batch is in the buffer.
+static void grader_fork_for_each(void) {
+    static char buffer[1 << 16];
+    char size[16];
+    setvbuf(stdin, buffer, _IOFBF, sizeof buffer);
+    if (ungetc(getchar(), stdin) != '-' || !fgets(size, sizeof size, stdin)) return;
+    for (int left; fgets(size, sizeof size, stdin) && (left = strtol(size, NULL, 10));) {
+        int child = grader_fork(), status = 1;
+        if (!child) return;
+        grader_wait(child, &status, 0);
+        fputs(status ? "\n<failed>\n" : "\n<done>\n", grader_answer);
+        fflush(grader_answer);
+        while (left--) getchar();
+    }
+    _Exit(0);
+}
+#endif
+
 // Before the submission's globals, which may print too.
 __attribute__((constructor(101))) static void grader_start(void) {
     grader_answer = fdopen(grader_control(1, 0 /* F_DUPFD */, 3), "w");
     grader_redirect(2, 1);
     for (const char* number = "\4\6\10\13"; *number; number++)  // ILL, ABRT, FPE, SEGV
         grader_on_signal(*number, grader_flush_and_die);
+#ifndef _WIN32
+    grader_fork_for_each();
+#endif
 }
 
 GRADER_FUNCTION const char* grader_line(void) {

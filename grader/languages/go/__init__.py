@@ -128,6 +128,9 @@ class _Function(_Go, FunctionDriver):
             raise self.wrong_parameters(misfit)
         return Launch(name)
 
+    def takes_batches(self, code: Code) -> bool:
+        return not any(each.outline["state"] or not each.outline.readable for each in code.sources)
+
     def linked(self, code: Code) -> Sequence[Code]:
         return [each for each in code.sources if in_package(each, code)]
 

@@ -93,6 +93,23 @@ func (f function) fits() bool {
 // Serve makes the calls on stdin. Given none, it says whether each function takes the declared types.
 func Serve(isClass bool, functions ...function) {
 	calls := readInt()
+	if calls >= 0 {
+		serve(calls, isClass, functions)
+		return
+	}
+	batch := in
+	for size := readInt(); size > 0; size = readInt() {
+		input := make([]byte, size)
+		io.ReadFull(batch, input)
+		in = bufio.NewReader(strings.NewReader(string(input)))
+		serve(readInt(), isClass, functions)
+		out.WriteString("\n<done>\n")
+		out.Flush()
+		in = batch
+	}
+}
+
+func serve(calls int, isClass bool, functions []function) {
 	for _, f := range functions {
 		if calls == 0 && f.target.IsValid() && !f.fits() {
 			out.WriteString("misfit\n")

@@ -22,3 +22,4 @@
 (source_file (type_declaration (_ name: (_) @global)))
 (source_file (_ [(var_spec (identifier) @global) (const_spec (identifier) @global)]))
 (source_file (var_declaration (_ (var_spec (identifier) @global))))
+(source_file (var_declaration) @state)

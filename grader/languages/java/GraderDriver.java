@@ -40,9 +40,9 @@ final class GraderDriver {
     int changes;
     int[] keeps;
 
-    GraderDriver(String description) throws Exception {
+    GraderDriver(String description, ClassLoader loader) throws Exception {
         StringTokenizer words = new StringTokenizer(description, " ");
-        owner = Class.forName(words.nextToken(), false, GraderDriver.class.getClassLoader());
+        owner = Class.forName(words.nextToken(), false, loader);
         String name = words.nextToken();
         changes = Integer.parseInt(words.nextToken());
         keeps = new int[Integer.parseInt(words.nextToken())];
@@ -71,18 +71,14 @@ final class GraderDriver {
         Runtime.getRuntime().addShutdownHook(new Thread() {
             @Override public void run() { debug.flush(); }
         });
-        GraderDriver[] functions = new GraderDriver[args.length];
-        for (int i = 0; i < args.length; i++) if (!args[i].equals("-")) functions[i] = new GraderDriver(args[i]);
         int calls = readInt();
+        if (calls < 0) Batch.answer(args);
+        GraderDriver[] functions = functions(args, GraderDriver.class.getClassLoader());
         if (calls == 0) {
             for (GraderDriver each : functions) out.write(each != null && each.target == null ? "misfit\n" : "fits\n");
         }
         try {
-            while (calls-- > 0) {
-                GraderDriver function = functions[readInt()];
-                if (function == null) out.write("<missing>\n");
-                else function.call();
-            }
+            callEach(functions, calls);
         } catch (InvocationTargetException thrown) {
             throw thrown.getCause();
         } finally {
@@ -90,6 +86,74 @@ final class GraderDriver {
         }
         out.flush();
         System.exit(0);
+    }
+
+    static GraderDriver[] functions(String[] args, ClassLoader loader) throws Exception {
+        GraderDriver[] functions = new GraderDriver[args.length];
+        for (int i = 0; i < args.length; i++) if (!args[i].equals("-")) functions[i] = new GraderDriver(args[i], loader);
+        return functions;
+    }
+
+    static void callEach(GraderDriver[] functions, int calls) throws Exception {
+        while (calls-- > 0) {
+            GraderDriver function = functions[readInt()];
+            if (function == null) out.write("<missing>\n");
+            else function.call();
+        }
+    }
+
+    /** Loads the submission for a batch: anew for each input, if it has static fields that can change. */
+    static final class Batch extends ClassLoader {
+        static final Map<String, byte[]> files = new HashMap<>();
+        final List<Class<?>> loaded = new ArrayList<>();
+
+        Batch() { super(getSystemClassLoader().getParent()); }
+
+        static void answer(String[] args) throws Exception {
+            Batch loader = null;
+            GraderDriver[] functions = null;
+            for (int size; (size = readInt()) > 0; out.flush()) {
+                int end = position + size; // all of a batch is in the buffer
+                objects.clear();
+                try {
+                    if (loader == null || loader.keepsState()) functions = functions(args, loader = new Batch());
+                    callEach(functions, readInt());
+                    out.write("\n<done>\n");
+                } catch (Throwable thrown) {
+                    out.write("\n<failed>\n");
+                }
+                position = end;
+            }
+            Runtime.getRuntime().halt(0);
+        }
+
+        boolean keepsState() {
+            for (int i = 0; i < loaded.size(); i++) {
+                for (Field field : loaded.get(i).getDeclaredFields()) {
+                    boolean isPlain = field.getType().isPrimitive() || field.getType() == String.class;
+                    int modifiers = field.getModifiers();
+                    if (Modifier.isStatic(modifiers) && !(isPlain && Modifier.isFinal(modifiers))) return true;
+                }
+            }
+            return false;
+        }
+
+        @Override protected Class<?> findClass(String name) throws ClassNotFoundException {
+            if (!files.containsKey(name)) {
+                File path = new File(System.getProperty("java.class.path"), name.replace('.', '/').concat(".class"));
+                try (RandomAccessFile file = new RandomAccessFile(path, "r")) {
+                    files.put(name, new byte[(int) file.length()]);
+                    file.readFully(files.get(name));
+                } catch (IOException missing) {
+                    throw new ClassNotFoundException(name);
+                }
+            }
+            Class<?> type = defineClass(name, files.get(name), 0, files.get(name).length);
+            loaded.add(type);
+            return type;
+        }
+
+        @Override protected java.net.URL findResource(String name) { return getSystemResource(name); }
     }
 
     void call() throws Exception {

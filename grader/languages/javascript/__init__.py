@@ -116,6 +116,10 @@ class _Function(FunctionDriver):
         builder.jail.add_files(_files(builder, code, text, name) | elsewhere | files)
         return Launch("grader_driver.cjs", args=(name, "{output_mib}", *elsewhere))
 
+    def takes_batches(self, code: Code) -> bool:
+        """Node cannot forget a module that a file has imported."""
+        return len(code.sources) == 1 and not code.submission.is_project
+
     def _elsewhere(self, places: Sequence[Function | None], code: Code) -> dict[str, bytes]:
         """The other files that define wanted functions. Each hands them to the driver."""
         files = {}

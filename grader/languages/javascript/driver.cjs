@@ -5,7 +5,7 @@ const fs = require("fs");
 const path = require("path");
 
 const [file, outputMib, ...otherFiles] = process.argv.splice(2);
-const input = fs.readFileSync(0, "utf8");
+const stdin = fs.readFileSync(0, "utf8");
 const MAX_CHARACTERS = outputMib * 2 ** 20;
 const MAX_ITEMS = 2e6; // of an iterator, a tree or a linked list
 const MAX_DEPTH = 50;
@@ -208,7 +208,7 @@ function find({ name, places }, exported) {
   return [];
 }
 
-async function run(exported) {
+async function run(exported, input = stdin) {
   for (const other of otherFiles) await load(other);
   const { functions, isClass } = found;
   const read = new Function("tree", "linkedList", `return ${input}`);
@@ -244,5 +244,31 @@ const queues = path.join(__dirname, "grader_queues.cjs");
 if (fs.existsSync(queues)) require(queues);
 // A project's .js file may be either a script or a module, and `import` loads both.
 const load = (name) => import(require("url").pathToFileURL(path.join(__dirname, name)));
-if (file.endsWith(".cjs")) run(require(path.join(__dirname, file))).then(finish);
+
+// Each input gets the file loaded anew, without the globals that the last one left.
+async function runBatch() {
+  const main = path.join(__dirname, file);
+  const names = ["exports", "require", "module", "__filename", "__dirname"];
+  const text = fs.readFileSync(main, "utf8").replace(/^#!.*/, "");
+  const script = file.endsWith(".cjs") && require("vm").compileFunction(text, names);
+  const globals = { ...supplied, ...(fs.existsSync(queues) && require(queues)) };
+  const firstNames = new Set(Object.keys(globalThis));
+  for (const [at, input] of stdin.split("\n").slice(2, -1).entries()) {
+    for (const name of Object.keys(globalThis)) if (!firstNames.has(name)) delete globalThis[name];
+    Object.assign(globalThis, globals);
+    found = undefined;
+    try {
+      const own = { exports: {} };
+      if (script) script.call(own.exports, own.exports, require, own, main, __dirname);
+      else own.exports = await import(`${require("url").pathToFileURL(main)}?${at}`);
+      // The line ends with the size of the next input.
+      finish([...(await run(own.exports, input.replace(/\d+$/, ""))), "<done>\n"]);
+    } catch {
+      finish(["", "<failed>\n"]);
+    }
+  }
+}
+
+if (stdin.startsWith("-1\n")) runBatch();
+else if (file.endsWith(".cjs")) run(require(path.join(__dirname, file))).then(finish);
 else load(file).then(run).then(finish);

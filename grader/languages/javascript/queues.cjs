@@ -93,4 +93,5 @@ class MaxPriorityQueue extends PriorityQueue {
   constructor(options, items) { super(options, items, -1); }
 }
 
-Object.assign(globalThis, { Deque, Queue, PriorityQueue, MinPriorityQueue, MaxPriorityQueue });
+module.exports = { Deque, Queue, PriorityQueue, MinPriorityQueue, MaxPriorityQueue };
+Object.assign(globalThis, module.exports);

@@ -32,10 +32,10 @@ _OPENING = b"mod grader_driver; use self::grader_driver::prelude::*;"
 # may have no path to it, and calls it by its symbol.
 _MAIN = b'fn main() { extern "Rust" { fn grader_serve(); } unsafe { grader_serve() } }'
 _SERVE = """#[no_mangle] pub fn grader_serve() {{
-let mut wire = Wire::open(); let w = &mut wire; {object}
+let mut wire = Wire::open(); let w = &mut wire; while w.next_input() {{ {object}
 for _ in 0..w.count() {{ match w.count() {{
 {calls}
-_ => w.put("<missing>\\n"), }} }} wire.close(); }}
+_ => w.put("<missing>\\n"), }} }} }} wire.close(); }}
 """
 _MAX_TUPLE = 12  # as in driver.rs, and in Rust's own library
 _HEADINGS = {
@@ -45,6 +45,7 @@ _HEADINGS = {
     "{ val: i32, left: Option<Rc<RefCell<TreeNode>>>, right: Option<Rc<RefCell<TreeNode>>> }\n",
     Kind.LINKED: "// Supplied: struct ListNode { val: i32, next: Option<Box<ListNode>> }\n",
 }
+_STATIC = re.compile(r"(?<!')\bstatic\b")
 _SELF = re.compile(r"\(\s*(&\s*('\w+\s+)?)?(mut\s+)?self\b")
 _REFERENCE = re.compile(r"&\s*(?:'\w+\s+)?(mut\b)?")
 
@@ -110,6 +111,9 @@ class _Function(FunctionDriver):
                     ) from None
             raise
         return Launch(name)
+
+    def takes_batches(self, code: Code) -> bool:
+        return not any(_STATIC.search(each.text) for each in code.sources)
 
     def _targets(self, entry: Function | None, code: Code) -> Sequence[Function | None]:
         name = self.required(entry, code).name

@@ -60,6 +60,7 @@ pub struct Maybe<D, const NONE: usize>(D);
 pub struct Wire {
     input: Vec<u8>,
     at: usize,
+    end: usize, // of the current input of a batch
     out: std::io::BufWriter<std::fs::File>,
     in_key: bool,
 }
@@ -76,7 +77,22 @@ impl Wire {
         std::io::stdin().read_to_end(&mut input).unwrap();
         let result = unsafe { std::fs::File::from_raw_fd(dup(1)) };
         unsafe { dup2(2, 1) };
-        Wire { input, at: 0, out: std::io::BufWriter::with_capacity(1 << 16, result), in_key: false }
+        Wire { input, at: 0, end: 0, out: std::io::BufWriter::with_capacity(1 << 16, result), in_key: false }
+    }
+
+    /// Whether there is a further input: the only one, or the next of a batch.
+    pub fn next_input(&mut self) -> bool {
+        if !self.input.starts_with(b"-1\n") {
+            return self.at == 0;
+        }
+        if self.at > 0 {
+            self.put("\n<done>\n");
+            let _ = self.out.flush();
+        }
+        self.at = self.end.max(3);
+        let size = self.count();
+        self.end = self.at + size;
+        size > 0
     }
 
     pub fn close(mut self) {

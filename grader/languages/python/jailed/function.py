@@ -178,39 +178,72 @@ def run(space: Any, calls: Any, functions: Any, is_class: bool) -> list[str]:
     return lines
 
 
-def main(
+def answer(
+    data: bytes,
+    setup: list[str],
     code: bytes,
     imports: list[tuple[str, str]],
     functions: list[dict[str, Any]],
     is_class: bool,
     nodes: bytes | None,
     unknown: list[str],
-) -> None:
-    calls = marshal.loads(sys.stdin.buffer.read())
+) -> bytes:
+    """Load the submission, and make one input's calls."""
+    calls = marshal.loads(data)
+    module = sys.modules["submission"] = type(sys)("submission")
+    module.__file__ = __file__.replace("grader_load", "submission")
+    space = vars(module)
+    for alias, home in imports:
+        space[alias] = getattr(__import__(home), alias) if home else __import__(alias)
+    if setup:
+        __import__("grader_setup").set_up(space, *setup)
+        unknown = [name for name in unknown if name not in space]
+    if nodes:
+        helpers.update(space=space, unknown=unknown, functions=functions, Unwritable=Unwritable)
+        exec(nodes, helpers)
+    exec(code, space)
+    return "\n".join(run(space, calls, functions, is_class)).encode()
+
+
+def answer_batch(out: Any, *arguments: Any) -> None:
+    """Each input gets the submission's own modules anew. tasks/wire.py has the format."""
+    names = vars(sys.modules["builtins"])
+    first_names, first_modules, box = dict(names), set(sys.modules), os.path.dirname(__file__)
+    inputs = []
+    while size := int(sys.stdin.buffer.readline()):
+        inputs.append(sys.stdin.buffer.read(size))
+    for data in inputs:
+        try:
+            out.write(answer(data, *arguments) + b"\n<done>\n")
+        except BaseException:
+            out.write(b"\n<failed>\n")
+        out.flush()
+        for name in sys.modules.keys() - first_modules:
+            file = getattr(sys.modules[name], "__file__", None) or ""
+            if file.startswith(box) and not name.startswith(("sortedcontainers", "grader_setup")):
+                del sys.modules[name]
+            else:
+                first_modules.add(name)
+        for name in names.keys() - first_names.keys():  # a prelude adds its own
+            del names[name]
+
+
+def main(*plan: Any) -> None:
+    first, setup = sys.stdin.buffer.read(3), sys.argv[1:]
+    del sys.argv[1:]
     sys.set_int_max_str_digits(0)
-    answer = os.dup(1)
+    results = os.dup(1)
     os.dup2(2, 1)
     # The old object still takes descriptor 1 for a file in which it can seek.
     debug = open(1, "w", encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
     sys.stdout = sys.__stdout__ = debug  # type: ignore[misc]
-    module = sys.modules["submission"] = type(sys)("submission")
-    module.__file__ = __file__.replace("grader_load", "submission")
-    space = vars(module)
     sys.path.append(os.path.dirname(__file__))  # where sortedcontainers is, if it is wanted
-    for alias, home in imports:
-        space[alias] = getattr(__import__(home), alias) if home else __import__(alias)
-    if sys.argv[1:]:
-        __import__("grader_setup").set_up(space, *sys.argv[1:])
-        unknown = [name for name in unknown if name not in space]
-        del sys.argv[1:]
-    if nodes:
-        helpers.update(space=space, unknown=unknown, functions=functions, Unwritable=Unwritable)
-        exec(nodes, helpers)
     try:
-        exec(code, space)
-        lines = run(space, calls, functions, is_class)
-        with open(answer, "wb") as out:
-            out.write("\n".join(lines).encode())
+        with open(results, "wb") as out:
+            if first == b"-1\n":
+                answer_batch(out, setup, *plan)
+            else:
+                out.write(answer(first + sys.stdin.buffer.read(), setup, *plan))
     finally:
         # Debug prints come before a traceback, and an open file would force a slow shutdown.
         for finish in (debug.flush, getattr(sys.stdout, "flush", debug.flush), debug.close):
