@@ -249,3 +249,13 @@ def test_work_that_the_export_knows_and_the_download_lacks_is_no_zero(system):
     upload = parse_gradebook("g.csv", export.encode(), "Lab 3").fill(graded(bo, wang, ada))
     assert ada not in upload.data.decode()
     assert "the download has no work of theirs" in upload.warnings[0]
+
+
+def test_a_bonus_stops_at_the_maximum_for_moodle_which_would_skip_the_row():
+    student = StudentResult(
+        id="5512", name="Ada Quill", status=Status.GRADED, score=110, max_score=100
+    )
+    gradebook = parse_gradebook("sheet.csv", SYSTEMS["moodle"][0].encode(), None)
+    filled = gradebook.fill(ClassResult(title="", exercises=(), students=(student,)))
+    assert b"a@example.edu,12.5," in filled.data
+    assert "Moodle takes no more" in filled.warnings[0]

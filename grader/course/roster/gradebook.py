@@ -91,7 +91,16 @@ class Gradebook:
                 why = msg("they are excused; mark that in the gradebook itself")
             elif not (why := self._why_kept(student, person, self.table.rows[person.row])):
                 maximum = self.column.maximum or points(whole) or student.max_score
-                grades[person.row] = points(student.score * maximum / (student.max_score or 1))
+                grade = points(student.score * maximum / (student.max_score or 1))
+                if self.columns.system is System.MOODLE and grade > maximum:
+                    grade = maximum  # Moodle would skip the row, and leave them without a grade
+                    warnings.append(
+                        msg(
+                            "{student} has the maximum in the upload: Moodle takes no more",
+                            student=name_and_id(student.name, student.id),
+                        )
+                    )
+                grades[person.row] = grade
                 continue
             who = name_and_id(student.name, student.id)
             warnings.append(msg("{student} is left out of the upload: {why}", student=who, why=why))
