@@ -36,7 +36,7 @@ class Cluster:
             raise InputError(
                 msg("{folder}: should hold {files}", folder=tls_folder, files=", ".join(TLS_FILES))
             )
-        if scheme == "tcp" and not insecure and not _is_loopback(host):
+        if scheme == "tcp" and not insecure and not is_loopback(host):
             raise InputError(
                 msg(
                     "{address}: whoever reaches a scheduler can run code on its workers; give "
@@ -61,7 +61,7 @@ def _split(address: str, default_scheme: str) -> tuple[str, str, int]:
     )
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

@@ -15,6 +15,8 @@ from grader.judge.preparing import timing_toolchains
 from grader.locale import msg
 from grader.result import Result, Verdict, to_json
 
+BACKGROUND_NICENESS = 19
+
 
 class Workers(ABC):
     """Each job waits in a thread of this process while another process judges it."""
@@ -24,19 +26,25 @@ class Workers(ABC):
         self.judged = 0
         self._counting = threading.Lock()
         self._closing = threading.Event()
-        self._threads = ThreadPoolExecutor(threads, thread_name_prefix="grader-job")
+        # By whether a job only explains: no verdict waits for the thread of one that does.
+        self._threads = {kind: ThreadPoolExecutor(threads, "grader-job") for kind in (False, True)}
 
     @property
     @abstractmethod
     def capacity(self) -> int:
-        """How many jobs run at once."""
+        """How many verdicts are found at once. It is 0 while a cluster is away."""
+
+    def machines(self) -> dict[str, int]:
+        """The address and the capacity of each of a cluster's workers, as last seen."""
+        return {}
 
     @abstractmethod
     def _toolchains(self, job: Job) -> Iterable[str]:
         """The versions of the toolchain that could judge this job now."""
 
     @abstractmethod
-    def _judge(self, job: Job) -> Result: ...
+    def _judge(self, job: Job, *, background: bool) -> Result:
+        """In the `background`, a job takes no verdict's place and gives way to all of them."""
 
     @abstractmethod
     def _stop(self) -> None:
@@ -49,7 +57,7 @@ class Workers(ABC):
         """
         known = None if fresh else self._cached(job)
         if known is None or _lacks_explanation(job, known):
-            return self._threads.submit(self._judge_and_cache, job, fresh)
+            return self._threads[job.judged is not None].submit(self._judge_and_cache, job, fresh)
         with self._counting:
             self.reused += 1
         done: Future[Result] = Future()
@@ -62,9 +70,11 @@ class Workers(ABC):
     def __exit__(self, *_: object) -> None:
         """Jobs that have not finished are cancelled."""
         self._closing.set()
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        for threads in self._threads.values():
+            threads.shutdown(wait=False, cancel_futures=True)
         self._stop()
-        self._threads.shutdown()
+        for threads in self._threads.values():
+            threads.shutdown()
 
     def _judge_and_cache(self, job: Job, fresh: bool) -> Result:
         # An identical file may have been judged while this one waited.
@@ -75,7 +85,7 @@ class Workers(ABC):
             return known
         asked, job = job, replace(job, judged=job.judged or known)
         try:
-            result = self._judge(job)
+            result = self._judge(job, background=asked.judged is not None)
         except InputError:
             raise
         except Exception as error:

@@ -28,6 +28,7 @@ _GRACE_SECONDS = 60.0
 
 class ClusterWorkers(Workers):
     def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
         self._client = _connect(cluster)
         self._surveying = threading.RLock()
         self._threads_of: dict[str, int] = {}
@@ -40,7 +41,10 @@ class ClusterWorkers(Workers):
 
     @property
     def capacity(self) -> int:
-        return max(1, sum(self._alive().values()))
+        return sum(self._alive().values())
+
+    def machines(self) -> dict[str, int]:
+        return self._threads_of
 
     def _toolchains(self, job: Job) -> Iterable[str]:
         # Only what is known already: asking the workers is left to the job's own thread.
@@ -53,36 +57,44 @@ class ClusterWorkers(Workers):
             self._fit_workers(job)
         return super()._judge_and_cache(job, fresh)
 
-    def _judge(self, job: Job) -> Result:
+    def _judge(self, job: Job, *, background: bool) -> Result:
         while not self._closing.is_set():
             workers = self._fit_workers(job)
-            if workers and (result := self._run_on(workers, job)):
+            if workers and (result := self._run_on(workers, job, background)):
                 return result
             self._closing.wait(_POLL_SECONDS)
         raise CancelledError
 
-    def _run_on(self, workers: set[str], job: Job) -> Result | None:
-        """None if all of these workers are lost. Until then, the scheduler retries by itself."""
-        future = self._client.submit(
-            remote.judge,
-            self._problem(job.problem),
-            pickle.dumps((job.source, job.settings, job.judged)),
-            workers=sorted(workers),
-            pure=False,
-        )
+    def _run_on(self, workers: set[str], job: Job, background: bool) -> Result | None:
+        """None if all of these workers are lost, or the scheduler. Else it retries by itself."""
+        client, future = self._client, None
         try:
+            future = client.submit(
+                remote.judge,
+                self._problem(job.problem),
+                pickle.dumps((job.source, job.settings, job.judged)),
+                background,
+                workers=sorted(workers),
+                priority=-background,
+                pure=False,
+            )
             while not self._closing.is_set() and workers & self._alive().keys():
                 with contextlib.suppress(TimeoutError):
                     result: Result = future.result(timeout=_POLL_SECONDS)
                     return result
-            return None
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
         finally:
-            future.release()
+            if future:
+                future.release()
+        return None
 
     def _problem(self, problem: Problem) -> Any:
         """A task and not scattered data, so that the scheduler can send it again after a loss."""
         with self._surveying:
-            if problem.digest not in self._problems:
+            sent = self._problems.get(problem.digest)
+            if sent is None or sent.cancelled():  # as all are when a scheduler restarts
                 self._problems[problem.digest] = self._client.submit(
                     remote.receive, pickle.dumps(problem), key=f"problem-{problem.digest}"
                 )
@@ -94,7 +106,8 @@ class ClusterWorkers(Workers):
         with self._surveying:
             alive = self._alive()
             if new := [worker for worker in alive if (worker, need) not in self._offers]:
-                self._ask(new, job)
+                with contextlib.suppress(OSError):  # the scheduler has just gone
+                    self._ask(new, job)
             offers = {worker: self._offers.get((worker, need)) for worker in alive}
             fit = {worker for worker, offer in offers.items() if isinstance(offer, str)}
             never_fit = offers and all(offers.values()) and not self._toolchains(job)
@@ -119,14 +132,25 @@ class ClusterWorkers(Workers):
         with self._surveying:
             now = time.monotonic()
             if now - self._surveyed >= _POLL_SECONDS:
-                threads_of = self._client.nthreads()
+                threads_of = self._survey()
                 if threads_of != self._threads_of:
                     self._threads_of, self._changed = threads_of, now
-                self._surveyed = now
+                self._surveyed = time.monotonic()
             return self._threads_of
 
+    def _survey(self) -> dict[str, int]:
+        """A client gives up on a lost scheduler after a while, so a new one is tried each time."""
+        with contextlib.suppress(OSError, RuntimeError, JudgeError):
+            if self._client.status == "closed" and not self._closing.is_set():
+                self._problems, self._offers = {}, {}
+                self._client = _connect(self._cluster)
+            if self._client.status == "running":
+                return dict(self._client.nthreads())
+        return {}
+
     def _stop(self) -> None:
-        self._client.close()
+        with self._surveying:
+            self._client.close()
 
 
 def _need(job: Job) -> str:

@@ -19,7 +19,7 @@ from grader.languages import toolchain_version
 from grader.locale import msg
 from grader.result import Result
 from grader.sandbox import hidden_paths, hide_paths
-from grader.workers.base import Workers
+from grader.workers.base import BACKGROUND_NICENESS, Workers
 
 if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess
@@ -27,15 +27,18 @@ if TYPE_CHECKING:
 
 class LocalWorkers(Workers):
     def __init__(self, jobs: int | None, niceness: int) -> None:
-        self._workers = [_Worker(niceness) for _ in range(jobs or usable_cores())]
-        self._idle: LifoQueue[_Worker] = LifoQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
-        super().__init__(len(self._workers))
+        self._jobs = jobs or usable_cores()
+        self._workers: list[_Worker] = []
+        # A process cannot take back its niceness, so the background has processes of its own.
+        self._idle: dict[bool, LifoQueue[_Worker]] = {False: LifoQueue(), True: LifoQueue()}
+        for background in [False, True] * self._jobs:
+            self._workers.append(_Worker(BACKGROUND_NICENESS if background else niceness))
+            self._idle[background].put(self._workers[-1])
+        super().__init__(self._jobs)
 
     @property
     def capacity(self) -> int:
-        return len(self._workers)
+        return self._jobs
 
     def _toolchains(self, job: Job) -> Iterable[str]:
         try:
@@ -43,8 +46,8 @@ class LocalWorkers(Workers):
         except (InputError, JudgeError):  # judging the job will say so
             return []
 
-    def _judge(self, job: Job) -> Result:
-        worker = self._idle.get()
+    def _judge(self, job: Job, *, background: bool) -> Result:
+        worker = self._idle[background].get()
         try:
             for _ in range(2):
                 with contextlib.suppress(EOFError, OSError):
@@ -56,7 +59,7 @@ class LocalWorkers(Workers):
                 return job.judged
             raise JudgeError(msg("the worker process died twice while judging this file"))
         finally:
-            self._idle.put(worker)
+            self._idle[background].put(worker)
 
     def _stop(self) -> None:
         for worker in self._workers:

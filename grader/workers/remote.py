@@ -1,6 +1,10 @@
 """The functions that run on a cluster's workers, which share no disk with the front end."""
 
+import os
 import pickle
+import sys
+from collections.abc import Callable
+from importlib import import_module
 
 from grader import __version__
 from grader.errors import InputError, JudgeError
@@ -10,6 +14,7 @@ from grader.locale import msg
 from grader.problem import Problem
 from grader.result import Result
 from grader.sandbox import Isolation, choose_isolation
+from grader.workers.base import BACKGROUND_NICENESS
 
 
 def receive(pickled: bytes) -> Problem:
@@ -29,5 +34,10 @@ def offer(version: str, isolation: Isolation, language: Language) -> str:
     return toolchain_version(language)
 
 
-def judge(problem: Problem, pickled: bytes) -> Result:
+def judge(problem: Problem, pickled: bytes, background: bool = False) -> Result:
+    if background:
+        secede: Callable[[], None] = import_module("distributed").secede
+        secede()  # the worker gets a new thread for verdicts, and this one ends with the job
+        if sys.platform == "linux":  # where niceness is a thread's own
+            os.nice(BACKGROUND_NICENESS)
     return grade_job(Job(problem, *pickle.loads(pickled)))

@@ -45,9 +45,11 @@ class LoopbackCluster(contextlib.ExitStack):
             self.options += ["--protocol", "tls", "--tls-ca-file", tls / "ca.pem"]
             self.options += ["--tls-cert", tls / "cert.pem", "--tls-key", tls / "key.pem"]
 
-    def start_scheduler(self):
+    def start_scheduler(self, port="0"):
         file = self.folder / "scheduler.json"
-        self._start("scheduler", ["scheduler", "--port", "0", "--scheduler-file", file])
+        file.unlink(missing_ok=True)
+        arguments = ["scheduler", "--port", port, "--scheduler-file", file]
+        self.scheduler = self._start("scheduler", arguments)
         eventually(lambda: file.exists() and file.read_text().endswith("}"))
         self.address = json.loads(file.read_text())["address"]
 

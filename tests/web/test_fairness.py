@@ -13,7 +13,7 @@ def queue_of(*tickets):
 
 def one_at_a_time(queue):
     order = []
-    while ticket := queue.take():
+    while ticket := queue.take(9):
         order.append(ticket)
         queue.finish(ticket)
     return order
@@ -21,16 +21,24 @@ def one_at_a_time(queue):
 
 def test_a_flood_from_one_student_delays_another_by_one_job():
     queue = queue_of(*(Ticket(number, user=1) for number in range(50)))
-    running = queue.take()
+    running = queue.take(9)
     queue.add(Ticket(99, user=2))
     queue.finish(running)
-    assert queue.take().submission == 99
+    assert queue.take(9).submission == 99
 
 
 def test_a_student_holds_one_worker_at_most():
     queue = queue_of(Ticket(1, user=1), Ticket(2, user=1))
-    assert queue.take().submission == 1
-    assert queue.take() is None
+    assert queue.take(9).submission == 1
+    assert queue.take(9) is None
+
+
+def test_an_explanation_takes_only_an_idle_worker_and_holds_none():
+    queue = queue_of(*(Ticket(number, user=number, explanation=True) for number in (1, 2)))
+    assert (queue.take(1).submission, queue.take(1)) == (1, None)
+    queue.add(Ticket(3, user=1))
+    queue.add(Ticket(4, user=4))
+    assert (queue.take(1).submission, queue.take(1)) == (3, None)
 
 
 def test_a_regrade_waits_for_fresh_work():
@@ -40,10 +48,10 @@ def test_a_regrade_waits_for_fresh_work():
 
 def test_a_submission_found_again_while_it_runs_is_not_queued_twice():
     queue = queue_of(Ticket(1, user=1))
-    running = queue.take()
+    running = queue.take(9)
     queue.add(Ticket(1, user=1))
     queue.finish(running)
-    assert queue.take() is None
+    assert queue.take(9) is None
 
 
 def test_a_student_is_told_how_many_come_first():

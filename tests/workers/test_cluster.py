@@ -70,6 +70,31 @@ def test_a_job_waits_for_the_replacement_of_the_only_worker(cluster, make_job):
         assert future.result().verdict == "AC"
 
 
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("long_outage", [False, True])
+def test_jobs_outlive_a_scheduler(cluster, make_job, monkeypatch, long_outage):
+    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 5 if long_outage else 60)
+    first = cluster.start_worker("first")
+    with open_workers(cluster=Cluster.from_options(cluster.address)) as workers:
+        assert workers.submit(make_job()).result().verdict == "AC"
+        running = workers.submit(make_job("import time\ntime.sleep(1)\nprint(2 * int(input()))"))
+        eventually(psutil.Process(first.pid).children)
+        for process in (cluster.scheduler, first):
+            process.kill()
+            process.wait()
+        eventually(lambda: workers.capacity == 0)
+        waiting = workers.submit(make_job("print(0)"))
+        eventually(lambda: workers._client.status == "closed" or not long_outage)
+        cluster.start_scheduler(cluster.address.rpartition(":")[2])
+        cluster.start_worker("second")
+        assert (running.result().verdict, waiting.result().verdict) == ("AC", "WA")
+
+        explained = workers.submit(replace(make_job("print(0)"), judged=waiting.result()))
+        assert explained.result().feedback
+        assert workers.submit(make_job("print(1)")).result().verdict == "WA"
+        assert workers.capacity == 1
+
+
 def test_only_a_worker_with_the_toolchain_judges(cluster, make_job, tmp_path):
     require(shutil.which("g++"), "install g++")
     code = b'#include <cstdio>\nint main() { int n; scanf("%d", &n); printf("%d", 2 * n); }'

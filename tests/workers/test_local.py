@@ -2,6 +2,7 @@ import contextlib
 import multiprocessing
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -64,6 +65,19 @@ def test_closing_cancels_the_rest_and_leaves_no_process(make_job):
         futures = [workers.submit(make_job(f"{SLOW} # {number}")) for number in range(5)]
     assert futures[-1].cancelled()
     assert multiprocessing.active_children() == []
+
+
+def test_an_explanation_holds_no_worker_and_gives_way(make_job):
+    with open_workers(1) as workers:
+        verdict = workers.submit(make_job("print(0)", explain=False)).result()
+        (judge,) = multiprocessing.active_children()
+        asleep = make_job("import time\ntime.sleep(60)")
+        workers.submit(replace(asleep, judged=verdict))
+        (other,) = eventually(lambda: set(multiprocessing.active_children()) - {judge})
+        explainer = psutil.Process(other.pid)
+        eventually(lambda: explainer.nice() == 19)
+        explainer.suspend()  # closing the workers kills it
+        assert workers.submit(make_job()).result(60).verdict == "AC"
 
 
 def test_a_nice_worker_has_nice_jails(make_job):

@@ -25,6 +25,7 @@ from grader.web.courses.assignments import AssignmentStore
 from grader.web.queue.fairness import FairQueue, Ticket
 from grader.web.queue.jobs import has_more_to_tell, job_for
 from grader.web.queue.regrades import columns_to_store, regrade
+from grader.web.storage.background import Background
 from grader.web.storage.database import Database
 from grader.web.storage.tables import Mode, SubmissionRow, now
 from grader.workers import Workers
@@ -45,55 +46,45 @@ class _Work:
     future: Future[Result]
 
 
-class Dispatcher:
+class Dispatcher(Background):
     def __init__(self, database: Database, workers: Workers, assignments: AssignmentStore) -> None:
+        super().__init__("Judging", SWEEP_SECONDS)
         self._database = database
-        self._workers = workers
+        self.workers = workers
+        self.capacity = workers.capacity  # as last seen: asking a lost cluster takes time
         self._assignments = assignments
         self._queue = FairQueue()
         self._queue_lock = threading.Lock()
         self._finished: SimpleQueue[_Work] = SimpleQueue()
-        self._wake = threading.Event()
-        self._stopping = False
         self._next_sweep = 0.0
         self._turn_seconds = _FIRST_TURN_SECONDS
-        self._thread = threading.Thread(target=self._run, name="grader-dispatcher", daemon=True)
 
     def __enter__(self) -> Self:
+        self._retry_judge_errors()
+        return super().__enter__()
+
+    def _retry_judge_errors(self) -> None:
         with self._database.begin() as db:  # whatever failed may have been mended since
             regrade(db, SubmissionRow.verdict == Verdict.JE)
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stopping = True
-        self._wake.set()
-        self._thread.join()
 
     def notify(self, submission: SubmissionRow) -> None:
         """Spares a committed submission the wait for the next sweep."""
         with self._queue_lock:
             self._queue.add(Ticket(submission.id, submission.user_id))
-        self._wake.set()
+        self.wake()
 
     def ahead_of(self, submission: SubmissionRow) -> int:
         with self._queue_lock:
             return self._queue.ahead_of(submission.user_id)
 
+    def load(self) -> tuple[list[int], list[Ticket]]:
+        """How many new verdicts, regrades and explanations wait, and what is running."""
+        with self._queue_lock:
+            return self._queue.lengths(), self._queue.running
+
     def seconds_for(self, turns: int) -> float:
         """About how long that many turns take, at the pace of the latest jobs."""
         return turns * self._turn_seconds
-
-    def _run(self) -> None:
-        while not self._stopping:
-            self._wake.clear()
-            try:
-                self._step()
-            except Exception as error:
-                # Most likely the database is away. What was not stored is still due.
-                log.error("Judging is paused: %s", printable(str(error)).partition("\n")[0])
-                time.sleep(SWEEP_SECONDS)
-            self._wake.wait(SWEEP_SECONDS)
 
     def _step(self) -> None:
         while not self._finished.empty():
@@ -111,7 +102,11 @@ class Dispatcher:
                     self._queue.add(replace(work.ticket, explanation=True))
         if time.monotonic() >= self._next_sweep:
             self._sweep()
-        capacity = self._workers.capacity
+        # With no worker, work stays due. It does not use up its tries and become a judge error.
+        capacity = self.workers.capacity
+        if capacity and not self.capacity:
+            self._retry_judge_errors()
+        self.capacity = capacity
         while next_ticket := self._take(capacity):
             started = False
             try:
@@ -135,7 +130,7 @@ class Dispatcher:
 
     def _take(self, capacity: int) -> Ticket | None:
         with self._queue_lock:
-            return self._queue.take() if self._queue.running < capacity else None
+            return self._queue.take(capacity)
 
     def _release(self, ticket: Ticket) -> None:
         with self._queue_lock:
@@ -151,7 +146,7 @@ class Dispatcher:
             job = None
             try:
                 job = job_for(self._assignments, db, submission)
-                future = self._workers.submit(_part(job, submission), fresh=submission.fresh)
+                future = self.workers.submit(_part(job, submission), fresh=submission.fresh)
             except Exception as error:  # one job that cannot be made must not stop the others
                 future = Future()
                 future.set_exception(error)
@@ -163,7 +158,7 @@ class Dispatcher:
             if not ticket.explanation:
                 self._turn_seconds += (turn - self._turn_seconds) / _JOBS_IN_THE_PACE
             self._finished.put(_Work(ticket, submission, job, done))
-            self._wake.set()
+            self.wake()
 
         future.add_done_callback(report)
         return True

@@ -30,11 +30,15 @@ class FairQueue:
         # Each by user, in the order of their turns.
         self._lanes: tuple[dict[int, deque[Ticket]], ...] = ({}, {}, {})
         self._known: set[tuple[int, bool]] = set()
-        self._busy: set[tuple[int, bool]] = set()  # a user, and whether with an explanation
+        self._busy: dict[tuple[int, bool], Ticket] = {}  # by user, and whether it explains
+
+    def lengths(self) -> list[int]:
+        """How much waits in each lane."""
+        return [sum(map(len, lane.values())) for lane in self._lanes]
 
     @property
-    def running(self) -> int:
-        return len(self._busy)
+    def running(self) -> list[Ticket]:
+        return list(self._busy.values())
 
     def add(self, ticket: Ticket) -> None:
         """Does nothing for work that is already waiting or running."""
@@ -42,11 +46,14 @@ class FairQueue:
             self._known.add(ticket.work)
             self._lanes[ticket.lane].setdefault(ticket.user, deque()).append(ticket)
 
-    def take(self) -> Ticket | None:
-        for lane in self._lanes:
+    def take(self, capacity: int) -> Ticket | None:
+        """An explanation starts only on an idle worker, and a verdict never waits for one."""
+        if sum(not explains for _, explains in self._busy) >= capacity:
+            return None
+        for lane in self._lanes if len(self._busy) < capacity else self._lanes[:2]:
             for user, tickets in lane.items():
                 if (holder := (user, tickets[0].explanation)) not in self._busy:
-                    self._busy.add(holder)
+                    self._busy[holder] = tickets[0]
                     if len(tickets) == 1:
                         del lane[user]
                     return tickets.popleft()
@@ -54,7 +61,7 @@ class FairQueue:
 
     def finish(self, ticket: Ticket) -> None:
         self._known.remove(ticket.work)
-        self._busy.remove((ticket.user, ticket.explanation))
+        del self._busy[ticket.user, ticket.explanation]
         lane = self._lanes[ticket.lane]
         if ticket.user in lane:
             lane[ticket.user] = lane.pop(ticket.user)  # behind all who came meanwhile
