@@ -55,6 +55,13 @@ def serve(
         Option("--url", metavar="URL", help="The address that people type, behind a proxy."),
     ] = None,
     database: DatabaseOption = None,
+    smtp: Annotated[
+        str | None,
+        Option(metavar="URL", envvar="GRADER_SMTP", help="Send mail: smtp://USER@HOST:PORT."),
+    ] = None,
+    mail_from: Annotated[
+        str | None, Option(metavar="ADDRESS", envvar="GRADER_MAIL_FROM", help="The mail's sender.")
+    ] = None,
     demo: Annotated[
         bool, Option("--demo", help="Open with the example class; without --data, keep nothing.")
     ] = False,
@@ -72,12 +79,14 @@ def serve(
     need_web_extra("serve")
     from grader.web import server
     from grader.web.address import Address, is_loopback, listen
+    from grader.web.auth.smtp import MailServer
     from grader.web.courses.assignments import AssignmentStore
     from grader.web.site import open_site
     from grader.web.storage.database import database_url, open_database, sqlite_file
     from grader.workers import Cluster, open_workers
 
     public = Address.parse(url) if url else None
+    mail = MailServer.from_options(smtp, mail_from)
     scheduler = Cluster.from_options(cluster, cluster_tls, cluster_insecure)
     catalog = open_catalog(problem_dirs)
     settings = judge_settings(catalog, isolation)
@@ -95,6 +104,6 @@ def serve(
             hide_paths([file.parent])
         workers = stack.enter_context(open_workers(jobs, scheduler, niceness=_WORKERS_NICENESS))
         assignments = AssignmentStore(catalog.folders, settings, local=scheduler is None)
-        site = stack.enter_context(open_site(address, opened, assignments, workers))
+        site = stack.enter_context(open_site(address, opened, assignments, workers, mail))
         print(*server.greeting(site, setup=setup, demo=demo), sep="\n", flush=True)
         server.run(site, listener, proxied=public is not None)

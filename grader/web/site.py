@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.web.address import Address
+from grader.web.auth.mailer import Mailer
+from grader.web.auth.smtp import MailServer
 from grader.web.auth.throttle import Throttle
 from grader.web.courses.assignments import AssignmentStore
 from grader.web.courses.library import ProblemLibrary
@@ -26,6 +28,7 @@ class Site:
     throttle: Throttle
     scoreboard: Scoreboard
     reviewer: Reviewer
+    mailer: Mailer | None
 
     @property
     def library(self) -> ProblemLibrary:
@@ -34,15 +37,29 @@ class Site:
 
 @contextlib.contextmanager
 def open_site(
-    address: Address, database: Database, assignments: AssignmentStore, workers: Workers
+    address: Address,
+    database: Database,
+    assignments: AssignmentStore,
+    workers: Workers,
+    mail: MailServer | None = None,
 ) -> Iterator[Site]:
     library, settings = assignments.library, assignments.settings
     with (
         library.watching(database),
         Reviewer(database, library, settings) as reviewer,
         Dispatcher(database, workers, assignments) as dispatcher,
+        Throttle(database) as throttle,
+        Mailer(database, address, mail) if mail else contextlib.nullcontext() as mailer,
     ):
         problems = PreparedProblems(settings)
         yield Site(
-            address, database, assignments, problems, dispatcher, Throttle(), Scoreboard(), reviewer
+            address,
+            database,
+            assignments,
+            problems,
+            dispatcher,
+            throttle,
+            Scoreboard(),
+            reviewer,
+            mailer,
         )
