@@ -15,8 +15,9 @@ from typing import Any, ClassVar
 from grader.languages.builder import Builder, CompileError, Launch
 from grader.languages.model import Language
 from grader.languages.paths import harmless, is_header, is_test
+from grader.languages.quick import QuickStart
 from grader.locale import msg
-from grader.sandbox import Isolation
+from grader.sandbox import Command, Isolation, Limits
 from grader.source import Source, Submission
 from grader.syntax import Function, Grammar, Outline, fold, read_outline
 from grader.tasks import Convention, FunctionTask, Likelihood, StdioTask, Task
@@ -143,6 +144,12 @@ class Driver:
             )
         builder.jail.add_files(files)
         return Launch(name)
+
+    def quick_start(
+        self, builder: Builder, code: Code, command: Command, limits: Limits
+    ) -> QuickStart | None:
+        """A way to run `command` that starts sooner."""
+        return None
 
     def takes_batches(self, code: Code) -> bool:
         """Whether one run can take many inputs, with nothing of one left for the next."""

@@ -10,6 +10,7 @@ from grader.files import MIB
 from grader.languages.builder import Builder, Launch
 from grader.languages.data import data_files
 from grader.languages.messages import Messages, shorten_lines
+from grader.languages.quick import QuickStart, Starter
 from grader.languages.readings import Reading
 from grader.sandbox import Command, Limits, Pipes, Run, Stop
 from grader.tasks import Execution, FunctionTask
@@ -33,7 +34,8 @@ class Program:
         sources = (submission.main, *submission.helpers)
         self._opens_stdout = any(_STDOUT_PATH.search(source.text) for source in sources)
         self._data = data_files(reading.code)
-        self._commands: dict[Limits, Command] = {}
+        self._commands: dict[Limits, tuple[Command, QuickStart | None]] = {}
+        self._starter = Starter()
 
     def __enter__(self) -> Self:
         return self
@@ -63,18 +65,24 @@ class Program:
         link: "Pipes | Peer | None" = None,
     ) -> Execution:
         """With a `link`, it talks with another program in place of reading `stdin`."""
-        builder, command = self._builder, self._command(limits)
-        if args:
-            command = replace(command, argv=(*command.argv, *args))
-        if isinstance(link, Pipes):
-            command = replace(command, env={**command.env, "GRADER_FLUSH_LINES": "1"})
         if self._data:  # a copy for each run, which does not count as what the program writes
             size = sum(len(data) + 4096 for data in self._data.values())
             limits = replace(limits, scratch_mib=limits.scratch_mib + size // MIB)
             files = {**self._data, **files}
+        command, quick = self._commands_for(limits)
+        if args:
+            command = replace(command, argv=(*command.argv, *args))
+        if isinstance(link, Pipes):
+            command = replace(command, env={**command.env, "GRADER_FLUSH_LINES": "1"})
 
         def execute(data: bytes) -> Execution:
-            run = builder.jail.run(command, limits, link or data, files=files, collect=collect)
+            start = partial(
+                self._builder.jail.run, stdin=link or data, files=files, collect=collect
+            )
+            if quick and not (link or args):
+                run = self._starter.run(start, command, limits, quick, len(data))
+            else:
+                run = start(command, limits)
             return self._read_stderr(run) if run.stderr else Execution(run, run.stdout)
 
         return self._task.run(stdin, execute)
@@ -89,13 +97,17 @@ class Program:
     ) -> tuple[list[Execution | None], Stop | None]:
         """Many inputs in one run, as `FunctionTask.run_batch` describes. Never for a score."""
         assert isinstance(self._task, FunctionTask)
-        command = self._command(limits)
+        command, quick = self._commands_for(limits)
+        command = quick.command if quick else command
         return self._task.run_batch(inputs, partial(self._builder.jail.run, command, limits))
 
-    def _command(self, limits: Limits) -> Command:
+    def _commands_for(self, limits: Limits) -> tuple[Command, QuickStart | None]:
         if limits not in self._commands:
-            command = self._builder.command(self.language.run, self._launch, limits)
-            self._commands[limits] = replace(command, pipe_stdout=self._opens_stdout)
+            builder, reading = self._builder, self.reading
+            command = builder.command(self.language.run, self._launch, limits)
+            command = replace(command, pipe_stdout=self._opens_stdout)
+            quick = reading.driver.quick_start(builder, reading.code, command, limits)
+            self._commands[limits] = command, quick
         return self._commands[limits]
 
     def _read_stderr(self, run: Run) -> Execution:

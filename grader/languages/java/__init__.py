@@ -18,16 +18,17 @@ from grader.languages.dialect import (
     bundled_file,
     grammar_of,
 )
-from grader.languages.java import spelling
+from grader.languages.java import quick, spelling
 from grader.languages.java.project import java_files, package_of, resources, source_text
 from grader.languages.java.spelling import spell_default, spell_result, spell_type
 from grader.languages.links import NO_PACKAGES, Links, names_in
 from grader.languages.model import Language
 from grader.languages.paths import stem
 from grader.languages.prepared import prepared_folder
+from grader.languages.quick import QuickStart
 from grader.languages.reflection import describe, first_misfit
 from grader.locale import Message, msg
-from grader.sandbox import Isolation
+from grader.sandbox import Command, Isolation, Limits
 from grader.syntax import Function, blanked
 from grader.tasks import Convention, Likelihood
 from grader.text import excerpt
@@ -72,8 +73,13 @@ _MISSING_LIST_END = (
 class _Java(Driver):
     def prepare(self, code: Code, isolation: Isolation) -> Path | None:
         what = msg("the {language} compiler", language=code.language.name)
-        source = bundled_file(f"java/{_DRIVER}.java")
-        return prepared_folder(what, code.language, isolation, _warm, source)
+        sources = [bundled_file(f"java/{name}.java") for name in (_DRIVER, quick.TRAINER)]
+        return prepared_folder(what, code.language, isolation, _warm, (sources, code.language.run))
+
+    def quick_start(
+        self, builder: Builder, code: Code, command: Command, limits: Limits
+    ) -> QuickStart | None:
+        return quick.quick_start(self.prepare(code, builder.isolation), command, limits)
 
 
 class _Program(_Java, ProgramDriver):
@@ -245,9 +251,10 @@ def _javac(builder: Builder, texts: Mapping[str, str], flags: tuple[str, ...]) -
 
 
 def _warm(builder: Builder) -> Mapping[str, bytes]:
-    """The driver's classes, and from JDK 13 on a class archive that starts javac faster."""
+    """The driver's classes, and archives that start java and, from JDK 13 on, javac faster."""
     try:
-        return _compile_driver(builder, f"-J-XX:ArchiveClassesAtExit={_ARCHIVE}")
+        driver = _compile_driver(builder, f"-J-XX:ArchiveClassesAtExit={_ARCHIVE}")
+        return {**driver, **quick.make_archive(builder)}
     except JudgeError:
         return {}
 

@@ -11,6 +11,7 @@ from grader.languages.builder import Builder, CompilerFailed, Launch
 from grader.languages.dialect import (
     Code,
     Dialect,
+    Driver,
     FunctionDriver,
     ProgramDriver,
     bundled_file,
@@ -18,6 +19,7 @@ from grader.languages.dialect import (
 )
 from grader.languages.javascript.leftovers import without_leftovers
 from grader.languages.javascript.project import checked_files, declared_main
+from grader.languages.javascript.quick import quick_start
 from grader.languages.links import NO_PACKAGES
 from grader.languages.model import Language
 from grader.languages.untyped import plans
@@ -75,7 +77,11 @@ def _literal(value: Any, type: Type, *, as_nodes: bool = False) -> str:
     return {Kind.SET: f"new Set({array})", Kind.DICT: f"new Map({array})"}.get(kind, array)
 
 
-class _Program(ProgramDriver):
+class _Node(Driver):
+    quick_start = staticmethod(quick_start)
+
+
+class _Program(_Node, ProgramDriver):
     def build(
         self, builder: Builder, code: Code, entry: Function | None, prepared: Path | None
     ) -> Launch:
@@ -86,7 +92,7 @@ class _Program(ProgramDriver):
         return Launch(name)
 
 
-class _Function(FunctionDriver):
+class _Function(_Node, FunctionDriver):
     convention = Convention(msg("undefined or null"), _encode, needs=~Leeway.BOOLS)
     construction = "const obj = new {call}"
 
