@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import CORPUS, ROOT, require, write_tree
 
-pytestmark = pytest.mark.standard
+pytestmark = pytest.mark.exhaustive
 
 
 def check(*command, cwd=None):
@@ -35,9 +35,7 @@ def git_url(folder):
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.mark.parametrize(
-    "package", [built_wheel, pytest.param(git_url, marks=pytest.mark.exhaustive)]
-)
+@pytest.mark.parametrize("package", [built_wheel, git_url])
 def test_an_installed_grader_grades_a_class(tmp_path, environment, package):
     pip = (environment / "python", "-m", "pip", "--quiet")
     check(*pip, "uninstall", "--yes", "backtrack-grader")

@@ -44,6 +44,7 @@ def test_a_kit_works_and_holds_no_secret(tmp_path):
     assert (result["score"], result["scope"]) == (100, "samples")
 
 
+@pytest.mark.exhaustive
 def test_a_kit_of_the_built_in_exercises_judges_samples_as_they_do(tmp_path):
     problems = Catalog().all()
     export_kit(problems, tmp_path)

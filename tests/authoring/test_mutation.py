@@ -92,6 +92,7 @@ def test_mutants_differ_and_compile():
         "def capped(n):\n    return 50 if n > 50 else n\n",
     ],
 )
+@pytest.mark.exhaustive
 def test_pasting_the_printed_cases_catches_the_survivors(tmp_path, reference):
     report = verify(load(tmp_path, CAPPED | {"reference/a.py": reference}), mutate=True)
     assert report.sound is False

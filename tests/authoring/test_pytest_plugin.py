@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import DOUBLE, write_tree
 from tests.support.course import zipped
 from tests.support.problems import DOUBLING, SOUND
@@ -23,6 +25,7 @@ def test_a_course_checks_its_problems(tmp_path):
     assert "2 failed, 2 passed" in out
 
 
+@pytest.mark.exhaustive
 def test_a_course_mutates_its_references(tmp_path):
     write_tree(
         tmp_path,
@@ -31,6 +34,7 @@ def test_a_course_mutates_its_references(tmp_path):
     assert '- {stdin: "6\\n"}' in run_pytest(tmp_path, "--grader-mutate").stdout
 
 
+@pytest.mark.exhaustive
 def test_a_student_checks_solutions_without_pytest_running_them(tmp_path):
     write_tree(tmp_path / "kit", {"double.yaml": DOUBLE, "twice.yaml": DOUBLE})
     work = write_tree(tmp_path / "work", {"double.py": DOUBLING, "week2/twice.py": "print(0)"})

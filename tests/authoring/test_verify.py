@@ -1,6 +1,7 @@
 """Each check of `grader verify` fails on a problem that is broken in its way."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -35,7 +36,10 @@ def mistake(code, declared=""):
 def test_every_built_in_exercise_is_sound(name):
     # tests/feedback checks that each mistake is named, which is most of the cost.
     settings = Settings(choose_isolation(None), explain=name == "permutations")
-    report = verify_problem(grader.load_problem(name), settings)
+    problem = grader.load_problem(name)
+    # It also runs every program of a mistake, so here the first stands for them.
+    mistakes = tuple(replace(each, programs=each.programs[:1]) for each in problem.mistakes)
+    report = verify_problem(replace(problem, mistakes=mistakes), settings)
     assert said(report) == said(report, Status.WARNING) == []
     assert report.sound
 

@@ -78,6 +78,7 @@ def test_the_name_or_the_function_says_which_exercise(tmp_path, name, sample):
     assert {case["group"] for case in result["cases"]} == {"samples"}
 
 
+@pytest.mark.exhaustive
 def test_a_counterexample_can_be_replayed(work):
     found = json.loads(run_grader("run", "exist.py", "--json", cwd=work).stdout)
     example = found["feedback"]["counterexample"]

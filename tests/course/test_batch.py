@@ -131,6 +131,7 @@ def test_a_regrade_runs_only_what_changed_and_lists_who_moved(course):
     assert not list(course.out.rglob("gone*"))
 
 
+@pytest.mark.exhaustive
 def test_a_killed_batch_ends_with_the_same_grades(course):
     slow = "import time; time.sleep(0.1)\n"
     files = {f"s{n}/double.py": f"{slow}{(RIGHT, WRONG)[n % 2]}# {n}" for n in range(12)}

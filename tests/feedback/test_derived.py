@@ -206,11 +206,13 @@ def test_a_tree_is_drawn_with_the_node_that_differs(run):
     assert "[0]" in shown(result)
 
 
+@pytest.mark.exhaustive
 def test_a_linked_list_and_a_graph_are_drawn(run):
     assert "0 -> [0]" in shown(run("rest"))
     assert len(run("degree").feedback.picture.edges) == 2
 
 
+@pytest.mark.exhaustive
 def test_a_class_is_told_its_first_wrong_call(run):
     feedback = run("stack").feedback
     assert feedback.counterexample.calls == [["Best"], ["add", 1], ["add", 0], ["best"]]
@@ -230,6 +232,7 @@ def test_a_programs_input_is_shrunk_when_it_crashes(run):
     assert (example.input, example.call) == ("1\n10\n", None)
 
 
+@pytest.mark.exhaustive
 def test_an_endless_loop_is_told_from_slowness(run):
     endless = run("fib", "def fib(n):\n while n > 1: pass\n return n").feedback
     assert endless.counterexample.call == "fib(2)"

@@ -52,6 +52,7 @@ def autograde(root, tmp_path):
     return run
 
 
+@pytest.mark.exhaustive
 def test_scores_and_feedback(autograde, root):
     results = autograde(
         {

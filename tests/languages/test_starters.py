@@ -8,16 +8,18 @@ from tests.support import ROOT, run_grader, write_tree
 from tests.support.programs import catalog, judge
 
 
-@pytest.mark.exhaustive(unless=lambda p: p["name"] == "python" or p["problem_id"] == "exist")
+@pytest.mark.exhaustive(unless=lambda p: p["problem_id"] == "nRooks")
 @pytest.mark.parametrize("name", ["python", "c", "cpp", "java", "javascript", "rust", "go"])
 @pytest.mark.parametrize("problem_id", catalog().paths)
 def test_every_starter_builds_and_is_wrong(problem_id, name):
     problem, languages = catalog().load(problem_id), load_languages()
     for style in styles(problem, languages.named(name)):
         source = starter(problem, languages.named(name), style)
+        assert guess_problem(source, languages, catalog().all(), newer=catalog().newer) == [problem]
+        if style is Style.PROGRAM and problem_id != "nRooks":
+            continue  # these differ only in their comments
         result = judge(problem, source.name, source.data)
         assert (result.verdict, result.style, result.score) == ("WA", style, 0), result.message
-        assert guess_problem(source, languages, catalog().all(), newer=catalog().newer) == [problem]
 
 
 def test_new_writes_a_file_that_run_finds_and_never_overwrites(tmp_path):

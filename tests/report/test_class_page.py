@@ -198,6 +198,7 @@ def test_the_weakest_isolation_is_named(show, level, warning):
     assert "".join(page.locator("p.notice strong").all_inner_texts()) == warning
 
 
+@pytest.mark.exhaustive
 def test_three_thousand_students_are_all_sorted_searched_and_printed(show):
     page = show(class_page(large_class(3000)))
     count = "[...document.querySelectorAll('tbody tr')].filter(r => r.matches('.class-grid *') "

@@ -100,6 +100,7 @@ def test_a_program_that_echoes_a_hidden_case_gets_it_into_no_view(tmp_path, leve
         assert SECRET not in view
 
 
+@pytest.mark.exhaustive
 def test_the_printed_commands_replay_the_counterexample(tmp_path):
     write_tree(tmp_path, {"my work.py": (CORPUS / "exist" / "s09.py").read_bytes()})
     first = run_grader("run", "my work.py", cwd=tmp_path)

@@ -155,8 +155,8 @@ def test_none_needs_no_call_that_only_linux_has(tmp_path):
 
 
 @pytest.mark.skipif(os.geteuid(), reason="the tests are already running as an ordinary user")
-@pytest.mark.exhaustive(unless=lambda p: p["file"] == "test_levels.py")
 @pytest.mark.parametrize("file", sorted(path.name for path in ROOT.glob("tests/sandbox/test_*.py")))
+@pytest.mark.exhaustive
 def test_all_of_this_as_an_ordinary_user(public, file):
     """Root's interpreter and packages may be closed to others, so the tests are copied out."""
     python = "/usr/bin/python3"

@@ -15,7 +15,7 @@ from tests.support.feedback import require_language
 def is_everyday(row):
     """Whether `make test` judges this file of the corpus. `make test-all` judges them all."""
     slow_to_start = row["file"].endswith((".java", ".js"))
-    return row["problem"] in ("permutations", "solveNQueens", "exist") and not slow_to_start
+    return row["problem"] in ("permutations", "solveNQueens") and not slow_to_start
 
 
 def graded(exercise, path):

@@ -50,6 +50,7 @@ def downloaded_rows(page, name):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.exhaustive
 def test_from_the_first_start_to_the_grade(tab, tmp_path):
     write_tree(tmp_path, {"roster.csv": ROSTER, "week.yaml": "title: Week 1\nexercises: [exist]\n"})
     with Server(tmp_path) as server:

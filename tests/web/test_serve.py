@@ -26,6 +26,7 @@ from tests.web.harness import PASSWORD, PROBLEMS, RIGHT, WRONG, Course, Server
 SLOW = "import time\ntime.sleep(0.2)\n" + RIGHT
 
 
+@pytest.mark.exhaustive
 def test_nothing_is_lost_or_doubled_by_a_kill(server):
     course = Course.set_up(server.new_person, server.link("setup"))
     sources = [f"{SLOW}# {uuid.uuid4()}" for _ in range(4)]  # so that none is in the cache
@@ -55,6 +56,7 @@ def is_alive(process):
 
 
 @pytest.mark.parametrize("database_option", ["postgresql"], indirect=True)
+@pytest.mark.exhaustive
 def test_it_outlasts_a_restart_of_postgresql(server, postgres):
     course = Course.set_up(server.new_person, server.link("setup"))
     id = course.ada.send(f"{SLOW}# {uuid.uuid4()}").json()["id"]
@@ -68,6 +70,7 @@ def test_it_outlasts_a_restart_of_postgresql(server, postgres):
     assert course.ada.wait_for(id)["verdict"] == "AC"
 
 
+@pytest.mark.exhaustive
 def test_it_judges_on_a_cluster(problems, tmp_path):
     with LoopbackCluster(tmp_path) as cluster:
         cluster.start_scheduler()

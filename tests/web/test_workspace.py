@@ -191,6 +191,7 @@ def test_a_double_click_uses_one_attempt_and_the_last_disables_submit(tab, start
     expect(tab.locator("#changes .absent")).to_have_text(f"+{WRONG}")
 
 
+@pytest.mark.exhaustive
 def test_a_late_submission_says_what_it_costs_before_and_after(tab, start):
     rules = "late: {percent: 50}\nfeedback: none\n"
     start(rules)
