@@ -32,18 +32,18 @@ _WITH_IOSTREAM = ("algorithm", "vector")
 # The standard lets its own headers come in any order. Anything else, such as a macro, a pragma or
 # another header, could change what those after it mean. Matching the start of the file like this
 # spares a program the cost of loading the C++ grammar.
-_STANDARD_INCLUDE = re.compile(
-    r"(?:\s++|//(?:\\\n|[^\n])*+|(?>/\*[\s\S]*?(?:\*/|\Z)))*+#[ \t]*+include[ \t]*+"
-    r"<(bits/stdc\+\+\.h|[a-z_]++|(?:assert|ctype|limits|math|stdint|stdio|stdlib|string|time)\.h)>"
+_BLANK_OR_STANDARD_INCLUDE = re.compile(
+    r"\s+|//(?:\\\n|[^\n])*|/\*[\s\S]*?(?:\*/|\Z)|#[ \t]*include[ \t]*"
+    r"<(bits/stdc\+\+\.h|[a-z_]+|(?:assert|ctype|limits|math|stdint|stdio|stdlib|string|time)\.h)>"
 )
 
 
 def headers_to_precompile(text: str) -> tuple[str, ...]:
     """Only headers that the file itself starts with, so that it gains no name."""
     leading, at = set(), 0
-    while include := _STANDARD_INCLUDE.match(text, at):
-        leading.add(include[1])
-        at = include.end()
+    while found := _BLANK_OR_STANDARD_INCLUDE.match(text, at):
+        leading.add(found[1])
+        at = found.end()
     if leading.issuperset(WHOLE_LIBRARY):
         return WHOLE_LIBRARY
     if "iostream" in leading:
