@@ -12,9 +12,11 @@ from grader.source import read_source
 from grader.web.auth import accounts
 from grader.web.courses.assignments import AssignmentStore
 from grader.web.courses.enrollment import enroll
+from grader.web.courses.members import add_course
 from grader.web.storage.tables import AssignmentRow, Mode, State, User
 from grader.web.submissions.intake import NewSubmission, new_row
 
+_TITLE = "Example course"
 _FILE = "example-assignment.yaml"
 
 
@@ -24,8 +26,10 @@ def load_demo(db: Session, assignments: AssignmentStore) -> User:
     roster = read_roster(examples / "roster.csv")
     first = db.scalar(select(AssignmentRow.file).order_by(AssignmentRow.id).limit(1))
     if first is None and db.scalar(select(User.id).limit(1)) is None:
-        enroll(db, roster)
-        _submit_all(db, assignments)
+        course = add_course(db, _TITLE)
+        sections = {person.id: ["AB"[at % 2]] for at, person in enumerate(roster.people)}
+        enroll(db, roster, course.id, sections=sections)
+        _submit_all(db, assignments, course.id)
     elif first != _FILE:
         raise InputError(
             msg("--demo: this database holds a course; give the demo a folder of its own")
@@ -35,10 +39,10 @@ def load_demo(db: Session, assignments: AssignmentStore) -> User:
     return student
 
 
-def _submit_all(db: Session, assignments: AssignmentStore) -> None:
+def _submit_all(db: Session, assignments: AssignmentStore, course_id: int) -> None:
     examples = bundled("examples")
     content = (examples / "assignment.yaml").read_bytes()
-    row = AssignmentRow(file=_FILE, content=content, state=State.OPEN)
+    row = AssignmentRow(course_id=course_id, file=_FILE, content=content, state=State.OPEN)
     db.add(row)
     db.flush()
     coursework, languages = assignments.coursework(row), assignments.settings.languages

@@ -23,7 +23,7 @@ def greeting(site: Site, *, setup: bool, demo: bool) -> list[str]:
     lines: list[str] = [msg("The judge is at {url}", url=url)]
     with site.database.begin() as db:
         student = load_demo(db, site.assignments) if demo else None
-        if setup or not accounts.has_instructor(db):
+        if setup or not accounts.has_administrator(db):
             lines.append(msg("Make the instructor's account with this link. It works once:"))
             lines.append(f"  {url}/setup/{accounts.issue(db, Purpose.SETUP, None)}")
         if student:

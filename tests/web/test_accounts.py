@@ -108,7 +108,8 @@ def test_a_student_signs_in_again_with_their_password(course, new_person, typed)
     planted = person.http.cookies["grader"]
     assert person.sign_in(typed).status_code == 303
     assert person.http.cookies["grader"] != planted
-    assert person.api("me").json() == {"id": "0401", "name": "Ada Quill", "role": "student"}
+    me = person.api("me").json()
+    assert (me["id"], me["name"], me["role"]) == ("0401", "Ada Quill", "student")
 
 
 def test_signing_out_ends_the_session_on_the_server(course, new_person):

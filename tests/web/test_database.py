@@ -11,7 +11,7 @@ from sqlalchemy import select, text
 from grader.errors import InputError
 from grader.web.auth import accounts
 from grader.web.storage.database import VERSION_TABLE, database_url, open_database
-from grader.web.storage.tables import Purpose, Role, Table, Token, User
+from grader.web.storage.tables import Purpose, Table, Token, User
 from tests.web.postgres import on_both_databases
 
 
@@ -25,7 +25,7 @@ def test_the_migrations_build_exactly_the_models(database):
 @on_both_databases
 def test_opening_again_keeps_what_was_stored(url):
     with open_database(url) as database, database.begin() as db:
-        accounts.add_user(db, "007", "王芳", Role.STUDENT)
+        accounts.add_user(db, "007", "王芳")
     with open_database(url) as database, database() as db:
         assert db.execute(select(User.login, User.name)).all() == [("007", "王芳")]
 
@@ -78,7 +78,7 @@ def test_a_backup_of_a_running_server_opens_and_is_closed_to_others(tmp_path):
     copy = tmp_path / "grader.sqlite3"
     with open_database(database_url(tmp_path / "live", None)) as database:
         with database.begin() as db:
-            accounts.add_user(db, "007", "王芳", Role.STUDENT)
+            accounts.add_user(db, "007", "王芳")
         with (
             closing(sqlite3.connect(tmp_path / "live" / "grader.sqlite3")) as live,
             closing(sqlite3.connect(copy)) as backup,

@@ -75,14 +75,14 @@ def test_a_roster_says_what_it_will_do_and_then_does_it(course):
 def test_a_person_can_be_edited_and_a_refused_form_keeps_its_role(course, new_person):
     teacher = course.teacher
     for path in ("/teach/people", "/teach/people/2"):
-        refused = teacher.post(path, login="0402", name="Ada", role="instructor")
+        refused = teacher.post(path, login="0402", name="Ada", role="owner")
         assert "The id 0402 is taken" in refused.text
-        assert 'value="instructor" selected' in refused.text
+        assert 'value="owner" selected' in refused.text
     teacher.post("/teach/people/2", login="aq", name="Ada Finch", role="instructor")
     assert new_person().sign_in("aq").headers["location"] == "/teach"
     assert new_person().sign_in("0401").status_code == 403
-    teacher.post("/teach/people/1", login="rhea", name="Rhea Reed", role="student")
-    assert "Rhea Reed Instructor" in text_of(teacher.get("/teach/people"))
+    teacher.post("/teach/people/1", login="rhea", name="Rhea Reed")
+    assert "Rhea Reed Owner" in text_of(teacher.get("/teach/people"))
 
 
 def test_each_reworded_message_still_exists():

@@ -74,7 +74,7 @@ def test_only_a_published_version_is_used_and_edits_are_merged(teacher, site, un
     home = f"/teach/problems/{checked_problem(site)}"
 
     def title():
-        return site.library.catalog.load("mine").title["en"]
+        return site.library.catalog_of(1).load("mine").title["en"]
 
     teacher.post(f"{home}/publish")
     teacher.post(f"{home}/edit", base=1, title="Second", time="")
@@ -84,7 +84,7 @@ def test_only_a_published_version_is_used_and_edits_are_merged(teacher, site, un
     reviewed(teacher, home)
     assert title() == "Mine"
     teacher.post(f"{home}/publish", version=3)
-    assert (title(), site.library.catalog.load("mine").limits.cpu_seconds) == ("Second", 3)
+    assert (title(), site.library.catalog_of(1).load("mine").limits.cpu_seconds) == ("Second", 3)
 
     teacher.post(f"{home}/edit", base=3, **{"file:problem.yaml": "cases: ["})
     assert "cannot be published yet" in reviewed(teacher, home)
@@ -94,7 +94,7 @@ def test_only_a_published_version_is_used_and_edits_are_merged(teacher, site, un
     teacher.post(f"{home}/publish", version=1)
     assert title() == "Mine"
     teacher.post(f"{home}/delete")
-    assert "mine" not in site.library.catalog.paths
+    assert "mine" not in site.library.catalog_of(1).paths
 
 
 @pytest.mark.quick
@@ -105,7 +105,7 @@ def test_a_version_that_would_break_an_assignment_is_not_published(teacher, site
     teacher.post(f"{home}/edit", base=1, **{"file:problem.yaml": SPEC + "rules: {require: loops}"})
     reviewed(teacher, home)
     assert "both required and forbidden" in teacher.post(f"{home}/publish").text
-    assert not site.library.catalog.load("mine").rules
+    assert not site.library.catalog_of(1).load("mine").rules
 
 
 @pytest.mark.quick
@@ -156,7 +156,7 @@ def test_a_folder_a_package_and_a_download_can_be_uploaded(teacher, site, unveri
 
     upload(teacher, "exist.zip", teacher.get("/teach/problems/exist/download").content)
     teacher.post("/teach/problems/exist-2/publish")
-    copy, original = map(site.library.catalog.load, ("exist-2", "exist"))
+    copy, original = map(site.library.catalog_of(1).load, ("exist-2", "exist"))
     assert (copy.references, copy.mistakes) == (original.references, original.mistakes)
 
 
@@ -178,9 +178,12 @@ def test_the_last_good_version_of_a_problem_on_disk_stays_in_use(course, site, p
     shutil.rmtree(problems / "twice")
     restarted = ProblemLibrary([problems])
     with restarted.watching(site.database):
-        assert set(restarted.faults) == {"double", "twice"}
-        for id in restarted.faults:
-            assert restarted.catalog.load(id).digest == site.library.catalog.load(id).digest
+        assert set(restarted.catalog.faults) == {"double", "twice"}
+        for id in restarted.catalog.faults:
+            assert (
+                restarted.catalog_of(1).load(id).digest
+                == site.library.catalog_of(1).load(id).digest
+            )
 
 
 @pytest.mark.quick

@@ -11,12 +11,12 @@ from datetime import datetime, timedelta
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy import ColumnElement, delete, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, joinedload
 
 from grader.course.roster.names import id_key
 from grader.locale import msg
 from grader.web.refusal import Code, Refusal
-from grader.web.storage.tables import Purpose, Role, Token, User, now
+from grader.web.storage.tables import Membership, Purpose, Token, User, now
 
 MIN_PASSWORD = 8
 MAX_PASSWORD = 1000
@@ -37,8 +37,8 @@ def find_user(db: Session, login: str) -> User | None:
     return db.scalar(select(User).where(User.folded_login == id_key(login)))
 
 
-def add_user(db: Session, login: str, name: str, role: Role, email: str = "") -> User:
-    user = User(role=role, email=email)
+def add_user(db: Session, login: str, name: str, email: str = "") -> User:
+    user = User(email=email, memberships=[])
     identify(db, user, login, name)
     db.add(user)
     db.flush()
@@ -64,8 +64,8 @@ def lock(db: Session, user: User) -> None:
     db.execute(update(User).where(User.id == user.id).values(active=User.active))
 
 
-def has_instructor(db: Session) -> bool:
-    return db.scalar(select(User.id).where(User.role == Role.INSTRUCTOR).limit(1)) is not None
+def has_administrator(db: Session) -> bool:
+    return db.scalar(select(User.id).where(User.admin, User.active).limit(1)) is not None
 
 
 def hash_password(password: str) -> str:
@@ -118,6 +118,8 @@ def issue(db: Session, purpose: Purpose, user: User | None, *, session: str = ""
     user_id = user.id if user else None
     older = delete(Token).where(Token.purpose == purpose, Token.user_id == user_id)
     db.execute(older.where(Token.expires_at < now()) if purpose is Purpose.SESSION else older)
+    if purpose is Purpose.SESSION:
+        db.execute(update(User).where(User.id == user_id, ~User.joined).values(joined=True))
     expires_at = now() + LIFETIME[purpose]
     secret = _derived(session, user_id, expires_at) if session else new_secret()
     db.add(Token(sha256=_sha256(secret), purpose=purpose, user_id=user_id, expires_at=expires_at))
@@ -143,13 +145,16 @@ def is_valid(db: Session, purpose: Purpose, secret: str) -> bool:
 
 
 def holder(db: Session, purpose: Purpose, secret: str) -> User | None:
-    return db.scalar(select(User).join(Token).where(_is(purpose, secret), User.active))
+    """With their memberships, which can be read after the session has closed."""
+    found = select(User).join(Token).where(_is(purpose, secret), User.active)
+    whole = joinedload(User.memberships).immediateload(Membership.user)
+    return db.scalars(found.options(whole)).unique().one_or_none()
 
 
 def use_up(db: Session, purpose: Purpose, secret: str) -> bool:
     """True for one caller alone, however many race."""
-    used = db.scalar(delete(Token).where(_is(purpose, secret)).returning(Token.sha256))
-    return used is not None
+    db.flush()
+    return db.connection().execute(delete(Token).where(_is(purpose, secret))).rowcount == 1
 
 
 def revoke(db: Session, user: User, *purposes: Purpose) -> None:

@@ -18,7 +18,7 @@ from grader.errors import InputError, JudgeError
 from grader.judge import Settings
 from grader.languages import Language, toolchain_version
 from grader.locale import msg
-from grader.problem import Problem
+from grader.problem import Catalog, Problem
 from grader.result import FeedbackLevel
 from grader.web.courses.assignment_file import spec_of
 from grader.web.courses.decisions import as_decision, in_force
@@ -38,6 +38,8 @@ class Coursework:
     id: int
     state: State  # hidden until its opening time
     assignment: Assignment
+    course_id: int
+    archived: bool
 
     def problem(self, id: str) -> Problem:
         for problem in self.assignment.problems:
@@ -49,7 +51,7 @@ class Coursework:
         """Where the file says nothing of late work, the deadline closes the assignment."""
         assignment = replace(self.assignment, late=self.assignment.late or _NOTHING_LATE)
         in_time = self.state is State.OPEN and assignment.accepts(time, *user.ids)
-        return in_time or user.is_instructor
+        return not self.archived and (in_time or user.teaches(self.course_id))
 
     def practice_modes(self, problem: Problem) -> list[Mode]:
         """An own input gets the reference's answer to any question, so an exam has none."""
@@ -66,83 +68,85 @@ class AssignmentStore:
         self.library = ProblemLibrary(folders)
         self.installed = [each for each in settings.languages if not local or _works(each)]
         self._loading = threading.RLock()
-        self._catalog = self.library.catalog
-        self._assignments: dict[tuple[str, bytes], Assignment] = {}
-        self._earlier: dict[tuple[str, bytes], Assignment] = {}  # before the problems changed
+        # By course, file name and content, with the catalog that it was last parsed against.
+        self._parsed: dict[tuple[int, str, bytes], tuple[Catalog, Assignment]] = {}
 
     def reload(self) -> None:
         """Look for changed problems now, without waiting for the library to."""
         self.library.refresh()
 
-    def parse(self, file: str, content: bytes) -> Assignment:
+    def parse(self, course_id: int, file: str, content: bytes) -> Assignment:
         """Without its decisions: on this server they are rows."""
         with self._loading:
-            if self._catalog is not self.library.catalog:
-                self._earlier |= self._assignments
-                self._catalog, self._assignments = self.library.catalog, {}
-            if (file, content) not in self._assignments:
-                try:
-                    assignment = parse_assignment(file, content, self._catalog, decisions=False)
-                except InputError as error:
-                    if (file, content) not in self._earlier:
-                        raise
-                    warning = msg(
-                        "A problem has changed and no longer fits this assignment, so its earlier "
-                        "version stays in use: {error}",
-                        error=error,
-                    )
-                    assignment = replace(self._earlier[file, content], warnings=(warning,))
-                if not assignment.problems:
-                    raise InputError(
-                        msg(
-                            "{file}: names no exercise; list their ids under `exercises`", file=file
-                        )
-                    )
-                title = assignment.title or PurePath(file).stem
-                self._assignments[file, content] = replace(assignment, title=title)
-            return self._assignments[file, content]
+            catalog = self.library.catalog_of(course_id)
+            against, earlier = self._parsed.get((course_id, file, content), (None, None))
+            if earlier and against is catalog:
+                return earlier
+            try:
+                assignment = parse_assignment(file, content, catalog, decisions=False)
+            except InputError as error:
+                if earlier is None:
+                    raise
+                warning = msg(
+                    "A problem has changed and no longer fits this assignment, so its earlier "
+                    "version stays in use: {error}",
+                    error=error,
+                )
+                assignment = replace(earlier, warnings=(warning,))
+            if not assignment.problems:
+                raise InputError(
+                    msg("{file}: names no exercise; list their ids under `exercises`", file=file)
+                )
+            assignment = replace(assignment, title=assignment.title or PurePath(file).stem)
+            self._parsed[course_id, file, content] = catalog, assignment
+            return assignment
 
     def coursework(self, row: AssignmentRow) -> Coursework:
         """Raises InputError when a problem that it names has gone or is broken."""
-        assignment = self.parse(row.file, row.content)
+        assignment = self.parse(row.course_id, row.file, row.content)
         if made := [as_decision(each) for each in in_force(row.decisions)]:
             assignment = assignment.with_decisions(made)
             extended = ((msg("Decisions"), each.student) for each in made if each.deadline)
             warnings = (*assignment.warnings, *assignment.idle_extensions(extended))
             assignment = replace(assignment, warnings=warnings)
-        return Coursework(row.id, _state(row, assignment.opens), assignment)
+        state = _state(row, assignment.opens)
+        return Coursework(row.id, state, assignment, row.course_id, row.course.archived)
 
     def open(self, db: Session, user: User, id: int) -> Coursework:
         row = assignment_row(db, id)
+        if user.membership(row.course_id) is None:
+            raise not_found()
         try:
             coursework = self.coursework(row)
         except InputError as error:
-            if user.is_instructor:
+            if user.teaches(row.course_id):
                 raise
             if _hidden(row):
                 raise not_found() from None
             log.error("%s", error)  # not for a student: it may quote a problem's files
             raise Refusal(Code.UNAVAILABLE, msg("This assignment cannot be opened now.")) from None
-        if coursework.state is State.HIDDEN and not user.is_instructor:
+        if coursework.state is State.HIDDEN and not user.teaches(row.course_id):
             raise not_found()
         return coursework
 
-    def visible_to(self, db: Session, user: User) -> list[Coursework]:
-        """The newest first."""
+    def visible_to(self, db: Session, user: User, course_id: int | None = None) -> list[Coursework]:
+        """In one of their courses, or in all. The newest first."""
         found = []
-        for row in _rows(db):
+        for row in _rows(db, user, course_id):
             with contextlib.suppress(InputError):
                 found.append(self.coursework(row))
-        return [each for each in found if each.state is not State.HIDDEN or user.is_instructor]
+        return [
+            each for each in found if each.state is not State.HIDDEN or user.teaches(each.course_id)
+        ]
 
-    def unavailable_to(self, db: Session, user: User) -> list[str]:
+    def unavailable_to(self, db: Session, user: User, course_id: int) -> list[str]:
         """The titles of those that would be visible if their problems loaded."""
         titles = []
-        for row in _rows(db):
+        for row in _rows(db, user, course_id):
             try:
-                self.parse(row.file, row.content)
+                self.parse(row.course_id, row.file, row.content)
             except InputError:
-                titles += [title_of(row)] if user.is_instructor or not _hidden(row) else []
+                titles += [title_of(row)] if user.teaches(course_id) or not _hidden(row) else []
         return titles
 
     def languages_of(self, coursework: Coursework) -> list[Language]:
@@ -163,8 +167,10 @@ def title_of(row: AssignmentRow) -> str:
     return spec_of(row.content).title or PurePath(row.file).stem
 
 
-def _rows(db: Session) -> Sequence[AssignmentRow]:
+def _rows(db: Session, user: User, course_id: int | None) -> Sequence[AssignmentRow]:
+    courses = [m.course_id for m in user.active_memberships if course_id in (None, m.course_id)]
     kept = select(AssignmentRow).where(~AssignmentRow.deleted).order_by(AssignmentRow.id.desc())
+    kept = kept.where(AssignmentRow.course_id.in_(courses))
     return db.scalars(kept.options(selectinload(AssignmentRow.decisions))).all()
 
 

@@ -11,7 +11,7 @@ from grader.course.roster.names import id_key
 from grader.locale import msg
 from grader.web.courses.assignment_file import decisions_of
 from grader.web.refusal import Code, Refusal, not_found
-from grader.web.storage.tables import AssignmentRow, DecisionRow, User, now
+from grader.web.storage.tables import AssignmentRow, DecisionRow, Membership, User, now
 
 
 def as_decision(row: DecisionRow) -> Decision:
@@ -41,7 +41,7 @@ def locked(db: Session, id: int) -> AssignmentRow:
     if assignment is None or assignment.deleted:
         raise not_found()
     if unbound := [row for row in assignment.decisions if row.user is None]:
-        users = _users_by_id(db)
+        users = _users_by_id(db, assignment.course_id)
         for row in unbound:
             row.user = users.get(id_key(row.student))
     return assignment
@@ -69,7 +69,7 @@ def undo(assignment: AssignmentRow, id: str, by: User) -> None:
 
 def import_file(db: Session, assignment: AssignmentRow, by: User) -> int:
     """Adds the file's decisions and removes none. Returns how many a page has since overruled."""
-    users, overruled = _users_by_id(db), 0
+    users, overruled = _users_by_id(db, assignment.course_id), 0
     earlier: dict[object, list[DecisionRow]] = {}
     for row in assignment.decisions:
         earlier.setdefault(as_decision(row).subject, []).append(row)
@@ -93,7 +93,7 @@ def _terms(decision: Decision) -> object:
     return decision.points, decision.deadline and decision.deadline.timestamp(), decision.reason
 
 
-def _users_by_id(db: Session) -> dict[str, User]:
-    users = db.scalars(select(User)).all()
+def _users_by_id(db: Session, course_id: int) -> dict[str, User]:
+    users = db.scalars(select(User).join(Membership).filter_by(course_id=course_id)).all()
     by_alias = {id_key(id): user for user in users for id in user.aliases}
     return by_alias | {id_key(user.login): user for user in users}

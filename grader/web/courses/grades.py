@@ -15,7 +15,7 @@ from grader.result import Result, Verdict, from_json
 from grader.result.classroom import ClassResult, StudentResult
 from grader.source import Source
 from grader.web.courses.assignments import Coursework
-from grader.web.storage.tables import Mode, Role, SubmissionRow, User
+from grader.web.storage.tables import Mode, SubmissionRow, User
 
 _IDS_IN_A_QUERY = 500
 
@@ -49,11 +49,6 @@ class Grades:
         for start in range(0, len(ids), _IDS_IN_A_QUERY):
             some = SubmissionRow.id.in_(ids[start : start + _IDS_IN_A_QUERY])
             yield from map(tuple, db.execute(select(SubmissionRow.id, *columns).where(some)))
-
-
-def students(db: Session) -> Sequence[User]:
-    enrolled = select(User).where(User.role == Role.STUDENT, User.active)
-    return db.scalars(enrolled.order_by(User.id)).all()
 
 
 def attempts_of(

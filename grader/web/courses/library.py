@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from sqlalchemy import delete, select
+from sqlalchemy.orm import defer
 
 from grader.errors import InputError
 from grader.locale import msg
@@ -43,7 +44,7 @@ class _Catalog(Catalog):
 
 
 class ProblemLibrary:
-    """`catalog` lists and loads the problems. It is a new object after each change."""
+    """`catalog` has the problems that all courses share. It is a new object after each change."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._disk = Catalog(folders)
@@ -55,12 +56,12 @@ class ProblemLibrary:
         self._uncopied: set[str] = set()
         self._stored: dict[int, Problem | str] = {}  # by version; a text says why it does not load
         self.catalog = _Catalog(self._disk, {}, {})
+        self._by_course: dict[int, _Catalog] = {}
         self.refresh()
 
-    @property
-    def faults(self) -> dict[str, str]:
-        """What the instructor must be told, by id."""
-        return self.catalog.faults
+    def catalog_of(self, course_id: int) -> _Catalog:
+        """With those that were published in this course. `faults` is what its owner must mend."""
+        return self._by_course.get(course_id, self.catalog)
 
     @property
     def on_disk(self) -> set[str]:
@@ -94,19 +95,30 @@ class ProblemLibrary:
         with self._lock:
             self._read_disk()
             own, faults = dict(self._good), dict(self._faults)
-            for id, number, stored in self._read_database():
-                if number == DISK_COPY and id not in self._readers:
+            courses: dict[int, tuple[dict[str, Problem], dict[str, str]]] = {}
+            for course, id, stored in self._read_database():
+                if course is None and id not in self._readers:
                     faults[id] = msg("{id}: is no longer in the server's folders", id=id)
+                if course and course not in courses:
+                    courses[course] = dict(own), dict(faults)
+                its_own, its_faults = courses[course] if course else (own, faults)
                 if isinstance(stored, Problem):
-                    own[id] = stored
-                    if number != DISK_COPY:
-                        faults.pop(id, None)
+                    its_own[id] = stored
+                    if course:
+                        its_faults.pop(id, None)
                 elif stored:
-                    faults.setdefault(id, stored)
-            before = self.catalog
-            changed = (p is not before.problems.get(id) for id, p in own.items())
-            if any(changed) or own.keys() != before.problems.keys() or faults != before.faults:
-                self.catalog = _Catalog(self._disk, own, faults)
+                    its_faults.setdefault(id, stored)
+            self._by_course = {
+                course: self._renewed(self.catalog_of(course), *found)
+                for course, found in courses.items()
+            }
+            self.catalog = self._renewed(self.catalog, own, faults)
+
+    def _renewed(self, old: _Catalog, own: dict[str, Problem], faults: dict[str, str]) -> _Catalog:
+        changed = (p is not old.problems.get(id) for id, p in own.items())
+        if any(changed) or own.keys() != old.problems.keys() or faults != old.faults:
+            return _Catalog(self._disk, own, faults)
+        return old
 
     def read(self, id: str, files: Files, spec: str) -> tuple[Problem, list[str]]:
         """The problem that these files make, and the warnings about them."""
@@ -151,7 +163,6 @@ class ProblemLibrary:
             self._good.pop(id, None)
             self._readers.pop(id, None)
             self._faults.pop(id, None)
-            self.refresh()
 
     def _read_disk(self) -> None:
         try:
@@ -178,16 +189,17 @@ class ProblemLibrary:
             if not reader.stamps:  # it was refused unread, as when two have one id
                 self._readers[id] = (Path(), reader)
 
-    def _read_database(self) -> Iterator[tuple[str, int, Problem | str]]:
+    def _read_database(self) -> Iterator[tuple[int | None, str, Problem | str]]:
         """The copies of what was on disk, then the version of each that was published last."""
         if self._database is None:
             return
         with self._database() as db:
-            rows = db.scalars(select(ProblemVersion).order_by(ProblemVersion.published_at)).all()
+            every = select(ProblemVersion).options(defer(ProblemVersion.review))
+            rows = db.scalars(every.order_by(ProblemVersion.published_at)).all()
             copies = [r for r in rows if r.number == DISK_COPY and r.problem not in self._good]
-            used = [*copies, *{row.problem: row for row in rows if row.published_at}.values()]
+            published = {(row.course_id, row.problem): row for row in rows if row.published_at}
             known, self._stored = self._stored, {}
-            for row in used:
+            for row in (*copies, *published.values()):
                 try:
                     self._stored[row.id] = (
                         known.get(row.id)
@@ -195,4 +207,4 @@ class ProblemLibrary:
                     )
                 except InputError as error:
                     self._stored[row.id] = str(error)
-                yield row.problem, row.number, self._stored[row.id]
+                yield row.course_id, row.problem, self._stored[row.id]

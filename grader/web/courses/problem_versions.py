@@ -12,17 +12,17 @@ from grader.judge import Settings
 from grader.locale import msg
 from grader.problem.discovery import SPEC_NAME
 from grader.source import Source
-from grader.web.courses.library import DISK_COPY, ProblemLibrary
+from grader.web.courses.library import ProblemLibrary
 from grader.web.courses.problem_files import Files, checked, zipped
 from grader.web.courses.problem_form import bare_spec, changed
-from grader.web.storage.tables import ProblemVersion, User, now
+from grader.web.storage.tables import Membership, ProblemVersion, now
 
 _RESERVED = {"new", "ignore"}  # a page's path, and a word of assignment files
 
 
-def versions_of(db: Session, id: str | None = None) -> list[ProblemVersion]:
+def versions_of(db: Session, course_id: int, id: str | None = None) -> list[ProblemVersion]:
     """Those saved in the browser, the newest first."""
-    query = select(ProblemVersion).where(ProblemVersion.number != DISK_COPY)
+    query = select(ProblemVersion).filter_by(course_id=course_id)
     query = query if id is None else query.filter_by(problem=id)
     return list(db.scalars(query.order_by(ProblemVersion.id.desc())))
 
@@ -32,9 +32,10 @@ def in_use(versions: list[ProblemVersion]) -> ProblemVersion | None:
     return published[max(published)] if published else None
 
 
-def free_id(db: Session, library: ProblemLibrary, name: str) -> str:
+def free_id(db: Session, library: ProblemLibrary, course_id: int, name: str) -> str:
     """Never one in use, so a new problem cannot change an assignment."""
-    ids = (*library.catalog.paths, *db.scalars(select(ProblemVersion.problem)), *_RESERVED)
+    saved = db.scalars(select(ProblemVersion.problem).filter_by(course_id=course_id))
+    ids = (*library.catalog.paths, *saved, *_RESERVED)
     taken = {id.casefold() for id in ids}
     id = stem = "-".join(re.findall(r"\w+", name))[:60].strip("-") or "problem"
     number = 1
@@ -43,10 +44,11 @@ def free_id(db: Session, library: ProblemLibrary, name: str) -> str:
     return id
 
 
-def save(db: Session, id: str, number: int, files: Files, author: User) -> ProblemVersion:
+def save(db: Session, id: str, number: int, files: Files, author: Membership) -> ProblemVersion:
     """Even what does not load is kept, so that no work is lost. Its review says what is wrong."""
     row = ProblemVersion(problem=id, number=number, spec=SPEC_NAME, saved_at=now())
-    row.archive, row.author_id = zipped(checked(files.items())), author.id
+    row.archive, row.author_id = zipped(checked(files.items())), author.user_id
+    row.course_id = author.course_id
     db.add(row)
     try:
         db.commit()

@@ -59,13 +59,16 @@ class _Abandoned(Exception):
     pass
 
 
+_Key = tuple[int | None, str]  # a course, and the id of a problem in it
+
+
 class Reviewer:
     """One version at a time. What is asked for is not stored: its page asks again."""
 
     def __init__(self, database: Database, library: ProblemLibrary, settings: Settings) -> None:
         self._database, self._library, self._settings = database, library, settings
-        self._queue: SimpleQueue[tuple[str, int] | None] = SimpleQueue()
-        self._wanted: set[tuple[str, int]] = set()  # waiting or running: problem, and row
+        self._queue: SimpleQueue[tuple[_Key, int] | None] = SimpleQueue()
+        self._wanted: set[tuple[_Key, int]] = set()  # waiting or running: problem, and row
         self._stopping = False
         self._thread = threading.Thread(target=self._run, name="grader-reviewer", daemon=True)
 
@@ -79,9 +82,10 @@ class Reviewer:
         self._thread.join()
 
     def request(self, version: ProblemVersion) -> None:
-        if version.review is None and (version.problem, version.id) not in self._wanted:
-            self._wanted.add((version.problem, version.id))
-            self._queue.put((version.problem, version.id))
+        work = ((version.course_id, version.problem), version.id)
+        if version.review is None and work not in self._wanted:
+            self._wanted.add(work)
+            self._queue.put(work)
 
     def _run(self) -> None:
         while (work := self._queue.get()) and not self._stopping:
@@ -93,7 +97,7 @@ class Reviewer:
                 log.error("A problem was not checked: %s", printable(repr(error)))
             self._wanted.discard(work)
 
-    def _review(self, problem: str, id: int) -> None:
+    def _review(self, problem: _Key, id: int) -> None:
         def check_wanted() -> None:
             """A newer version of the same problem takes the turn of this one."""
             if self._stopping or any(p == problem and n > id for p, n in self._wanted.copy()):
@@ -106,7 +110,7 @@ class Reviewer:
                 return
             files = unzipped(row.archive)
         try:
-            review = self._apart(*self._library.read(problem, files, row.spec), check_wanted)
+            review = self._apart(*self._library.read(row.problem, files, row.spec), check_wanted)
         except InputError as error:
             review = Review((Check("load").fault(str(error)),))
         with self._database.begin() as db:

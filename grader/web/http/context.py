@@ -14,12 +14,13 @@ from grader.locale import locales, msg
 from grader.result import to_json
 from grader.source import Source
 from grader.web.auth import accounts
+from grader.web.http import navigation
 from grader.web.http.files import with_plain_name
 from grader.web.http.locales import LOCALE_COOKIE, locale_of
 from grader.web.http.rendering import render
 from grader.web.refusal import Code, Refusal
 from grader.web.site import Site
-from grader.web.storage.tables import User
+from grader.web.storage.tables import Course, Membership, User
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -29,6 +30,9 @@ class RequestContext:
     request: Request
     signed_in: User | None = None
     form: FormData = field(default_factory=FormData)
+    member: Membership | None = None  # theirs, in the course that the request is about
+    administered: Course | None = None  # the one that an administrator's request is about
+    assignment_id: int | None = None
 
     def __post_init__(self) -> None:
         self.site: Site = self.request.app.state.site
@@ -48,6 +52,24 @@ class RequestContext:
         return self.signed_in
 
     @property
+    def membership(self) -> Membership:
+        assert self.member is not None
+        return self.member
+
+    @property
+    def course(self) -> Course:
+        return self.administered or self.membership.course
+
+    @property
+    def teaching(self) -> bool:
+        return bool(self.member and self.member.is_staff)
+
+    @property
+    def base(self) -> str:
+        """What the course's paths start with. Someone who has one course needs no prefix."""
+        return f"/courses/{self.course.id}" if len(self.user.active_memberships) > 1 else ""
+
+    @property
     def csrf(self) -> str:
         return hmac.new(self.secret.encode(), b"csrf", hashlib.sha256).hexdigest()
 
@@ -61,6 +83,9 @@ class RequestContext:
         """The API's callers, and the pages' own script."""
         accepts = self.request.headers.get("accept", "")
         return self.request.scope["path"].startswith("/api/") or "application/json" in accepts
+
+    def links(self, place: str) -> list[navigation.Link]:
+        return navigation.links(self, place)
 
     def text(self, name: str) -> str:
         value = self.form.get(name, "")

@@ -3,15 +3,17 @@
 import re
 
 from fastapi import APIRouter, Response
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from grader.course.roster.names import id_key
-from grader.locale import msg
+from grader.locale import msg, translate
 from grader.web.auth import accounts, throttle
-from grader.web.http.access import Anyone, Member
+from grader.web.courses import members
+from grader.web.http.access import Anyone, SignedIn
 from grader.web.http.context import RequestContext
 from grader.web.refusal import Code, Refusal
-from grader.web.storage.tables import Purpose, Role, User
+from grader.web.storage.tables import Course, Purpose, Role, User
 
 router = APIRouter()
 
@@ -33,7 +35,7 @@ def sign_in(ctx: Anyone) -> Response:
 
 
 @router.post("/sign-out")
-def sign_out(ctx: Member) -> Response:
+def sign_out(ctx: SignedIn) -> Response:
     with ctx.site.database.begin() as db:
         accounts.use_up(db, Purpose.SESSION, ctx.secret)
     ctx.secret = accounts.new_secret()
@@ -69,7 +71,7 @@ def setup_page(ctx: Anyone, secret: str) -> Response:
 
 @router.post("/setup/{secret}")
 def set_up(ctx: Anyone, secret: str) -> Response:
-    """Makes an instructor, or gives one who is locked out a new password."""
+    """Makes an administrator, or gives one who is locked out a new password."""
     _check_setup_link(ctx, secret)
     try:
         password_hash = _new_password(ctx)
@@ -77,23 +79,24 @@ def set_up(ctx: Anyone, secret: str) -> Response:
             if not accounts.use_up(db, Purpose.SETUP, secret):
                 raise _spent_link()
             user = accounts.find_user(db, ctx.text("login"))
-            if user is None or not user.is_instructor:
-                user = accounts.add_user(db, ctx.text("login"), ctx.text("name"), Role.INSTRUCTOR)
-            user.active = True
+            if not (user and (user.admin or any(each.is_staff for each in user.memberships))):
+                user = accounts.add_user(db, ctx.text("login"), ctx.text("name"))
+            user.active = user.admin = True
+            _own_the_only_course(db, ctx, user)
             accounts.set_password(db, user, password_hash)
             _start_session(db, ctx, user)
     except Refusal as refusal:
         return ctx.page("setup.html", refusal)
-    return ctx.redirect("/teach")
+    return ctx.redirect(_destination(ctx))
 
 
 @router.get("/account")
-def account_page(ctx: Member) -> Response:
+def account_page(ctx: SignedIn) -> Response:
     return ctx.page("account.html")
 
 
 @router.post("/account/password")
-def change_password(ctx: Member) -> Response:
+def change_password(ctx: SignedIn) -> Response:
     try:
         _check_password(ctx, ctx.user.login, ctx.text("current"))
         password_hash = _new_password(ctx)
@@ -106,7 +109,7 @@ def change_password(ctx: Member) -> Response:
 
 
 @router.post("/account/token")
-def make_token(ctx: Member) -> Response:
+def make_token(ctx: SignedIn) -> Response:
     with ctx.site.database.begin() as db:
         token = accounts.issue(db, Purpose.API, ctx.user)
     return ctx.page("account.html", token=token)
@@ -119,11 +122,16 @@ def _check_password(ctx: RequestContext, login: str, password: str) -> User:
     limiter.spend(throttle.GUESSES_AT_LOGIN_FROM_ADDRESS, ctx.address, login)
     with ctx.site.database() as db:
         user = accounts.find_user(db, login)
+        removed = user and user.removed_everywhere
     if not accounts.password_matches(user, password) or user is None:
         limiter.count(throttle.GUESSES_AT_LOGIN, login)
         limiter.count(throttle.GUESSES_FROM_ADDRESS, ctx.address)
         raise Refusal(Code.FORBIDDEN, msg("The id or the password is wrong."))
     limiter.forgive(throttle.GUESSES_AT_LOGIN_FROM_ADDRESS, ctx.address, login)
+    if removed:
+        raise Refusal(
+            Code.FORBIDDEN, msg("You were removed from your course. Ask your instructor.")
+        )
     return user
 
 
@@ -136,14 +144,28 @@ def _new_password(ctx: RequestContext) -> str:
 def _start_session(db: Session, ctx: RequestContext, user: User) -> None:
     """With a new secret, so that a cookie planted before the sign-in stays worthless."""
     accounts.use_up(db, Purpose.SESSION, ctx.secret)
-    ctx.secret, ctx.signed_in = accounts.issue(db, Purpose.SESSION, user), user
+    ctx.secret = accounts.issue(db, Purpose.SESSION, user)
+    ctx.signed_in = accounts.holder(db, Purpose.SESSION, ctx.secret)
+
+
+def _own_the_only_course(db: Session, ctx: RequestContext, user: User) -> None:
+    """So that one instructor with one class needs no administration."""
+    ids = db.scalars(select(Course.id).limit(2)).all()
+    if not ids:
+        title = ctx.text("course").strip() or str.__str__(translate(msg("My course"), ctx.locale))
+        ids = [members.add_course(db, title).id]
+    if len(ids) == 1:
+        members.add_member(db, ids[0], user, Role.OWNER)
 
 
 def _destination(ctx: RequestContext) -> str:
     wanted = ctx.request.query_params.get("next", "")
     if re.fullmatch(r"(/[\w.~%-]+)+", wanted, re.ASCII):
         return wanted
-    return "/teach" if ctx.user.is_instructor else "/"
+    held = ctx.user.active_memberships
+    if ctx.user.admin and not held:
+        return "/admin"
+    return "/teach" if len(held) == 1 and held[0].is_staff else "/"
 
 
 def _invited(ctx: RequestContext, secret: str) -> User:

@@ -64,7 +64,14 @@ async def _body(ctx: ApiCaller) -> SubmissionBody:
 
 @router.get("/me")
 def me(ctx: ApiCaller) -> Response:
-    return ctx.json({"id": ctx.user.login, "name": ctx.user.name, "role": ctx.user.role})
+    held = ctx.user.active_memberships
+    role = "instructor" if any(each.is_staff for each in held) else "student"
+    courses = [
+        {"id": each.course_id, "title": each.course.title, "term": each.course.term}
+        | {"archived": each.course.archived, "role": each.role, "sections": each.sections}
+        for each in held
+    ]
+    return ctx.json({"id": ctx.user.login, "name": ctx.user.name, "role": role, "courses": courses})
 
 
 @router.get("/assignments")
@@ -139,6 +146,7 @@ def _assignment(db: Session, ctx: RequestContext, coursework: Coursework) -> dic
     deadline = assignment.deadline_for(*ctx.user.ids)
     return {
         "id": coursework.id,
+        "course": coursework.course_id,
         "title": assignment.title,
         "open": coursework.accepts(ctx.user, now()),
         "deadline": deadline and deadline.isoformat(),
@@ -164,6 +172,7 @@ def _target(
     places = [each for each in visible if body.assignment in (None, each.id)]
     if not places:
         raise Refusal(Code.NOT_FOUND, msg("There is no such assignment."))
+    places = [each for each in places if not each.archived] or places
     problems = {problem.id: problem for each in places for problem in each.assignment.problems}
     id = _problem_id(ctx, body, source, problems)
     places = [each for each in places if any(p.id == id for p in each.assignment.problems)]
@@ -178,7 +187,7 @@ def _target(
                 choices=choices,
             ),
         )
-    return places[0], problems[id]
+    return places[0], places[0].problem(id)
 
 
 def _problem_id(

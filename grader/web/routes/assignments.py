@@ -1,5 +1,7 @@
 """The instructor's pages of assignments: watching the class, regrading, taking the grades."""
 
+from typing import Annotated
+
 from fastapi import APIRouter, Response
 from sqlalchemy import ColumnElement
 from sqlalchemy.orm import Session
@@ -13,33 +15,29 @@ from grader.result import Verdict
 from grader.web.courses import downloads
 from grader.web.courses.assignments import Coursework, assignment_row
 from grader.web.courses.decisions import locked
-from grader.web.courses.grades import Grades, grade, students
-from grader.web.http.access import Instructor, RowId
+from grader.web.courses.grades import Grades, grade
+from grader.web.courses.members import students
+from grader.web.http.access import Owner, RowId, Staff, needs
 from grader.web.http.context import RequestContext
 from grader.web.http.files import download
 from grader.web.queue import regrades
 from grader.web.refusal import Code, Refusal, as_refusal
 from grader.web.routes import decisions, editing
-from grader.web.routes.class_page import back, class_page, overview, student_links
-from grader.web.storage.tables import State, SubmissionRow
+from grader.web.routes.class_page import back, class_page, student_links
+from grader.web.storage.tables import Role, State, SubmissionRow
 
 router = APIRouter(prefix="/teach")
-router.include_router(editing.router)  # first, since "new" is no assignment's number
+router.include_router(editing.router)
 router.include_router(decisions.router)
 
 
-@router.get("")
-def list_assignments(ctx: Instructor) -> Response:
-    return overview(ctx)
-
-
 @router.get("/assignments/{assignment}")
-def show_class(ctx: Instructor, assignment: RowId) -> Response:
+def show_class(ctx: Staff, assignment: RowId) -> Response:
     return class_page(ctx, assignment)
 
 
 @router.post("/assignments/{assignment}/state")
-def set_state(ctx: Instructor, assignment: RowId) -> Response:
+def set_state(ctx: Owner, assignment: RowId) -> Response:
     if ctx.text("state") not in tuple(State):
         raise Refusal(Code.INVALID, msg("An assignment is hidden, open or closed."))
     with ctx.site.database.begin() as db:
@@ -48,7 +46,7 @@ def set_state(ctx: Instructor, assignment: RowId) -> Response:
 
 
 @router.post("/assignments/{assignment}/regrade")
-def start_regrade(ctx: Instructor, assignment: RowId) -> Response:
+def start_regrade(ctx: Owner, assignment: RowId) -> Response:
     """With the problems as they now are. With `preview`, no grade changes yet."""
     ctx.site.assignments.reload()
     with ctx.site.database.begin() as db:
@@ -68,7 +66,7 @@ def start_regrade(ctx: Instructor, assignment: RowId) -> Response:
 
 
 @router.post("/assignments/{assignment}/regrade/preview")
-def end_preview(ctx: Instructor, assignment: RowId) -> Response:
+def end_preview(ctx: Owner, assignment: RowId) -> Response:
     try:
         with ctx.site.database.begin() as db:
             locked(db, assignment)
@@ -82,17 +80,17 @@ def end_preview(ctx: Instructor, assignment: RowId) -> Response:
 
 
 @router.post("/assignments/{assignment}/regrade/dismiss")
-def dismiss_regrade(ctx: Instructor, assignment: RowId) -> Response:
+def dismiss_regrade(ctx: Owner, assignment: RowId) -> Response:
     with ctx.site.database.begin() as db:
         regrades.dismiss_moved_grades(db, assignment_row(db, assignment).id)
     return back(ctx, assignment)
 
 
 @router.get("/assignments/{assignment}/similar")
-def similar_pairs(ctx: Instructor, assignment: RowId) -> Response:
+def similar_pairs(ctx: Staff, assignment: RowId) -> Response:
     """A page of its own, since it reads and parses every counting submission."""
     with ctx.site.database() as db:
-        coursework, users = _open(db, ctx, assignment), list(students(db))
+        coursework, users = _open(db, ctx, assignment), list(students(db, ctx.membership))
         grades = grade(db, coursework, users)
         graded, sources = grades.in_full(db), grades.sources(db)
     languages = ctx.site.assignments.settings.languages
@@ -106,14 +104,14 @@ def similar_pairs(ctx: Instructor, assignment: RowId) -> Response:
 
 
 @router.get("/assignments/{assignment}/grades.csv")
-def download_grades(ctx: Instructor, assignment: RowId) -> Response:
+def download_grades(ctx: Staff, assignment: RowId) -> Response:
     with ctx.site.database() as db:
         grades = _final(db, ctx, _open(db, ctx, assignment))
     return download("grades.csv", grades_csv(grades.outline))
 
 
 @router.get("/assignments/{assignment}/reports.zip")
-def download_reports(ctx: Instructor, assignment: RowId) -> Response:
+def download_reports(ctx: Owner, assignment: RowId) -> Response:
     with ctx.site.database() as db:
         coursework = _open(db, ctx, assignment)
         grades = _final(db, ctx, coursework)
@@ -126,7 +124,9 @@ def download_reports(ctx: Instructor, assignment: RowId) -> Response:
 
 
 @router.post("/assignments/{assignment}/gradebook")
-def fill_gradebook(ctx: Instructor, assignment: RowId) -> Response:
+def fill_gradebook(
+    ctx: Annotated[RequestContext, needs(Role.OWNER, archived=True)], assignment: RowId
+) -> Response:
     with ctx.site.database() as db:
         coursework = _open(db, ctx, assignment)
         grades = _final(db, ctx, coursework)
@@ -150,4 +150,4 @@ def _open(db: Session, ctx: RequestContext, id: int) -> Coursework:
 
 
 def _final(db: Session, ctx: RequestContext, coursework: Coursework) -> Grades:
-    return grade(db, coursework, students(db), final=True)
+    return grade(db, coursework, students(db, ctx.membership), final=True)

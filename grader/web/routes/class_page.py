@@ -1,14 +1,18 @@
 """The two pages to which an instructor's forms return: the list of assignments, and one of them."""
 
+from dataclasses import replace
+
 from fastapi import Response
 from sqlalchemy import func, select
 
 from grader.cache import digest
+from grader.course.roster.names import id_key
 from grader.errors import InputError
 from grader.web.courses import decisions
 from grader.web.courses.activity import activity_of
 from grader.web.courses.assignments import assignment_row, title_of
-from grader.web.courses.grades import near_time_limit, students
+from grader.web.courses.grades import near_time_limit
+from grader.web.courses.members import students
 from grader.web.http.context import RequestContext
 from grader.web.queue.regrades import moved_grades, preview_of
 from grader.web.refusal import Refusal, as_refusal
@@ -21,19 +25,24 @@ def back(ctx: RequestContext, assignment: int, tail: str = "") -> Response:
 
 def overview(ctx: RequestContext, refusal: Refusal | None = None) -> Response:
     assignments = ctx.site.assignments
-    sent = select(SubmissionRow.assignment_id, func.count()).where(
-        SubmissionRow.mode == Mode.SUBMIT
-    )
+    own = select(AssignmentRow).filter_by(course_id=ctx.course.id)
     with ctx.site.database() as db:
+        rows = db.scalars(own.order_by(AssignmentRow.id.desc())).all()
+        sent = select(SubmissionRow.assignment_id, func.count()).where(
+            SubmissionRow.mode == Mode.SUBMIT,
+            SubmissionRow.assignment_id.in_(row.id for row in rows),
+        )
         return ctx.page(
             "teach.html",
             refusal,
-            rows=db.scalars(select(AssignmentRow).order_by(AssignmentRow.id.desc())).all(),
-            loaded={each.id: each for each in assignments.visible_to(db, ctx.user)},
+            rows=rows,
+            loaded={each.id: each for each in assignments.visible_to(db, ctx.user, ctx.course.id)},
             sent=dict(db.execute(sent.group_by(SubmissionRow.assignment_id)).all()),
-            students=len(students(db)),
+            students=len(students(db, ctx.membership)),
             title_of=title_of,
-            faults=assignments.library.faults,
+            faults=assignments.library.catalog_of(ctx.course.id).faults
+            if ctx.membership.is_owner
+            else {},
         )
 
 
@@ -45,10 +54,15 @@ def class_page(ctx: RequestContext, id: int, refusal: Refusal | None = None) -> 
             coursework = assignments.coursework(row)
         except InputError as error:
             return ctx.page("broken.html", refusal or as_refusal(error), id=id, title=title_of(row))
-        users = students(db)
+        users = students(db, ctx.membership)
         due = (SubmissionRow.assignment_id == id, SubmissionRow.mode == Mode.SUBMIT)
         waiting = db.scalar(select(func.count(SubmissionRow.due_at)).where(*due))
         graded = ctx.site.scoreboard.read(db, coursework, users)
+        log = row.decisions
+        if not ctx.membership.is_owner:  # these name people outside an assistant's sections
+            ids = {id_key(id) for user in users for id in user.ids}
+            log = [each for each in log if id_key(decisions.as_decision(each).student) in ids]
+            graded = replace(graded, warnings=())
         results = (result for student in graded.students for result in student.results)
         return ctx.page(
             "class.html",
@@ -63,9 +77,11 @@ def class_page(ctx: RequestContext, id: int, refusal: Refusal | None = None) -> 
             preview=preview_of(db, coursework, users),
             near_limit=near_time_limit(db, coursework, users),
             outdated=[] if waiting else ctx.site.problems.changed_since(coursework, results),
-            faults=assignments.library.faults,
+            faults=assignments.library.catalog_of(ctx.course.id).faults
+            if ctx.membership.is_owner
+            else {},
             links=student_links(id, list(users)),
-            **decision_log(row.decisions),
+            **decision_log(log),
         )
 
 

@@ -4,6 +4,7 @@ import math
 import unicodedata
 
 from fastapi import APIRouter, Response
+from sqlalchemy.orm import Session
 
 from grader.course.policy.assignment import Assignment
 from grader.course.policy.dates import parse_time
@@ -16,11 +17,12 @@ from grader.web.courses.assignment_form import zone_name
 from grader.web.courses.assignments import assignment_row
 from grader.web.courses.grades import grade
 from grader.web.courses.history import history_of
-from grader.web.http.access import Instructor, RowId
+from grader.web.courses.members import membership_of
+from grader.web.http.access import RowId, Staff
 from grader.web.http.context import RequestContext
 from grader.web.refusal import Code, Refusal, not_found
 from grader.web.routes.class_page import back, class_page, decision_log
-from grader.web.storage.tables import User
+from grader.web.storage.tables import AssignmentRow, User
 
 router = APIRouter()
 
@@ -29,19 +31,19 @@ _MOST_POINTS = 1e9
 
 
 @router.get("/assignments/{assignment}/students/{person}")
-def student_page(ctx: Instructor, assignment: RowId, person: RowId) -> Response:
+def student_page(ctx: Staff, assignment: RowId, person: RowId) -> Response:
     return _page(ctx, assignment, person)
 
 
 @router.post("/assignments/{assignment}/students/{person}")
-def decide(ctx: Instructor, assignment: RowId, person: RowId) -> Response:
+def decide(ctx: Staff, assignment: RowId, person: RowId) -> Response:
     try:
         with ctx.site.database.begin() as db:
             row, owner = decisions.locked(db, assignment), db.get(User, person)
             if owner is None:
                 raise not_found()
             if ctx.text("undo"):
-                decisions.undo(row, ctx.text("undo"), ctx.user)
+                _undo(db, ctx, row)
             elif ctx.text("seen") != decisions.stamp(decisions.about(row, owner)):
                 raise _invalid(
                     msg(
@@ -52,9 +54,11 @@ def decide(ctx: Instructor, assignment: RowId, person: RowId) -> Response:
             elif again := [
                 each for each in decisions.about(row, owner) if str(each.id) == ctx.text("again")
             ]:
+                _check_kind(ctx, again[0].kind)
                 decisions.record(row, decisions.as_decision(again[0]), owner, ctx.user)
             else:
                 decision = _from_form(ctx, ctx.site.assignments.coursework(row).assignment, owner)
+                _check_kind(ctx, decision.kind)
                 decisions.record(row, decision, owner, ctx.user)
     except Refusal as refusal:
         return _page(ctx, assignment, person, refusal)
@@ -62,14 +66,31 @@ def decide(ctx: Instructor, assignment: RowId, person: RowId) -> Response:
 
 
 @router.post("/assignments/{assignment}/decisions")
-def undo(ctx: Instructor, assignment: RowId) -> Response:
+def undo(ctx: Staff, assignment: RowId) -> Response:
     """From the class's log, which also has those that name nobody in the class."""
     try:
         with ctx.site.database.begin() as db:
-            decisions.undo(decisions.locked(db, assignment), ctx.text("undo"), ctx.user)
+            _undo(db, ctx, decisions.locked(db, assignment))
     except Refusal as refusal:
         return class_page(ctx, assignment, refusal)
     return back(ctx, assignment, "#decisions")
+
+
+def _check_kind(ctx: RequestContext, kind: str) -> None:
+    if kind != Kind.EXTENSION and not ctx.membership.is_owner:
+        raise Refusal(
+            Code.FORBIDDEN, msg("An assistant gives extensions. An owner decides the rest.")
+        )
+
+
+def _undo(db: Session, ctx: RequestContext, row: AssignmentRow) -> None:
+    for each in row.decisions:
+        if str(each.id) == ctx.text("undo") and not ctx.membership.is_owner:
+            student = membership_of(db, row.course_id, each.user.id) if each.user else None
+            if not ctx.membership.sees(student):
+                raise not_found()
+            _check_kind(ctx, each.kind)
+    decisions.undo(row, ctx.text("undo"), ctx.user)
 
 
 def _from_form(ctx: RequestContext, assignment: Assignment, owner: User) -> Decision:

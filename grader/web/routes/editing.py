@@ -16,7 +16,7 @@ from grader.web.courses import decisions
 from grader.web.courses.assignment_file import ABOUT_STUDENTS, values_of, with_decisions, written
 from grader.web.courses.assignment_form import LISTS, AssignmentForm, FieldError
 from grader.web.courses.assignments import assignment_row, title_of
-from grader.web.http.access import Instructor, RowId
+from grader.web.http.access import Owner, RowId, Staff
 from grader.web.http.context import RequestContext
 from grader.web.http.files import download
 from grader.web.refusal import Code, Refusal, as_refusal
@@ -24,18 +24,24 @@ from grader.web.routes.class_page import back, class_page, overview
 from grader.web.storage.tables import AssignmentRow, State
 
 router = APIRouter()
+course_router = APIRouter(prefix="/teach")  # those whose path names no assignment
 
 _FILE = "assignment.yaml"
 
 
-@router.get("/assignments/new")
-def new_form(ctx: Instructor) -> Response:
+@course_router.get("")
+def list_assignments(ctx: Staff) -> Response:
+    return overview(ctx)
+
+
+@course_router.get("/assignments/new")
+def new_form(ctx: Owner) -> Response:
     picked = "\n".join(ctx.request.query_params.getlist("exercise"))
     return _form_page(ctx, None, {"exercises": picked})
 
 
-@router.post("/assignments/new")
-def create(ctx: Instructor) -> Response:
+@course_router.post("/assignments/new")
+def create(ctx: Owner) -> Response:
     form = _form(ctx, None)
     changes = _changes(ctx, form)
     try:
@@ -46,13 +52,13 @@ def create(ctx: Instructor) -> Response:
 
 
 @router.get("/assignments/{assignment}/edit")
-def edit_form(ctx: Instructor, assignment: RowId) -> Response:
+def edit_form(ctx: Owner, assignment: RowId) -> Response:
     with ctx.site.database() as db:
         return _form_page(ctx, assignment_row(db, assignment), {})
 
 
 @router.post("/assignments/{assignment}/edit")
-def edit(ctx: Instructor, assignment: RowId) -> Response:
+def edit(ctx: Owner, assignment: RowId) -> Response:
     """It applies at once, to earlier submissions too: no grade is stored, only results."""
     with ctx.site.database.begin() as db:
         row = decisions.locked(db, assignment)
@@ -73,8 +79,8 @@ def edit(ctx: Instructor, assignment: RowId) -> Response:
     return back(ctx, assignment)
 
 
-@router.post("/assignments")
-def import_file(ctx: Instructor) -> Response:
+@course_router.post("/assignments")
+def import_file(ctx: Owner) -> Response:
     try:
         file = _uploaded(ctx)
     except (InputError, Refusal) as error:
@@ -83,7 +89,7 @@ def import_file(ctx: Instructor) -> Response:
 
 
 @router.get("/assignments/{assignment}/file")
-def export_file(ctx: Instructor, assignment: RowId) -> Response:
+def export_file(ctx: Owner, assignment: RowId) -> Response:
     """With the decisions that are in force, so that a batch would give the same grades."""
     with ctx.site.database() as db:
         row = assignment_row(db, assignment)
@@ -95,7 +101,7 @@ def export_file(ctx: Instructor, assignment: RowId) -> Response:
 
 
 @router.post("/assignments/{assignment}/file")
-def replace_file(ctx: Instructor, assignment: RowId) -> Response:
+def replace_file(ctx: Owner, assignment: RowId) -> Response:
     try:
         file = _uploaded(ctx)
         with ctx.site.database.begin() as db:
@@ -112,7 +118,7 @@ def replace_file(ctx: Instructor, assignment: RowId) -> Response:
 
 
 @router.post("/assignments/{assignment}/copy")
-def copy(ctx: Instructor, assignment: RowId) -> Response:
+def copy(ctx: Owner, assignment: RowId) -> Response:
     """Hidden, and with nothing that is about one student."""
     with ctx.site.database() as db:
         row = assignment_row(db, assignment)
@@ -122,17 +128,19 @@ def copy(ctx: Instructor, assignment: RowId) -> Response:
 
 
 @router.post("/assignments/{assignment}/deleted")
-def set_deleted(ctx: Instructor, assignment: RowId) -> Response:
+def set_deleted(ctx: Owner, assignment: RowId) -> Response:
     deleted = ctx.text("deleted") == "yes"
     with ctx.site.database.begin() as db:
         this = update(AssignmentRow).where(AssignmentRow.id == assignment)
         db.execute(this.values(deleted=deleted))
-    return ctx.redirect(f"/teach?deleted={assignment}") if deleted else back(ctx, assignment)
+    return (
+        ctx.redirect(f"{ctx.base}/teach?deleted={assignment}") if deleted else back(ctx, assignment)
+    )
 
 
 def _add(ctx: RequestContext, file: Source) -> int:
     state = State.OPEN if ctx.text("open") else State.HIDDEN
-    row = AssignmentRow(file=file.name, content=file.data, state=state)
+    row = AssignmentRow(course_id=ctx.course.id, file=file.name, content=file.data, state=state)
     with ctx.site.database.begin() as db:
         db.add(row)
         decisions.import_file(db, row, ctx.user)
@@ -147,13 +155,15 @@ def _uploaded(ctx: RequestContext) -> Source:
 
 
 def _checked(ctx: RequestContext, name: str, content: bytes) -> bytes:
-    ctx.site.assignments.parse(name, content)
-    parse_assignment(name, content, ctx.site.assignments.library.catalog)  # with its decisions
+    ctx.site.assignments.parse(ctx.course.id, name, content)
+    parse_assignment(
+        name, content, ctx.site.library.catalog_of(ctx.course.id)
+    )  # with its decisions
     return content
 
 
 def _form(ctx: RequestContext, row: AssignmentRow | None) -> AssignmentForm:
-    catalog = ctx.site.assignments.library.catalog
+    catalog = ctx.site.library.catalog_of(ctx.course.id)
     ids = sorted(catalog.paths.keys() - catalog.broken.keys(), key=str.casefold)
     ids.sort(key=lambda id: id not in catalog.own_paths)
     return AssignmentForm(row.content if row else b"", {id: catalog.load(id) for id in ids})
@@ -192,7 +202,7 @@ def _form_page(
         fields={**fields, **changes},
         faulty=error.field if error else "",
         exercises=form.exercises,
-        own=assignments.library.catalog.own_paths,
+        own=assignments.library.catalog_of(ctx.course.id).own_paths,
         installed=assignments.installed,
         zones=["UTC", *sorted(zone for zone in available_timezones() if "/" in zone)],
     )

@@ -18,7 +18,7 @@ from grader.web.courses import problem_versions as versions
 from grader.web.courses.problem_files import Files, checked, unzipped, uploaded, zipped
 from grader.web.courses.problem_form import FILE, as_typed, changed, declared_id, fields_of
 from grader.web.courses.reviews import Review
-from grader.web.http.access import Instructor
+from grader.web.http.access import Owner
 from grader.web.http.context import RequestContext
 from grader.web.http.files import download
 from grader.web.refusal import Code, Refusal, as_refusal, not_found
@@ -31,11 +31,11 @@ router = APIRouter(prefix="/teach/problems")
 
 
 @router.get("")
-def problems_page(ctx: Instructor) -> Response:
-    catalog = ctx.site.library.catalog
+def problems_page(ctx: Owner) -> Response:
+    catalog = ctx.site.library.catalog_of(ctx.course.id)
     saved: dict[str, list[ProblemVersion]] = {}
     with ctx.site.database() as db:
-        for version in versions.versions_of(db):
+        for version in versions.versions_of(db, ctx.course.id):
             saved.setdefault(version.problem, []).append(version)
     return ctx.page(
         "problems.html",
@@ -47,12 +47,12 @@ def problems_page(ctx: Instructor) -> Response:
 
 
 @router.get("/new")
-def new_page(ctx: Instructor) -> Response:
+def new_page(ctx: Owner) -> Response:
     return _new_page(ctx)
 
 
 @router.post("", max_body_size=MAX_UPLOAD_MIB * MIB)
-def create(ctx: Instructor) -> Response:
+def create(ctx: Owner) -> Response:
     """From an upload, from another problem, or from a solution."""
     settings, name, next_page = ctx.site.assignments.settings, ctx.text("title"), "/edit"
     try:
@@ -67,15 +67,15 @@ def create(ctx: Instructor) -> Response:
         else:
             raise InputError(msg("Choose a file first."))
         with ctx.site.database() as db:
-            id = versions.free_id(db, ctx.site.library, declared_id(files) or name)
-            versions.save(db, id, 1, files, ctx.user)
+            id = versions.free_id(db, ctx.site.library, ctx.course.id, declared_id(files) or name)
+            versions.save(db, id, 1, files, ctx.membership)
     except (InputError, JudgeError) as error:
         return _new_page(ctx, Refusal(Code.INVALID, str(error)))
-    return ctx.redirect(f"/teach/problems/{id}{next_page}")
+    return ctx.redirect(f"{ctx.base}/teach/problems/{id}{next_page}")
 
 
 @router.get("/{id}")
-def problem_page(ctx: Instructor, id: str) -> Response:
+def problem_page(ctx: Owner, id: str) -> Response:
     library, review = ctx.site.library, None
     problem: Problem | None = None
     with ctx.site.database() as db:
@@ -88,7 +88,7 @@ def problem_page(ctx: Instructor, id: str) -> Response:
                 review = from_json(Review, version.review) if version.review else None
                 problem = library.read(id, unzipped(version.archive), version.spec)[0]
             else:
-                problem = library.catalog.load(id)
+                problem = library.catalog_of(ctx.course.id).load(id)
         return ctx.page(
             "problem.html",
             id=id,
@@ -98,21 +98,21 @@ def problem_page(ctx: Instructor, id: str) -> Response:
             published=versions.in_use(saved),
             authors=authors,
             review=review,
-            fault=library.faults.get(id),
+            fault=library.catalog_of(ctx.course.id).faults.get(id),
             on_disk=id in library.on_disk,
-            own=bool(saved) or id in library.catalog.own_paths,
-            used_by=_used_by(db, id),
+            own=bool(saved) or id in library.catalog_of(ctx.course.id).own_paths,
+            used_by=_used_by(db, ctx.course.id, id),
         )
 
 
 @router.get("/{id}/edit")
-def edit_page(ctx: Instructor, id: str) -> Response:
+def edit_page(ctx: Owner, id: str) -> Response:
     with ctx.site.database() as db:
         return _edit_page(ctx, _chosen(_saved(ctx, db, id), ""))
 
 
 @router.post("/{id}/edit", max_body_size=MAX_UPLOAD_MIB * MIB)
-def edit(ctx: Instructor, id: str) -> Response:
+def edit(ctx: Owner, id: str) -> Response:
     """Only what was changed in the form is saved, so a colleague's other changes stay."""
     with ctx.site.database() as db:
         saved = _saved(ctx, db, id)
@@ -135,30 +135,33 @@ def edit(ctx: Instructor, id: str) -> Response:
                 edited = unzipped(base.archive)
             if edited != files:
                 ctx.site.reviewer.request(
-                    versions.save(db, id, latest.number + 1, edited, ctx.user)
+                    versions.save(db, id, latest.number + 1, edited, ctx.membership)
                 )
         except InputError as error:
             return _edit_page(ctx, latest, as_refusal(error), changes)
-    return ctx.redirect(f"/teach/problems/{id}")
+    return ctx.redirect(f"{ctx.base}/teach/problems/{id}")
 
 
 @router.post("/{id}/check")
-def check_again(ctx: Instructor, id: str) -> Response:
+def check_again(ctx: Owner, id: str) -> Response:
     with ctx.site.database.begin() as db:
         version = _chosen(_saved(ctx, db, id), ctx.text("version"))
         version.review = None
-    return ctx.redirect(f"/teach/problems/{id}?version={version.number}")
+    return ctx.redirect(f"{ctx.base}/teach/problems/{id}?version={version.number}")
 
 
 @router.post("/{id}/publish")
-def publish(ctx: Instructor, id: str) -> Response:
+def publish(ctx: Owner, id: str) -> Response:
     with ctx.site.database.begin() as db:
         version = _chosen(_saved(ctx, db, id), ctx.text("version"))
         if not (version.review and from_json(Review, version.review).groups):
             raise Refusal(Code.INVALID, msg("It can be published once its cases have been built."))
         problem = ctx.site.library.read(id, unzipped(version.archive), version.spec)[0]
-        for number, title in _used_by(db, id).items():
-            row, catalog = db.get_one(AssignmentRow, number), ctx.site.library.catalog
+        for number, title in _used_by(db, ctx.course.id, id).items():
+            row, catalog = (
+                db.get_one(AssignmentRow, number),
+                ctx.site.library.catalog_of(ctx.course.id),
+            )
             try:  # its rules may name a function that this version lacks
                 parse_assignment(row.file, row.content, catalog, given=[problem], decisions=False)
             except InputError as error:
@@ -166,30 +169,33 @@ def publish(ctx: Instructor, id: str) -> Response:
                 raise InputError(why) from None
         version.published_at = now()
     ctx.site.library.refresh()
-    return ctx.redirect(f"/teach/problems/{id}?version={version.number}")
+    return ctx.redirect(f"{ctx.base}/teach/problems/{id}?version={version.number}")
 
 
 @router.get("/{id}/download")
-def download_problem(ctx: Instructor, id: str) -> Response:
+def download_problem(ctx: Owner, id: str) -> Response:
     files = _files(ctx, id, ctx.request.query_params.get("version", ""))
     return download(f"{id}.zip", zipped({f"{id}/{name}": data for name, data in files.items()}))
 
 
 @router.post("/{id}/delete")
-def delete_problem(ctx: Instructor, id: str) -> Response:
+def delete_problem(ctx: Owner, id: str) -> Response:
     with ctx.site.database.begin() as db:
-        _saved(ctx, db, id)
-        if _used_by(db, id):
+        # What is left of a problem from the disk belongs to every course.
+        course = ctx.course.id if _saved(ctx, db, id) else None
+        if _used_by(db, course, id):
             raise Refusal(Code.INVALID, msg("An assignment uses this problem, so it is kept."))
-        db.execute(delete(ProblemVersion).filter_by(problem=id))
-    ctx.site.library.forget(id)
-    return ctx.redirect("/teach/problems")
+        db.execute(delete(ProblemVersion).filter_by(course_id=course, problem=id))
+    if course is None:
+        ctx.site.library.forget(id)
+    ctx.site.library.refresh()
+    return ctx.redirect(f"{ctx.base}/teach/problems")
 
 
 def _saved(ctx: RequestContext, db: Session, id: str) -> list[ProblemVersion]:
     """None for a problem that is built in or on disk."""
-    saved = versions.versions_of(db, id) if id.isprintable() else []
-    if not saved and id not in ctx.site.library.catalog.paths:
+    saved = versions.versions_of(db, ctx.course.id, id) if id.isprintable() else []
+    if not saved and id not in ctx.site.library.catalog_of(ctx.course.id).paths:
         raise not_found()
     return saved
 
@@ -217,10 +223,11 @@ def _with_uploads(ctx: RequestContext, files: Files) -> Files:
     return {name: data for name, data in files.items() if name not in removed} | added
 
 
-def _used_by(db: Session, id: str) -> dict[int, str]:
+def _used_by(db: Session, course_id: int | None, id: str) -> dict[int, str]:
     """The titles of the assignments that have it, under any name, by their ids."""
     found = {}
-    for row in db.scalars(select(AssignmentRow)):  # even a deleted one, which can be restored
+    rows = select(AssignmentRow).filter_by(**{"course_id": course_id} if course_id else {})
+    for row in db.scalars(rows):  # even a deleted one, which can be restored
         with contextlib.suppress(InputError):
             spec = Document(row.file, row.content, lambda _: None).parse(AssignmentSpec)
             if id.casefold() in (each.id.casefold() for each in spec.exercises):

@@ -19,14 +19,12 @@ from grader.report.view.difference import as_lines, shorten
 from grader.source import Source
 from grader.text import excerpt
 from grader.web.auth import accounts
-from grader.web.courses.grades import grade
-from grader.web.courses.history import history_of
 from grader.web.http.access import MAX_UPLOAD_MIB, Member, RowId
 from grader.web.http.context import RequestContext
 from grader.web.refusal import Code, Refusal
 from grader.web.routes.editor_form import Editing, Question
 from grader.web.routes.submissions import panel_values
-from grader.web.storage.tables import Mode, SubmissionRow, now
+from grader.web.storage.tables import SubmissionRow, now
 from grader.web.submissions import own_input
 from grader.web.submissions.drafts import Sheet, Workspace
 from grader.web.submissions.uploads import editable_files
@@ -36,24 +34,6 @@ router = APIRouter()
 
 _MOST_SAMPLE_BYTES = 65536
 _MOST_SAMPLE_LINES = 500
-
-
-@router.get("/")
-def home(ctx: Member) -> Response:
-    assignments, user = ctx.site.assignments, ctx.user
-    unjudged = select(SubmissionRow.assignment_id, SubmissionRow.problem).where(
-        SubmissionRow.user_id == user.id,
-        SubmissionRow.mode == Mode.SUBMIT,
-        SubmissionRow.verdict.is_(None),
-    )
-    with ctx.site.database() as db:
-        standings = [
-            (coursework, grade(db, coursework, [user]).outline, history_of(db, coursework, user))
-            for coursework in assignments.visible_to(db, user)
-        ]
-        waiting = set(map(tuple, db.execute(unjudged)))
-        broken = assignments.unavailable_to(db, user)
-    return ctx.page("home.html", standings=standings, broken=broken, waiting=waiting, now=now())
 
 
 @router.get("/assignments/{assignment}/{problem}")

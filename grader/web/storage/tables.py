@@ -29,8 +29,14 @@ def now() -> datetime:
 
 
 class Role(StrEnum):
+    """Held in one course. Each may do all that the one before it may."""
+
     STUDENT = "student"
-    INSTRUCTOR = "instructor"
+    ASSISTANT = "assistant"
+    OWNER = "owner"
+
+    def includes(self, other: "Role") -> bool:
+        return list(Role).index(self) >= list(Role).index(other)
 
 
 class Purpose(StrEnum):
@@ -118,17 +124,82 @@ class User(Table):
     name: Mapped[str]
     email: Mapped[str] = mapped_column(default="")
     aliases: Mapped[list[str]] = mapped_column(JSON, default=list)  # their other ids there
-    role: Mapped[Role]
-    active: Mapped[bool] = mapped_column(default=True)
+    active: Mapped[bool] = mapped_column(default=True)  # whether they may sign in
     password_hash: Mapped[str | None]
+    admin: Mapped[bool] = mapped_column(default=False, server_default=false())
+    joined: Mapped[bool] = mapped_column(default=False, server_default=false())  # ever signed in
+
+    memberships: Mapped[list["Membership"]] = relationship(
+        back_populates="user", order_by="Membership.id"
+    )
 
     @property
-    def is_instructor(self) -> bool:
-        return self.role is Role.INSTRUCTOR
+    def active_memberships(self) -> list["Membership"]:
+        """In the order in which they were added, but those of archived courses last."""
+        active = (each for each in self.memberships if each.active)
+        return sorted(active, key=lambda each: each.course.archived)
+
+    @property
+    def removed_everywhere(self) -> bool:
+        return bool(self.memberships) and not (self.admin or self.active_memberships)
+
+    def membership(self, course_id: int) -> "Membership | None":
+        return next((m for m in self.memberships if m.course_id == course_id and m.active), None)
+
+    def teaches(self, course_id: int) -> bool:
+        membership = self.membership(course_id)
+        return bool(membership and membership.is_staff)
 
     @property
     def ids(self) -> tuple[str, ...]:
         return (self.login, *self.aliases)
+
+
+class Course(Table):
+    __tablename__ = "courses"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # an old link never leads to a new course
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    title: Mapped[str]
+    term: Mapped[str] = mapped_column(default="")
+    archived: Mapped[bool] = mapped_column(default=False)  # and so read-only
+
+
+class Membership(Table):
+    __tablename__ = "memberships"
+    __table_args__ = (UniqueConstraint("course_id", "user_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"))
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    role: Mapped[Role]
+    # Those that a student is in, or that an assistant is limited to.
+    sections: Mapped[list[str]] = mapped_column(JSON, default=list)
+    active: Mapped[bool] = mapped_column(default=True)  # one who was removed can be restored
+
+    course: Mapped[Course] = relationship(lazy="joined")
+    user: Mapped[User] = relationship(back_populates="memberships", lazy="joined")
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role is not Role.STUDENT
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role is Role.OWNER
+
+    def covers(self, sections: list[str]) -> bool:
+        """Whether a student in these sections is one of this member's students."""
+        if self.role is Role.ASSISTANT and self.sections:
+            return not set(map(str.casefold, self.sections)).isdisjoint(map(str.casefold, sections))
+        return self.is_staff
+
+    def sees(self, other: "Membership | None") -> bool:
+        """Whether this member may see the other's work and grades."""
+        if other is None or other.course_id != self.course_id:
+            return False
+        is_own_student = not other.is_staff and self.covers(other.sections)
+        return self.is_owner or other.user_id == self.user_id or is_own_student
 
 
 class Token(Table):
@@ -144,12 +215,15 @@ class Token(Table):
 
 class AssignmentRow(Table):
     __tablename__ = "assignments"
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"), index=True)
     file: Mapped[str]
     content: Mapped[bytes]  # the assignment file as it was uploaded
     state: Mapped[State]
     deleted: Mapped[bool] = mapped_column(server_default=false())  # it can be restored
+    course: Mapped[Course] = relationship(lazy="joined")
     decisions: Mapped[list["DecisionRow"]] = relationship(order_by="DecisionRow.id")
 
 
@@ -274,9 +348,13 @@ class ProblemVersion(Table):
     """A problem's files as they were once saved. Students get the one that was published last."""
 
     __tablename__ = "problem_versions"
-    __table_args__ = (UniqueConstraint("problem", "number"), {"sqlite_autoincrement": True})
+    __table_args__ = (
+        UniqueConstraint("course_id", "problem", "number"),
+        {"sqlite_autoincrement": True},
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int | None] = mapped_column(ForeignKey("courses.id"))  # None: from the disk
     problem: Mapped[str]
     number: Mapped[int]  # 0 is the last good copy of a problem on disk
     archive: Mapped[bytes] = mapped_column(deferred=True)  # a zip file

@@ -16,6 +16,7 @@ from grader.result import Style, Verdict
 from grader.source import Source
 from grader.web.auth import accounts, throttle
 from grader.web.courses.assignments import AssignmentStore, Coursework
+from grader.web.courses.members import archived
 from grader.web.refusal import Code, Refusal
 from grader.web.site import Site
 from grader.web.storage.tables import Mode, SubmissionRow, User, now
@@ -47,6 +48,8 @@ def accept(site: Site, user: User, new: NewSubmission) -> SubmissionRow:
         # Before the rules: a retry may arrive after the deadline that its first try met.
         if earlier := _repeated(db, submission):
             return earlier
+        if new.coursework.archived:
+            raise archived()
         language = check_source(site.assignments, new.coursework, new.source)
         check_style(new.problem, language, new.style)
         if new.mode is Mode.SUBMIT:
@@ -64,7 +67,7 @@ def accept(site: Site, user: User, new: NewSubmission) -> SubmissionRow:
 def attempts_left(db: Session, user: User, coursework: Coursework, problem: str) -> int | None:
     """None where there is no limit. A judge error uses no attempt."""
     limit = coursework.assignment.max_attempts
-    if limit is None or user.is_instructor:
+    if limit is None or user.teaches(coursework.course_id):
         return None
     used = _count(
         db,

@@ -7,7 +7,8 @@ from sqlalchemy.orm import Session
 from grader.locale import msg
 from grader.result import FeedbackLevel, Result, Verdict, for_student, from_json
 from grader.result.visibility import HintLevel
-from grader.web.courses.assignments import AssignmentStore, Coursework
+from grader.web.courses.assignments import AssignmentStore, Coursework, assignment_row
+from grader.web.courses.members import may_see_run
 from grader.web.refusal import not_found
 from grader.web.storage.tables import SubmissionRow, User
 
@@ -26,7 +27,10 @@ def find_submission(
     db: Session, assignments: AssignmentStore, viewer: User, id: int
 ) -> SubmissionView:
     submission = db.get(SubmissionRow, id)
-    if submission is None or not (submission.user_id == viewer.id or viewer.is_instructor):
+    if submission is None:
+        raise not_found()
+    member = viewer.membership(assignment_row(db, submission.assignment_id).course_id)
+    if member is None or not may_see_run(db, member, submission):
         raise not_found()
     return as_seen(submission, assignments.open(db, viewer, submission.assignment_id), viewer)
 
@@ -39,7 +43,7 @@ def as_seen(submission: SubmissionRow, coursework: Coursework, viewer: User) -> 
     result, error = None, submission.error
     if submission.verdict and submission.result:
         result = for_student(from_json(Result, submission.result), level, hints)
-    if submission.verdict is Verdict.JE and not viewer.is_instructor:
+    if submission.verdict is Verdict.JE and not viewer.teaches(coursework.course_id):
         # Its cause may quote a reference, a checker or a hidden case.
         error = _JUDGE_FAILED
         result = result and replace(result, message=Verdict.JE.words)

@@ -1,0 +1,42 @@
+"""The first page, a course's first page, and the paths that lead into a course."""
+
+from fastapi import APIRouter, Response
+from sqlalchemy import select
+
+from grader.web.courses.grades import grade
+from grader.web.courses.history import history_of
+from grader.web.http.access import Member, SignedIn
+from grader.web.routes import editing, people, problems
+from grader.web.storage.tables import Mode, SubmissionRow, now
+
+router = APIRouter()
+for prefix in ("", "/courses/{course}"):  # without one, it is the visitor's first course
+    for pages in (editing.course_router, people.router, problems.router):
+        router.include_router(pages, prefix=prefix)
+
+
+@router.get("/")
+def home(ctx: SignedIn) -> Response:
+    held = ctx.user.active_memberships
+    if len(held) != 1:
+        return ctx.page("courses.html", held=sorted(held, key=lambda each: -each.course_id))
+    ctx.member = held[0]
+    return course_home(ctx)
+
+
+@router.get("/courses/{course}")
+def course_home(ctx: Member) -> Response:
+    assignments, user = ctx.site.assignments, ctx.user
+    unjudged = select(SubmissionRow.assignment_id, SubmissionRow.problem).where(
+        SubmissionRow.user_id == user.id,
+        SubmissionRow.mode == Mode.SUBMIT,
+        SubmissionRow.verdict.is_(None),
+    )
+    with ctx.site.database() as db:
+        standings = [
+            (coursework, grade(db, coursework, [user]).outline, history_of(db, coursework, user))
+            for coursework in assignments.visible_to(db, user, ctx.course.id)
+        ]
+        waiting = set(map(tuple, db.execute(unjudged)))
+        broken = assignments.unavailable_to(db, user, ctx.course.id)
+    return ctx.page("home.html", standings=standings, broken=broken, waiting=waiting, now=now())
