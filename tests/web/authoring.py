@@ -9,11 +9,11 @@ SPEC = 'title: Mine\ncases: [{stdin: "1", stdout: "2"}]\n'
 SOUND = Review((), (ShownGroup("samples", 100, 1, (("sample-1", "1", "2"),)),))
 
 
-def checked_problem(site):
+def checked_problem(site, id="mine"):
     """The id of a problem that is ready to be published. Nothing was run for it."""
     with site.database() as db:
         row = problem_versions.save(
-            db, "mine", 1, {"problem.yaml": SPEC.encode()}, db.get(Membership, 1)
+            db, id, 1, {"problem.yaml": SPEC.encode()}, db.get(Membership, 1)
         )
         row.review = to_json(SOUND)
         db.commit()

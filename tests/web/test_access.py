@@ -1,202 +1,256 @@
-"""Every route, tried by everyone. A route that is not in the table below fails the first test."""
+"""Every route, tried by everyone. A route with no entry in `tests/web/rules` fails here."""
 
+import importlib
 import io
+import pkgutil
+import typing
 import zipfile
 
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from grader.cache import digest
+from grader.web.auth import accounts, throttle
+from grader.web.courses import members
+from grader.web.http.context import RequestContext
 from grader.web.server import greeting
-from tests.web.authoring import checked_problem
+from grader.web.storage.tables import Course, Purpose, Role, User
+from tests.web import rules
 from tests.web.harness import (
-    ASSIGNMENT,
     HIDDEN_ANSWER,
     HIDDEN_INPUT,
     PARTLY_RIGHT,
     PASSWORD,
     REFERENCE_MARK,
-    RIGHT,
-    ROSTER,
-    links_in,
 )
 from tests.web.postgres import on_both_databases
+from tests.web.rules import (
+    ADAS,
+    ADAS_STAFF,
+    ADMINISTRATOR,
+    ANYONE,
+    EXTERNAL,
+    MEMBER,
+    OWNER,
+    SIGNED_IN,
+    STAFF,
+    World,
+)
 
 pytestmark = pytest.mark.quick
 
 ADAS_MARK = "only-in-adas-work"
-ANYONE, MEMBER, OWNER, INSTRUCTOR = "anyone", "member", "owner", "instructor"
-NEW_PASSWORD = {"password": PASSWORD, "again": PASSWORD}
-YAML = {"file": ("week1.yaml", ASSIGNMENT)}
+MODULES = [
+    importlib.import_module(f"{rules.__name__}.{each.name}")
+    for each in pkgutil.iter_modules(rules.__path__)
+]
+RULES = {route: rule for module in MODULES for route, rule in module.RULES.items()}
+RULES = dict(sorted(RULES.items(), key=lambda item: item[1].order))
 
-# Who may use each route, and a request that works for them. What ends a session comes last.
-ROUTES = {
-    "GET /static/web": (ANYONE, "/site.js"),
-    "GET /static/report": (ANYONE, "/report.css"),
-    "GET /static/ace": (ANYONE, "/src/ace.js"),
-    "GET /sign-in": (ANYONE, {}),
-    "GET /join/{secret}": (ANYONE, {}),
-    "GET /setup/{secret}": (ANYONE, {}),
-    "GET /": (MEMBER, {}),
-    "GET /account": (MEMBER, {}),
-    "GET /assignments/{assignment}/{problem}": (MEMBER, {}),
-    "POST /assignments/{assignment}/{problem}": (MEMBER, {"do": "submit", "code": RIGHT}),
-    "GET /assignments/{assignment}/{problem}/drafts": (MEMBER, {}),
-    "GET /runs/{run}": (OWNER, {}),
-    "GET /runs/{run}/panel": (OWNER, {}),
-    "GET /runs/{run}/source": (OWNER, {}),
-    "GET /api/v1/me": (MEMBER, {}),
-    "GET /api/v1/assignments": (MEMBER, {}),
-    "GET /api/v1/submissions": (MEMBER, {}),
-    "POST /api/v1/submissions": (MEMBER, {"file": "double.py", "source": RIGHT}),
-    "GET /api/v1/submissions/{run}": (OWNER, {}),
-    "GET /teach": (INSTRUCTOR, {}),
-    "POST /teach/assignments": (INSTRUCTOR, YAML),
-    "GET /teach/assignments/new": (INSTRUCTOR, {}),
-    "POST /teach/assignments/new": (INSTRUCTOR, {"exercises": "double"}),
-    "GET /teach/assignments/{assignment}/edit": (INSTRUCTOR, {}),
-    "POST /teach/assignments/{assignment}/edit": (
-        INSTRUCTOR,
-        {"exercises": ["double", "twice"], "seen": digest(ASSIGNMENT.encode())},
-    ),
-    "POST /teach/assignments/{assignment}/copy": (INSTRUCTOR, {}),
-    "POST /teach/assignments/{assignment}/deleted": (INSTRUCTOR, {"deleted": "no"}),
-    "GET /teach/assignments/{assignment}/similar": (INSTRUCTOR, {}),
-    "POST /teach/assignments/{assignment}/students/{person}": (
-        INSTRUCTOR,
-        {"kind": "bonus", "points": "1", "reason": "Neat", "seen": "0"},
-    ),
-    "POST /teach/assignments/{assignment}/decisions": (INSTRUCTOR, {"undo": "1"}),
-    "POST /teach/assignments/{assignment}/regrade/preview": (INSTRUCTOR, {}),
-    "GET /teach/assignments/{assignment}": (INSTRUCTOR, {}),
-    "GET /teach/assignments/{assignment}/file": (INSTRUCTOR, {}),
-    "POST /teach/assignments/{assignment}/file": (INSTRUCTOR, YAML),
-    "POST /teach/assignments/{assignment}/state": (INSTRUCTOR, {"state": "open"}),
-    "GET /teach/assignments/{assignment}/students/{person}": (INSTRUCTOR, {}),
-    "GET /teach/assignments/{assignment}/grades.csv": (INSTRUCTOR, {}),
-    "GET /teach/assignments/{assignment}/reports.zip": (INSTRUCTOR, {}),
-    "POST /teach/assignments/{assignment}/gradebook": (
-        INSTRUCTOR,
-        {"file": ("book.csv", "id,name,Week 1\n0401,Ada Quill,\n"), "column": "Week 1"},
-    ),
-    "POST /teach/assignments/{assignment}/regrade": (INSTRUCTOR, {}),
-    "POST /teach/assignments/{assignment}/regrade/dismiss": (INSTRUCTOR, {}),
-    "GET /teach/people": (INSTRUCTOR, {}),
-    "POST /teach/people": (INSTRUCTOR, {"login": "0404", "name": "Dara Finch"}),
-    "POST /teach/people/roster": (INSTRUCTOR, {"file": ("roster.csv", ROSTER)}),
-    "POST /teach/people/links": (INSTRUCTOR, {}),
-    "GET /teach/people/links": (INSTRUCTOR, {}),
-    "GET /teach/people/{person}": (INSTRUCTOR, {}),
-    "POST /teach/people/{person}": (INSTRUCTOR, {"login": "0401", "name": "Ada Quill"}),
-    "GET /teach/problems": (INSTRUCTOR, {}),
-    "GET /teach/problems/new": (INSTRUCTOR, {}),
-    "POST /teach/problems": (INSTRUCTOR, {"copy": "double"}),
-    "GET /teach/problems/{id}": (INSTRUCTOR, {}),
-    "GET /teach/problems/{id}/download": (INSTRUCTOR, {}),
-    "GET /teach/problems/{id}/edit": (INSTRUCTOR, {}),
-    "POST /teach/problems/{id}/edit": (INSTRUCTOR, {}),
-    "POST /teach/problems/{id}/publish": (INSTRUCTOR, {}),
-    "POST /teach/problems/{id}/check": (INSTRUCTOR, {}),
-    "POST /teach/problems/{id}/delete": (INSTRUCTOR, {}),
-    "POST /teach/people/{person}/link": (INSTRUCTOR, {}),
-    "POST /teach/people/{person}/active": (INSTRUCTOR, {"active": "yes"}),
-    "POST /account/token": (MEMBER, {}),
-    "POST /account/password": (MEMBER, {"current": PASSWORD, **NEW_PASSWORD}),
-    "POST /sign-out": (MEMBER, {}),
-    "POST /sign-in": (ANYONE, {"login": "0402", "password": PASSWORD}),
-    "POST /join/{secret}": (ANYONE, NEW_PASSWORD),
-    "POST /setup/{secret}": (ANYONE, {"login": "tam", "name": "Tam", **NEW_PASSWORD}),
+IN, OUT = "allowed", "sign in"
+COLUMNS = (SIGNED_IN, MEMBER, ADAS, STAFF, ADAS_STAFF, OWNER, ADMINISTRATOR)
+# Ada is in section A of course 1. An assistant of section B gets 404 for what is hers.
+EXPECTED = {
+    "visitor": (OUT, OUT, OUT, OUT, OUT, OUT, OUT),
+    "fang": (IN, IN, 404, 403, 403, 403, 403),
+    "removed owner": (IN, 404, 404, 404, 404, 404, 403),
+    "other student": (IN, 404, 404, 404, 404, 404, 403),
+    "other limited assistant": (IN, 404, 404, 404, 404, 404, 403),
+    "other assistant": (IN, 404, 404, 404, 404, 404, 403),
+    "other owner": (IN, 404, 404, 404, 404, 404, 403),
+    "student who owns another": (IN, IN, 404, 403, 403, 403, 403),
+    "assistant of B": (IN, IN, 404, IN, 404, 403, 403),
+    "assistant of A": (IN, IN, IN, IN, IN, 403, 403),
+    "assistant": (IN, IN, IN, IN, IN, 403, 403),
+    "ada": (IN, IN, IN, 403, 403, 403, 403),
+    "administrator": (IN, 404, 404, 404, 404, 404, IN),
+    "teacher": (IN, IN, IN, IN, IN, IN, 403),
+}
+# The course, role and sections of those who are not in the `course` fixture.
+HELD = {
+    "removed owner": [(1, Role.OWNER), (2, Role.STUDENT)],
+    "other student": [(2, Role.STUDENT, ["A"])],
+    "other limited assistant": [(2, Role.ASSISTANT, ["A"])],
+    "other assistant": [(2, Role.ASSISTANT)],
+    "other owner": [(2, Role.OWNER)],
+    "student who owns another": [(1, Role.STUDENT), (2, Role.OWNER)],
+    "assistant of B": [(1, Role.ASSISTANT, ["B"])],
+    "assistant of A": [(1, Role.ASSISTANT, ["a", "C"])],
+    "assistant": [(1, Role.ASSISTANT)],
+    "administrator": [],
+}
+# A released path names no course. These people have one of their own for it to mean.
+AT_HOME = {
+    "removed owner": {STAFF: 403, OWNER: 403},
+    "other student": {STAFF: 403, OWNER: 403},
+    "other limited assistant": {STAFF: IN, OWNER: 403},
+    "other assistant": {STAFF: IN, OWNER: 403},
+    "administrator": {STAFF: 403, OWNER: 403},
 }
 
 
-def test_the_table_has_every_route(app):
-    served = {
-        f"{method} {route.path}"
-        for route in iter_route_contexts(app.routes)
-        for method in route.methods or ["GET"]
-    }
-    assert served == set(ROUTES)
+def test_every_route_declares_a_rule_and_has_an_entry(app):
+    served = set()
+    for route in iter_route_contexts(app.routes):
+        served |= {f"{method} {route.path}" for method in route.methods or ["GET"]}
+        if route.methods:
+            hints = typing.get_type_hints(route.endpoint, include_extras=True).values()
+            assert RequestContext in [getattr(hint, "__origin__", None) for hint in hints], (
+                route.path
+            )
+    assert served == set(RULES)
 
 
 @pytest.fixture
-def path_of(course, site):
-    """The real address of a route. The run and the person in it are Ada's."""
+def world(course, site, new_person, monkeypatch):
+    monkeypatch.setattr(throttle, "REQUESTS_OF_USER", throttle.parse("10000 per minute"))
     run = course.ada.judged(f"# {ADAS_MARK}\n{PARTLY_RIGHT}")["id"]
     course.ada.post("/assignments/1/double", do="save", code=f"# {ADAS_MARK}")
-    join = links_in(course.teacher.post("/teach/people", login="0403", name="Kit Sorrel"))[0]
-    setup = greeting(site, setup=True, demo=False)[-1]
+    with site.database.begin() as db:
+        db.get(User, 1).admin = False
+        members.add_course(db, "Another course")
+        members.membership_of(db, 1, 2).sections = ["A"]
+        members.membership_of(db, 1, 3).sections = ["B"]
+    values = {"course": 1, "assignment": 1, "problem": "double", "run": run, "person": 2}
+    world = World(site, course, None, new_person, values)
+    world.admin = made(world, "administrator")
+    for module in MODULES:
+        values |= getattr(module, "prepare", lambda _: {})(world) or {}
+    return world
 
-    own = checked_problem(site)
 
-    def path(route):
-        template = route.split()[1].replace("/problems/{id}", f"/problems/{own}")
-        secret = (join if "join" in template else setup).rpartition("/")[2]
-        return template.format(assignment=1, problem="double", run=run, person=2, secret=secret)
+def made(world, who):
+    """Someone who is signed in, and holds what `HELD` says."""
+    with world.site.database.begin() as db:
+        user = accounts.add_user(db, who, who)
+        user.admin, user.password_hash = who == "administrator", accounts.hash_password(PASSWORD)
+        for course, role, *sections in HELD[who]:
+            member = members.add_member(db, course, user, role, *sections)
+            member.active = (who, course) != ("removed owner", 1)
+        secret = accounts.issue(db, Purpose.SESSION, user)
+    person = world.new_person()
+    person.http.cookies.set("grader", secret, domain="localhost.local")
+    return person
 
-    return path
+
+def person_of(world, who):
+    if who in ("visitor", "administrator"):
+        return world.new_person() if who == "visitor" else world.admin
+    return made(world, who) if who in HELD else getattr(world.course, who)
 
 
-def ask(person, route, path, token):
-    method, request = route.split()[0], ROUTES[route][1]
+def path_of(world, route):
+    path, values = route.split()[1], world.values | RULES[route].values
+    if path.startswith("/static/"):
+        return f"{path}/{values['file']}"
+    if path.startswith("/setup/"):
+        return greeting(world.site, setup=True, demo=False)[-1].strip()
+    if path.startswith("/join/"):
+        with world.site.database.begin() as db:
+            user = accounts.find_user(db, "0403") or accounts.add_user(db, "0403", "Kit Sorrel")
+            return f"/join/{accounts.issue(db, Purpose.LINK, user)}"
+    return path.format(**values)
+
+
+def ask(world, person, route, token=None, **changes):
+    method, path, request = route.split()[0], path_of(world, route), RULES[route].request
+    request = request(world) if callable(request) else request
     if path.startswith("/api/"):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         return person.http.request(method, path, json=request or None, headers=headers)
-    if path.startswith("/static/"):
-        return person.get(path + request)
-    return person.get(path) if method == "GET" else person.post(path, **request)
+    if method == "GET":
+        return person.get(path, params=request)
+    return person.post(path, **request | changes)
 
 
-def outcome(answer):
+def outcome(answer, route):
     sent_away = answer.headers.get("location", "").startswith("/sign-in")
-    if answer.status_code == 401 or (sent_away and answer.url.path != "/sign-out"):
-        return "sign in"
-    return "allowed" if answer.status_code < 400 else answer.status_code
+    if answer.status_code == RULES[route].status:
+        return IN
+    if answer.status_code == 401 or (sent_away and RULES[route].who not in (ANYONE, EXTERNAL)):
+        return IN if route == "POST /sign-out" and sent_away else OUT
+    return IN if answer.status_code < 400 else answer.status_code
 
 
-EXPECTED = {
-    "stranger": {ANYONE: "allowed", MEMBER: "sign in", OWNER: "sign in", INSTRUCTOR: "sign in"},
-    "fang": {ANYONE: "allowed", MEMBER: "allowed", OWNER: 404, INSTRUCTOR: 403},
-    "ada": {ANYONE: "allowed", MEMBER: "allowed", OWNER: "allowed", INSTRUCTOR: 403},
-    "teacher": dict.fromkeys((ANYONE, MEMBER, OWNER, INSTRUCTOR), "allowed"),
-}
+def names_no_course(route):
+    return " /teach" in route and "{assignment}" not in route and "{run}" not in route
+
+
+def expected(who, route):
+    wanted = RULES[route].who
+    if wanted in (ANYONE, EXTERNAL):
+        return IN
+    if names_no_course(route) and who in AT_HOME:
+        return AT_HOME[who][wanted]
+    return EXPECTED[who][COLUMNS.index(wanted)]
+
+
+def check_every_route(world, who, person, routes):
+    token = who != "visitor" and person.token
+    secrets = [HIDDEN_INPUT[:420], HIDDEN_ANSWER[:420], REFERENCE_MARK]
+    if EXPECTED[who][COLUMNS.index(ADAS)] != IN:
+        secrets += [ADAS_MARK] if who == "administrator" else [ADAS_MARK, "Ada Quill"]
+    if who in ("other owner", "student who owns another"):  # there, they are at home
+        routes = [route for route in routes if not names_no_course(route)]
+    outcomes = {}
+    for route in routes:
+        answer = ask(world, person, route, token)
+        outcomes[route] = outcome(answer, route)
+        assert not [secret for secret in secrets if secret in answer.text], route
+        assert "default-src 'none'" in answer.headers["content-security-policy"], route
+        if RULES[route].who != EXTERNAL and not route.startswith("GET /static"):
+            assert answer.headers["cache-control"] == "no-store", route
+    assert outcomes == {route: expected(who, route) for route in routes}, who
 
 
 @on_both_databases
-@pytest.mark.parametrize("who", EXPECTED)
-def test_each_route_admits_whom_it_should_and_leaks_nothing(course, new_person, path_of, who):
-    person = new_person() if who == "stranger" else getattr(course, who)
-    token = who != "stranger" and person.token
-    secrets = [HIDDEN_INPUT[:420], HIDDEN_ANSWER[:420], REFERENCE_MARK]
-    secrets += [ADAS_MARK, "Ada Quill"] if who in ("stranger", "fang") else []
-    outcomes = {}
-    for route in ROUTES:
-        answer = ask(person, route, path_of(route), token)
-        outcomes[route] = outcome(answer)
-        assert not [secret for secret in secrets if secret in answer.text], route
-        assert "default-src 'none'" in answer.headers["content-security-policy"], route
-        assert route.startswith("GET /static") or answer.headers["cache-control"] == "no-store"
-    assert outcomes == {route: EXPECTED[who][access] for route, (access, _) in ROUTES.items()}
+def test_each_route_admits_whom_it_should_and_leaks_nothing(world):
+    """In one world, since making it costs more than one person's requests."""
+    people = {who: person_of(world, who) for who in EXPECTED}
+    for spoils in (False, True):
+        routes = [route for route, rule in RULES.items() if (rule.order > 0) is spoils]
+        for who, person in people.items():
+            check_every_route(world, who, person, routes)
 
 
-def test_no_form_works_without_its_token_or_from_another_site(course, path_of):
-    teacher = course.teacher
-    for route, (_, request) in ROUTES.items():
-        if route.startswith("POST") and "/api/" not in route:
-            path = path_of(route)
-            for forged in ("", "é", course.ada.csrf()):
-                assert teacher.post(path, **request | {"csrf": forged}).status_code == 403, route
-            elsewhere = {"Sec-Fetch-Site": "same-site"}
-            assert teacher.post(path, headers=elsewhere, **request).status_code == 403, route
+def test_no_form_works_without_its_token_or_from_another_site(world):
+    for route, rule in RULES.items():
+        if route.startswith("POST") and "/api/" not in route and rule.who != EXTERNAL:
+            person = world.admin if rule.who == ADMINISTRATOR else world.course.teacher
+            elsewhere = {"headers": {"Sec-Fetch-Site": "same-site"}}
+            for forged in (
+                {"csrf": ""},
+                {"csrf": "é"},
+                {"csrf": world.course.ada.csrf()},
+                elsewhere,
+            ):
+                answer = ask(world, person, route, **forged)
+                assert (answer.status_code, "out of date" in answer.text) == (403, True), route
 
 
-def test_a_hidden_assignment_is_gone_from_every_route_of_a_student(course, path_of):
-    course.teacher.post("/teach/assignments/1/state", state="hidden")
-    for route, (access, _) in ROUTES.items():
-        if access == OWNER or "{problem}" in route or route == "POST /api/v1/submissions":
-            assert ask(course.ada, route, path_of(route), course.ada.token).status_code == 404
-    assert "Week 1" not in course.ada.get("/").text
-    assert course.ada.api("assignments").json() == {"assignments": []}
-    assert course.ada.history() == []
+def test_an_archived_course_can_be_read_and_not_changed(world):
+    teacher = world.course.teacher
+    with world.site.database.begin() as db:
+        db.get(Course, 1).archived = True
+    for route, rule in RULES.items():
+        if rule.who in (MEMBER, ADAS, STAFF, ADAS_STAFF, OWNER) and not (
+            rule.archived and rule.order
+        ):
+            wanted = IN if route.startswith("GET") or rule.archived else 409
+            assert outcome(ask(world, teacher, route, teacher.token), route) == wanted, route
+    assert world.course.ada.send(PARTLY_RIGHT, mode="samples").status_code == 409
+    assert not world.course.ada.api("assignments").json()["assignments"][0]["open"]
+
+
+def test_a_hidden_assignment_is_gone_from_every_route_of_a_student(world):
+    ada = world.course.ada
+    world.course.teacher.post("/teach/assignments/1/state", state="hidden")
+    for route, rule in RULES.items():
+        named = "{assignment}" in route or "{run}" in route or route == "POST /api/v1/submissions"
+        if named and rule.who in (MEMBER, ADAS):
+            assert ask(world, ada, route, ada.token).status_code == 404, route
+    assert "Week 1" not in ada.get("/").text
+    assert ada.api("assignments").json() == {"assignments": []}
+    assert ada.history() == []
 
 
 def test_a_cookie_is_no_token_and_a_token_no_cookie(course, new_person):

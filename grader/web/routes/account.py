@@ -66,7 +66,7 @@ def join(ctx: Anyone, secret: str) -> Response:
 @router.get("/setup/{secret}")
 def setup_page(ctx: Anyone, secret: str) -> Response:
     _check_setup_link(ctx, secret)
-    return ctx.page("setup.html")
+    return _setup_page(ctx)
 
 
 @router.post("/setup/{secret}")
@@ -86,7 +86,7 @@ def set_up(ctx: Anyone, secret: str) -> Response:
             accounts.set_password(db, user, password_hash)
             _start_session(db, ctx, user)
     except Refusal as refusal:
-        return ctx.page("setup.html", refusal)
+        return _setup_page(ctx, refusal)
     return ctx.redirect(_destination(ctx))
 
 
@@ -146,6 +146,11 @@ def _start_session(db: Session, ctx: RequestContext, user: User) -> None:
     accounts.use_up(db, Purpose.SESSION, ctx.secret)
     ctx.secret = accounts.issue(db, Purpose.SESSION, user)
     ctx.signed_in = accounts.holder(db, Purpose.SESSION, ctx.secret)
+
+
+def _setup_page(ctx: RequestContext, refusal: Refusal | None = None) -> Response:
+    with ctx.site.database() as db:
+        return ctx.page("setup.html", refusal, first=not db.scalar(select(Course.id).limit(1)))
 
 
 def _own_the_only_course(db: Session, ctx: RequestContext, user: User) -> None:
