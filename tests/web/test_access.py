@@ -2,7 +2,9 @@
 
 import importlib
 import io
+import os
 import pkgutil
+import re
 import typing
 import zipfile
 
@@ -204,10 +206,11 @@ def check_every_route(world, who, person, routes):
 
 @on_both_databases
 def test_each_route_admits_whom_it_should_and_leaks_nothing(world):
-    """In one world, since making it costs more than one person's requests."""
+    """Set ONLY_ROUTES to a pattern to try just the routes that you are working on."""
+    wanted = [route for route in RULES if re.search(os.environ.get("ONLY_ROUTES", ""), route)]
     people = {who: person_of(world, who) for who in EXPECTED}
     for spoils in (False, True):
-        routes = [route for route, rule in RULES.items() if (rule.order > 0) is spoils]
+        routes = [route for route in wanted if (RULES[route].order > 0) is spoils]
         for who, person in people.items():
             check_every_route(world, who, person, routes)
 
