@@ -5,11 +5,16 @@ class (made unique, so that no result comes from the cache) and watches for the 
 page's script does, while the instructor reloads the class grid. Halfway, the server gets SIGKILL
 and is started again; a student who gets no answer presses the button again.
 
+With `--dask N`, it judges on a scheduler and N workers that it starts on loopback. With
+`--no-kill`, the server is left alone, and the CPU time of a submission is given by part.
+
 Exits with 1 if a submission is lost, doubled or left without a grade.
 """
 
 import argparse
+import contextlib
 import json
+import os
 import platform
 import random
 import re
@@ -25,7 +30,8 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 import httpx
-from sqlalchemy import select
+import psutil
+from sqlalchemy import func, select
 
 from grader.files import bundled
 from grader.source import read_source
@@ -40,7 +46,46 @@ LANGUAGES = {".py": ("python", "#"), ".cpp": ("cpp", "//")}
 class Server:
     def __init__(self, folder: Path, options: list[str]) -> None:
         self._command = [sys.executable, "-m", "grader", "serve", "--data", str(folder), *options]
-        self.port = 0
+        self.folder, self.port = folder, 0
+        self.cluster: list[subprocess.Popen] = []
+
+    def use_cluster(self, workers: int, stack: contextlib.ExitStack) -> None:
+        def dask(*arguments: object) -> None:
+            local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            command = ["nice", sys.executable, "-m", "dask", *map(str, arguments), *local]
+            env = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(self.folder)}
+            self.cluster.append(subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL))
+            stack.callback(self.cluster[-1].wait)
+            stack.callback(self.cluster[-1].terminate)
+
+        file = self.folder / "scheduler.json"
+        dask("scheduler", "--port", 0, "--scheduler-file", file)
+        while not (file.exists() and file.read_text().endswith("}")):
+            if self.cluster[0].poll() is not None:
+                sys.exit("the scheduler did not start")
+            time.sleep(0.1)
+        address = json.loads(file.read_text())["address"]
+        for _ in range(workers):
+            dask("worker", address, "--nthreads", 1, "--no-nanny")
+        self._command.append(f"--cluster={address}")
+
+    def cpu_seconds(self) -> Counter[str]:
+        """So far. A cluster's explanations are counted with its verdicts."""
+
+        def spent(top: psutil.Process) -> float:
+            total = 0.0
+            for process in (top, *top.children(recursive=True)):
+                with contextlib.suppress(psutil.Error):
+                    total += sum(process.cpu_times()[:4])  # with that of ended children
+            return total
+
+        server = psutil.Process(self.process.pid)
+        seconds = Counter({"server": sum(server.cpu_times()[:4]), "load": time.process_time()})
+        for worker in server.children():
+            seconds["explanations" if worker.nice() == 19 else "verdicts"] += spent(worker)
+        for number, process in enumerate(self.cluster):
+            seconds["verdicts" if number else "scheduler"] += spent(psutil.Process(process.pid))
+        return seconds
 
     def start(self) -> None:
         command = [*self._command, "--port", str(self.port)]
@@ -156,30 +201,49 @@ def set_up(rush: Rush, count: int) -> tuple[Browser, list[Browser]]:
     return teacher, [Browser(rush, link) for link in links]
 
 
-def measure(server: Server, count: int, seconds: float) -> tuple[Rush, list[int]]:
-    rush = Rush(server)
+def await_explanations(server: Server, database: str | None) -> None:
+    left = select(func.count()).where(SubmissionRow.explain_on.is_not(None))
+    with open_database(database_url(server.folder, database)) as sessions:
+        for _ in range(GIVE_UP_SECONDS):
+            with sessions() as db:
+                if not db.scalar(left):
+                    return
+            time.sleep(1)
+
+
+def measure(server: Server, args: argparse.Namespace) -> tuple[Rush, list[int]]:
+    rush, count, seconds = Rush(server), args.students, args.seconds
     teacher, students = set_up(rush, count)
     files = sorted(bundled("examples").glob("class/*/*"))
     exercises = {path.parent.name for path in bundled("problems").glob("*/problem.yaml")}
     programs = [path for path in files if path.suffix in LANGUAGES and path.stem in exercises]
+    programs = [path for path in programs if path.match(args.files)]
     # By the day of a deadline, the cases are built and the compilers warm.
     for program in {path.name: path for path in programs}.values():
         Rush(server).student(teacher, program, 0)
+    await_explanations(server, args.database)
     rush.times.clear()
+    before = server.cpu_seconds()
     chance = random.Random(1)
     plans = [(each, chance.choice(programs), chance.uniform(0, seconds)) for each in students]
     with ThreadPoolExecutor(count + 1) as threads:
         try:
             watching = threads.submit(rush.instructor, teacher)
             runs = [threads.submit(rush.student, *plan) for plan in plans]
-            time.sleep(seconds / 2)
-            print(f"SIGKILL at {seconds / 2:g} s; answering again after {rush.crash():.1f} s")
+            if not args.no_kill:
+                time.sleep(seconds / 2)
+                print(f"SIGKILL at {seconds / 2:g} s; answering again after {rush.crash():.1f} s")
             acknowledged = [run.result() for run in runs]
             rush.over.set()
             watching.result()
         finally:
             rush.over.set()
             rush.give_up = 0
+    if args.no_kill:
+        await_explanations(server, args.database)
+        spent = server.cpu_seconds() - before
+        parts = (f"{part} {each / count:.3f}" for part, each in spent.most_common())
+        print("CPU seconds a submission:", ", ".join(parts))
     return rush, acknowledged
 
 
@@ -218,14 +282,19 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--jobs", help="as for `grader serve`")
     parser.add_argument("--database", help="an empty PostgreSQL database, in place of SQLite")
+    parser.add_argument("--dask", type=int, metavar="N", help="judge on N Dask workers")
+    parser.add_argument("--no-kill", action="store_true", help="measure CPU time instead")
+    parser.add_argument("--files", default="*", help="only these programs, such as 'exist.*'")
     args = parser.parse_args()
     options = [f"--{name}={vars(args)[name]}" for name in ("jobs", "database") if vars(args)[name]]
     print(f"{args.students} students in {args.seconds:g} s, on {platform.platform()}")
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as stack:
         server = Server(Path(scratch), options)
+        if args.dask:
+            server.use_cluster(args.dask, stack)
         try:
             server.start()
-            rush, acknowledged = measure(server, args.students, args.seconds)
+            rush, acknowledged = measure(server, args)
         finally:
             server.process.terminate()
             server.process.wait()
