@@ -12,13 +12,13 @@ EXTENSION = ".ipynb"
 _HEADING = "# %% cell "  # languages/python/jailed/cells.py splits the script here
 # A string, a comment, a bracket or a line's end. A string that is never closed ends with its line.
 _TOKEN = re.compile(
-    r"""(\"{3}|'{3})(?:\\.|(?!\1)[^\\])*+\1?|(["'])(?:\\.|(?!\2)[^\\\n])*+\2?"""
+    r"""(\"{3}|'{3})(?>\\.|(?!\1)[^\\])*+\1?|(["'])(?>\\.|(?!\2)[^\\\n])*+\2?"""
     r"|#[^\n]*|\\\n|[][(){}\n]",
     re.DOTALL,
 )
 _NOT_PYTHON = re.compile(
     r"([ \t]*+)(?:%time[ \t]++(?=\S)|((?:[%!?]|[\w., \t]++=[ \t]*+[%!]|[\w.*]++\?{1,2}[ \t]*+$"
-    r"|(?:pip|conda) +\w|get_ipython\(\))(?:\\\n|.)*+))",
+    r"|(?:pip|conda) +\w|get_ipython\(\))(?>\\\n|.)*+))",
     re.MULTILINE,
 )
 _CELL_MAGIC = re.compile(r"\s*+%%(\w+)")
@@ -66,7 +66,7 @@ def _python(cell: str) -> str:
         hide = "" if magic[1] in _RUN_AS_PYTHON else "# "
         blank = "\n" * magic[0].count("\n")
         cell = "\n".join([f"{blank}# %%{magic[1]}{head}", *(hide + line for line in body)])
-    indent = re.match(r"(?:[ \t]*+\n)*+([ \t]*)", cell)
+    indent = re.match(r"(?>[ \t]*+\n)*+([ \t]*)", cell)
     if indent and indent[1]:  # Jupyter allows a cell to be indented as a whole
         cell = re.sub(rf"(?m)^{indent[1]}", "", cell)
     return re.sub(rf"(?m)^{_HEADING}", "#  %% cell ", "".join(_statements(cell)))

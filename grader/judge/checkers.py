@@ -241,7 +241,7 @@ def _block_height(expected: bytes, got: bytes) -> int | None:
     if not expected.strip():
         # Any output is wrong. For the message, unparted rows of one width count as square boards.
         width = len(b"".join(got.split(None, 1)[:1]))
-        rows = rb"(?:[ \t]*+\S{%d}[ \t\r]*+\n)++" % width
+        rows = rb"(?>[ \t]*+\S{%d}[ \t\r]*+\n)++" % width
         return width if re.fullmatch(rows, got.strip() + b"\n") and width else None
     blocks = itertools.groupby(map(bytes.strip, expected.split(b"\n")), bool)
     heights = {len(list(lines)) for filled, lines in blocks if filled}

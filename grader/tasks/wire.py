@@ -21,7 +21,7 @@ from grader.values.types import INTEGERS, NONE, Kind, Type, list_of
 
 MAX_BATCH_BYTES = 60_000  # drivers read a batch into a buffer of 64 KiB
 _END_OF_INPUT = re.compile(rb"\n<(done|failed)>\n")
-_ROWS_OF_INTEGERS = re.compile(rb"\[\[-?\d{1,19}+(?:(?:,|\],\[)-?\d{1,19}+)*+\]\]")
+_ROWS_OF_INTEGERS = re.compile(rb"\[\[-?\d{1,19}+(?>(?:,|\],\[)-?\d{1,19}+)*+\]\]")
 _LONG_NUMBER = re.compile(rb"(?<!\d)\d{4000,}+")
 _MAX_LONG_DIGITS = 10 * MAX_DIGITS  # in all: the time to read a number is quadratic in its length
 _TOO_LARGE = msg("returned a result that is too large to be the answer")

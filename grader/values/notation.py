@@ -17,7 +17,7 @@ MAX_PARTS = 4_000_000  # bounds the grader's own memory when it reads a program'
 MAX_DIGITS = 100_000  # of a bigint
 _MAX_DEPTH = 100
 _TOKEN = re.compile(
-    r"""\s*("(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|<[^<>]*+>|set\(\)|[\w.+-]+|\S)""", re.S
+    r"""\s*("(?>[^"\\]++|\\.)*+"|'(?>[^'\\]++|\\.)*+'|<[^<>]*+>|set\(\)|[\w.+-]+|\S)""", re.S
 )
 _WORDS = {"null": None, "none": None, "true": True, "false": False}
 _CLOSING = {"[": "]", "(": ")", "{": "}"}

@@ -23,8 +23,8 @@ _CHANGES = re.compile(
 _SPECIAL = re.compile(r"__(?!call)\w+__|operator.*|constructor|toString|equals|hashCode|fmt|drop")
 # In a macro's text: a string, a comment, or a name with what stands before and after it.
 _TOKEN = re.compile(
-    r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])'|//[^\n]*|/\*.*?\*/|\bwhile\s*\(\s*(?:0|false)\s*\)"""
-    r"|((?<!\.)\.\s*|->\s*)?\b([A-Za-z_]\w*+(?:\s*::\s*\w++)*+)(?=(\s*(?:[(!]|(?:::)?<\w))?)",
+    r""""(?>\\.|[^"\\])*+"|'(?:\\.|[^'\\])'|//[^\n]*|/\*.*?\*/|\bwhile\s*\(\s*(?:0|false)\s*\)"""
+    r"|((?<!\.)\.\s*|->\s*)?\b([A-Za-z_]\w*+(?>\s*::\s*\w++)*+)(?=(\s*(?:[(!]|(?:::)?<\w))?)",
     re.DOTALL,
 )
 
