@@ -103,7 +103,7 @@ class MarksFile:
     def _exercise(self, at: int, assignment: Assignment) -> str:
         name, ids = self.rows[at]["exercise"], list(assignment.rubrics)
         for id in ids:
-            if id.casefold() == name.casefold() or (not name and len(ids) == 1):
+            if id_key(id) == id_key(name) or (not name and len(ids) == 1):
                 return id
         raise self.table.error(
             at, msg("the exercise should be one that is marked by hand: {ids}", ids=listed(ids))
@@ -147,13 +147,13 @@ class MarksFile:
         return mark if items or numbers else None
 
     def _items(self, at: int, rubric: Rubric) -> Iterator[str]:
-        ids = {item.id.casefold(): item.id for item in rubric.items}
+        ids = {id_key(item.id): item.id for item in rubric.items}
         for name in re.findall(r"[^\s,;+，；、]+", self.rows[at]["items"]):
-            if name.casefold() not in ids:
+            if id_key(name) not in ids:
                 hint = suggest(name, ids.values())
                 why = msg("the rubric has no item '{name}'{hint}", name=name, hint=hint)
                 raise self.table.error(at, why)
-            yield ids[name.casefold()]
+            yield ids[id_key(name)]
 
     def _number(self, at: int, column: str, least: float, most: float) -> float:
         text = self.rows[at][column]

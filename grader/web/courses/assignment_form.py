@@ -88,6 +88,9 @@ class AssignmentForm:
             for key in picked:
                 problem = self._problems.get(entries[key]["id"])
                 entries[key].setdefault("weight", f"{problem.max_score if problem else 0:g}")
+        marked = (values.pop("marking", None) or {}).items()
+        if kept := {id: own for id, own in marked if id.casefold() in map(str.casefold, picked)}:
+            values["marking"] = kept
         self._picked = picked
         values = values | {"exercises": [entries[key] for key in picked]}
         order = [field.alias or name for name, field in AssignmentSpec.model_fields.items()]
