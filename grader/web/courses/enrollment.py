@@ -18,7 +18,7 @@ from grader.web.courses import members
 from grader.web.storage.tables import Membership, Role, User
 
 _SECTION = re.compile(
-    "(course|class|lab)?sections?(name|id|number|no|code)?|lab|tutorial|recitation"
+    "(course|class|lab|tutorial|recitation)?sections?(name|id|number|no|code)?"
     "|(教学|行政)?班级?(名称)?|班号|分班"
 )
 
@@ -37,17 +37,20 @@ class Enrollment:
 
 
 def roster_with_sections(file: Source) -> tuple[Roster, dict[str, list[str]]]:
-    """The sections are by student id, and there are none without a column for them."""
+    """The sections are by student id, from a column with such a heading."""
     table = parse_table(file.name, file.data, header_score)
     roster = roster_of(table, find_columns(table))
     columns = [at for at, cell in enumerate(table.header) if _SECTION.fullmatch(name_key(cell))]
-    sections = {}
-    for person in roster.people if columns else ():
-        text = ",".join(table.rows[person.row or 0][at] for at in columns)
-        if roster.system is System.CANVAS:
-            text = text.replace(" and ", ",")
-        sections[person.id] = members.section_names(text)
-    return roster, sections
+    cells = {
+        person.id: ",".join(table.rows[person.row or 0][at].strip() for at in columns)
+        for person in roster.people
+    }
+    alone = set(cells.values())
+    for id, cell in cells.items():
+        # Canvas writes "A and B" for a student in two, but one name may hold that word too.
+        if roster.system is System.CANVAS and alone & set(re.split(",? and |, ", cell)):
+            cells[id] = cell.replace(" and ", ",")
+    return roster, {id: members.section_names(cell) for id, cell in cells.items()}
 
 
 def is_namesake(user: User, login: str, name: str) -> bool:

@@ -49,10 +49,18 @@ def all_students(db: Session, course_id: int) -> Sequence[User]:
     return db.scalars(_students(course_id)).all()
 
 
-def students(db: Session, viewer: Membership) -> Sequence[User]:
-    """Those whom this member may see."""
+def students(db: Session, viewer: Membership, section: str = "") -> Sequence[User]:
+    """Those whom this member may see: all, or those of one section."""
     rows = db.execute(_students(viewer.course_id).add_columns(Membership.sections))
-    return [user for user, sections in rows if viewer.covers(sections)]
+    chosen = (row for row in rows if section.casefold() in ("", *map(str.casefold, row.sections)))
+    return [user for user, sections in chosen if viewer.covers(sections)]
+
+
+def sections_of(db: Session, viewer: Membership) -> list[str]:
+    """Those of the students whom this member may see."""
+    lists = db.scalars(_students(viewer.course_id).with_only_columns(Membership.sections))
+    names = {name.casefold(): name for each in lists for name in each if viewer.covers([name])}
+    return sorted(names.values(), key=str.casefold)
 
 
 def _students(course_id: int) -> Select[Any]:

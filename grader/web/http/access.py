@@ -46,6 +46,13 @@ async def _signed_in(ctx: Annotated[RequestContext, Depends(_from_browser)]) -> 
     return ctx
 
 
+async def _at_home(ctx: Annotated[RequestContext, Depends(_signed_in)]) -> RequestContext:
+    """Someone with one course keeps its navigation on every page."""
+    if len(held := ctx.user.active_memberships) == 1:
+        ctx.member = held[0]
+    return ctx
+
+
 def _as_administrator(ctx: Annotated[RequestContext, Depends(_signed_in)]) -> RequestContext:
     if not ctx.user.admin:
         raise Refusal(Code.FORBIDDEN, msg("This is for the server's administrators."))
@@ -161,7 +168,7 @@ RowId = Annotated[int, Path(ge=1, lt=2**31)]
 # No session and no CSRF token: the route is public, or checks another proof itself.
 External = Annotated[RequestContext, Depends(_from_outside)]
 Anyone = Annotated[RequestContext, _with_form(_from_browser)]
-SignedIn = Annotated[RequestContext, _with_form(_signed_in)]
+SignedIn = Annotated[RequestContext, _with_form(_at_home)]
 Member = Annotated[RequestContext, needs(Role.STUDENT)]
 Staff = Annotated[RequestContext, needs(Role.ASSISTANT)]
 Owner = Annotated[RequestContext, needs(Role.OWNER)]

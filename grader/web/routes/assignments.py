@@ -150,4 +150,5 @@ def _open(db: Session, ctx: RequestContext, id: int) -> Coursework:
 
 
 def _final(db: Session, ctx: RequestContext, coursework: Coursework) -> Grades:
-    return grade(db, coursework, students(db, ctx.membership), final=True)
+    users = students(db, ctx.membership, ctx.request.query_params.get("section", ""))
+    return grade(db, coursework, users, final=True)

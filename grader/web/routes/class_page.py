@@ -12,7 +12,7 @@ from grader.web.courses import decisions
 from grader.web.courses.activity import activity_of
 from grader.web.courses.assignments import assignment_row, title_of
 from grader.web.courses.grades import near_time_limit
-from grader.web.courses.members import students
+from grader.web.courses.members import sections_of, students
 from grader.web.http.context import RequestContext
 from grader.web.queue.regrades import moved_grades, preview_of
 from grader.web.refusal import Refusal, as_refusal
@@ -54,12 +54,13 @@ def class_page(ctx: RequestContext, id: int, refusal: Refusal | None = None) -> 
             coursework = assignments.coursework(row)
         except InputError as error:
             return ctx.page("broken.html", refusal or as_refusal(error), id=id, title=title_of(row))
-        users = students(db, ctx.membership)
+        section = ctx.request.query_params.get("section", "")
+        users = students(db, ctx.membership, section)
         due = (SubmissionRow.assignment_id == id, SubmissionRow.mode == Mode.SUBMIT)
         waiting = db.scalar(select(func.count(SubmissionRow.due_at)).where(*due))
         graded = ctx.site.scoreboard.read(db, coursework, users)
         log = row.decisions
-        if not ctx.membership.is_owner:  # these name people outside an assistant's sections
+        if section or not ctx.membership.is_owner:  # these name people who are not shown
             ids = {id_key(id) for user in users for id in user.ids}
             log = [each for each in log if id_key(decisions.as_decision(each).student) in ids]
             graded = replace(graded, warnings=())
@@ -69,12 +70,14 @@ def class_page(ctx: RequestContext, id: int, refusal: Refusal | None = None) -> 
             refusal,
             coursework=coursework,
             access=row.state,
+            section=section,
+            sections=sections_of(db, ctx.membership),
             seen=digest(row.content),
             graded=graded,
             waiting=waiting,
             activity=activity_of(db, coursework, users),
-            moved=moved_grades(db, coursework, users),
-            preview=preview_of(db, coursework, users),
+            moved=None if section else moved_grades(db, coursework, users),
+            preview=None if section else preview_of(db, coursework, users),
             near_limit=near_time_limit(db, coursework, users),
             outdated=[] if waiting else ctx.site.problems.changed_since(coursework, results),
             faults=assignments.library.catalog_of(ctx.course.id).faults
