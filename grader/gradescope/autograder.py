@@ -1,5 +1,6 @@
 """Grading one submission in Gradescope's container. The argument is the `/autograder` folder."""
 
+import contextlib
 import json
 import pickle
 import sys
@@ -16,7 +17,7 @@ from grader.course.policy.work import Attempt, Outcome, Student
 from grader.errors import InputError, JudgeError
 from grader.files import write_atomic
 from grader.gradescope.config import CONFIG_NAME, AutograderConfig
-from grader.gradescope.results import with_scores, without_a_score
+from grader.gradescope.results import with_scores
 from grader.grading import Job
 from grader.judge import Settings, Toolbox
 from grader.judge.preparing import all_cases, prepare
@@ -42,17 +43,18 @@ def main(root: Path, *, prepare_only: bool) -> int:
         _build_cases(config)
         return 0
     results = root / "results" / "results.json"
-    stopped = without_a_score(msg("it was stopped before it had finished."), config.locale)
-    write_atomic(results, json.dumps(stopped))
+    # Gradescope adds up whatever results it gets, so ones without a score could read as 0. With
+    # no file, it says that the autograder failed, which is the truth.
+    results.unlink(missing_ok=True)
     try:
         outcome = _grade(root, config)
     except Exception as error:
-        traceback.print_exc()  # for the staff; the cause may tell of hidden cases
-        timed_out = isinstance(error, TimeoutError)
-        cause = msg("it ran out of time.") if timed_out else msg("its log has the cause.")
-        outcome = without_a_score(cause, config.locale)
+        traceback.print_exc()  # only the staff see this; the cause may tell of hidden cases
+        why = "ran out of time" if isinstance(error, TimeoutError) else "failed"
+        print(f"The judge {why}, not the student's program. This is not a zero: rerun it.")
+        return 3
     write_atomic(results, json.dumps(outcome, indent=2))
-    return 0 if "score" in outcome else 3
+    return 0
 
 
 def _settings(config: AutograderConfig) -> Settings:
@@ -93,17 +95,26 @@ def _grade(root: Path, config: AutograderConfig) -> dict[str, Any]:
 def _judge(config: AutograderConfig, sources: dict[str, Source]) -> tuple[Result, ...]:
     deadline = time.monotonic() + config.minutes * 60 * _SHARE_OF_TIMEOUT
     settings = _settings(config)
+    jobs = [
+        Job(problem, sources[problem.id], settings)
+        for problem in config.assignment.problems
+        if problem.id in sources
+    ]
     with open_workers(1) as workers:
-        futures = [
-            workers.submit(Job(problem, sources[problem.id], settings))
-            for problem in config.assignment.problems
-            if problem.id in sources
-        ]
-        results = tuple(future.result(max(0, deadline - time.monotonic())) for future in futures)
-    for result in results:
-        if result.verdict is Verdict.JE:
-            raise JudgeError(result.message)
-    return results
+
+        def run(job: Job) -> Result:
+            return workers.submit(job).result(max(0, deadline - time.monotonic()))
+
+        # Every verdict first, so that a slow explanation costs no score.
+        results = [run(replace(job, settings=replace(settings, explain=False))) for job in jobs]
+        for result in results:
+            if result.verdict is Verdict.JE:
+                raise JudgeError(result.message)
+        with contextlib.suppress(TimeoutError):
+            for at, job in enumerate(jobs):
+                if settings.explain and results[at].first_failure:
+                    results[at] = run(replace(job, judged=results[at]))
+    return tuple(results)
 
 
 def _submitter(path: Path, attempt: Attempt) -> Student:

@@ -18,15 +18,6 @@ _PRESENTATION = {
 }
 
 
-def without_a_score(cause: str, locale: str) -> dict[str, Any]:
-    """Any score would count our failure against the student, so there is none."""
-    text = msg(
-        "The judge failed, not your program: {cause}\nThis is not a zero. Tell your instructor.",
-        cause=cause,
-    )
-    return _PRESENTATION | {"output": translate(text, locale), "tests": []}
-
-
 def with_scores(graded: ClassResult, locale: str) -> dict[str, Any]:
     """One test an exercise. Hidden cases are left out: a hidden test would hide the total too."""
     (student,) = graded.students

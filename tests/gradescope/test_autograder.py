@@ -10,6 +10,7 @@ import tempfile
 import zipfile
 from importlib.metadata import version
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
@@ -46,7 +47,12 @@ def autograde(root, tmp_path):
         write_tree(root / "submission", submission)
         write_tree(root, {"submission_metadata.json": json.dumps(metadata or {"users": []})})
         path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
-        subprocess.run(["bash", "./run_autograder"], cwd=root, env={"PATH": path}, timeout=300)
+        done = subprocess.run(
+            ["bash", "./run_autograder"], cwd=root, env={"PATH": path}, timeout=300, stdout=PIPE
+        )
+        if done.returncode:  # Gradescope then reports a failure, and shows the staff this log
+            assert not (root / "results/results.json").exists()
+            return done.stdout.decode()
         return json.loads((root / "results/results.json").read_text())
 
     return run
@@ -129,16 +135,12 @@ def test_everything_follows_the_locale(autograde):
 
 def test_a_judge_error_gives_no_score(autograde):
     files = {"bad/problem.yaml": "cases: [{stdin: '1'}]", "bad/reference/a.py": "1 / 0"}
-    results = autograde({"answer.py": RIGHT}, "--problem", "bad", files=files)
-    assert ("score" in results, results["tests"]) == (False, [])
-    assert "not a zero" in results["output"]
+    assert "not a zero" in autograde({"answer.py": RIGHT}, "--problem", "bad", files=files)
 
 
 def test_running_out_of_time_gives_no_score(autograde):
     sleeper = {"answer.py": "import time\ntime.sleep(4)"}
-    results = autograde(sleeper, "--problem", "exam.yaml", "--minutes", "0.01")
-    assert "score" not in results
-    assert "out of time" in results["output"]
+    assert "out of time" in autograde(sleeper, "--problem", "exam.yaml", "--minutes", "0.01")
 
 
 def test_a_zip_that_is_not_ours_is_kept(tmp_path):
