@@ -23,7 +23,17 @@ from grader.web.http.context import RequestContext
 from grader.web.http.repeats import RepeatsMiddleware
 from grader.web.http.security import SecurityMiddleware
 from grader.web.refusal import Code, Refusal, as_refusal, not_found
-from grader.web.routes import account, admin, api, assignments, home, submissions, workspace
+from grader.web.routes import (
+    account,
+    admin,
+    api,
+    assignments,
+    home,
+    mail,
+    status,
+    submissions,
+    workspace,
+)
 from grader.web.site import Site
 
 log = logging.getLogger("grader.web")
@@ -32,7 +42,7 @@ log = logging.getLogger("grader.web")
 def create_app(site: Site) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False, max_body_size=MAX_BODY_MIB * MIB)
     app.state.site = site
-    for module in (account, home, workspace, submissions, assignments, admin, api):
+    for module in (account, home, workspace, submissions, assignments, admin, status, mail, api):
         app.include_router(module.router)
     own = Path(__file__).parent / "static"
     for name, folder in {"web": own, "report": STATIC, "ace": editor_folder()}.items():

@@ -62,7 +62,8 @@ def real_workers():
 class SteeredWorkers:
     """The real workers, behind a gate that a test can shut and a fault that it can switch on."""
 
-    capacity = 1
+    capacity, judged, reused = 1, 0, 0
+    machines = dict
 
     def __init__(self, workers, threads):
         self._workers, self._threads = workers, threads

@@ -126,6 +126,13 @@ def issue(db: Session, purpose: Purpose, user: User | None, *, session: str = ""
     return secret
 
 
+def extra_link(db: Session, user: User, lifetime: timedelta) -> str:
+    """Beside any earlier link, or a stranger could spoil one by asking for a reset."""
+    secret, until = new_secret(), now() + lifetime
+    db.add(Token(sha256=_sha256(secret), purpose=Purpose.LINK, user_id=user.id, expires_at=until))
+    return secret
+
+
 def links_from(db: Session, session: str) -> list[tuple[User, str]]:
     """The secrets of the unused links that were issued in this session."""
     unused = (Token.purpose == Purpose.LINK, Token.expires_at > now())

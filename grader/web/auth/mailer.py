@@ -4,7 +4,7 @@ import logging
 import smtplib
 from datetime import timedelta
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import Connection, delete, event, inspect, select, update
 from sqlalchemy.orm import Session
 
 from grader.locale import msg, translate
@@ -27,9 +27,18 @@ log = logging.getLogger("grader.web")
 
 def ask_for_mail(db: Session, user: User, locale: str, *, invitation: bool) -> None:
     """Wake the mailer after the commit."""
+    accounts.lock(db, user)
     mail = Mail(user_id=user.id, invitation=invitation, locale=locale, failures=0, error=None)
     mail.asked_at, mail.due_at, mail.sent_at = now(), now(), None
     db.merge(mail)
+
+
+@event.listens_for(User, "after_update")
+def _forget_old_address(_: object, connection: Connection, user: User) -> None:
+    """A link that went to a wrong address ends when that is corrected, by whatever route."""
+    changed = inspect(user).attrs.email.history.deleted
+    if changed and connection.execute(delete(Mail).filter_by(user_id=user.id)).rowcount:
+        connection.execute(delete(Token).filter_by(user_id=user.id, purpose=Purpose.LINK))
 
 
 class Mailer(Background):
@@ -58,13 +67,10 @@ class Mailer(Background):
         lifetime = accounts.LIFETIME[Purpose.LINK] if mail.invitation else RESET_LIFETIME
         with self._database.begin() as db:
             user = db.get(User, mail.user_id)
-            if not user or not user.active or (mail.invitation and user.password_hash):
+            if not user or not user.active or (mail.invitation and user.joined):
                 db.execute(delete(Mail).filter_by(user_id=mail.user_id, invitation=mail.invitation))
                 return
-            # Beside any earlier link, or a stranger could spoil one by asking for a reset.
-            secret, token = accounts.new_secret(), Token(purpose=Purpose.LINK, user_id=user.id)
-            token.sha256, token.expires_at = accounts._sha256(secret), now() + lifetime
-            db.add(token)
+            secret = accounts.extra_link(db, user, lifetime)
         subject, text = _words(mail, user, self._address.url, f"{self._address.url}/join/{secret}")
         try:
             if (to := mailbox("", user.email)) is None:
