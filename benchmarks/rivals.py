@@ -2,11 +2,14 @@
 
 import contextlib
 import os
+import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+_DMOJ_LANGUAGES = {".py": "PY3", ".cpp": "CPP17"}
 
 
 def spawn(argv: list[str], stdin: bytes) -> bytes:
@@ -53,30 +56,39 @@ def isolate(folder: Path) -> Iterator[list[str] | None]:
         subprocess.run([*box, "--cleanup"], check=True)
 
 
-def dmoj(folder: Path, source: Path, cases: int) -> Callable[[], None] | None:
-    """A call that has DMOJ's own command line judge `source` on this many cases of doubling."""
-    program = shutil.which("dmoj-cli")
-    if program is None:
-        return None
-    name = f"double{cases}"
-    problem = folder / "dmoj" / name
-    problem.mkdir(parents=True, exist_ok=True)
-    (problem / "case.in").write_text("21\n")
-    (problem / "case.out").write_text("42\n")
-    case = "- {in: case.in, out: case.out, points: 1}\n"
-    (problem / "init.yml").write_text("test_cases:\n" + case * cases)
-    config = folder / "dmoj" / "judge.yml"
-    python, compiler = os.path.realpath(sys.executable), shutil.which("g++")
-    config.write_text(
-        f"problem_storage_globs: ['{problem.parent}/*']\n"
-        f"runtime: {{python3: '{python}', g++17: '{compiler}'}}\n"
-        f"extra_fs: {{PY3: [{{recursive_dir: '{sys.base_prefix}'}}]}}\n"
-    )
-    language = "PY3" if source.suffix == ".py" else "CPP17"
-    call = [program, "-c", config, "--no-ansi", "-e", language, "--", "submit", name, language]
+class Dmoj:
+    """DMOJ's judge, through its own command line. One that has started takes many submissions."""
 
-    def judge() -> None:
-        said = subprocess.run([*call, source], capture_output=True, text=True, check=True).stdout
-        assert said.count(" AC ") == cases, said
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder = folder / "dmoj"
+        folder.mkdir(exist_ok=True)
+        python, compiler = os.path.realpath(sys.executable), shutil.which("g++")
+        (folder / "judge.yml").write_text(
+            f"problem_storage_globs: ['{folder}/*']\n"
+            f"runtime: {{python3: '{python}', g++17: '{compiler}'}}\n"
+            f"extra_fs: {{PY3: [{{recursive_dir: '{sys.base_prefix}'}}]}}\n"
+        )
 
-    return judge
+    @staticmethod
+    def is_installed() -> bool:
+        return shutil.which("dmoj-cli") is not None
+
+    def add_problem(self, name: str, cases: Sequence[tuple[bytes, bytes]], checker: str) -> None:
+        problem, rows = self._folder / name, []
+        problem.mkdir(exist_ok=True)
+        for at, (stdin, expected) in enumerate(cases):
+            (problem / f"{at}.in").write_bytes(stdin)
+            (problem / f"{at}.out").write_bytes(expected)
+            rows.append(f"- {{in: {at}.in, out: {at}.out, points: 1}}\n")
+        (problem / "init.yml").write_text(f"checker: {checker}\ntest_cases:\n{''.join(rows)}")
+
+    def judge(self, submissions: Sequence[tuple[str, Path]]) -> list[str]:
+        """The verdict of each case that was run, for each problem's name and source in turn."""
+        commands = "".join(
+            f"submit {name} {_DMOJ_LANGUAGES[source.suffix]} '{source}' -tl 10 -ml 262144\n"
+            for name, source in submissions
+        )
+        call = ["dmoj-cli", "-c", self._folder / "judge.yml", "--no-ansi", "--skip-self-test"]
+        call += ["--history", self._folder / "history", "-e", ",".join(_DMOJ_LANGUAGES.values())]
+        done = subprocess.run(call, input=commands, capture_output=True, text=True, check=True)
+        return re.findall(r"Test case +\d+ (\w+)", done.stdout)

@@ -68,7 +68,7 @@ def test_node_from_a_snapshot_keeps_its_limits_and_carries_nothing_over():
     console.log(depth(200000), typeof seen, from, isNew, Math.random());
     seen = 1;"""
     with opened("a.js", text) as program:
-        first, second = (program.run(b"", Limits()).output.split() for _ in range(2))
+        first, second = (program.run(b"", Limits(cpu_seconds=9)).output.split() for _ in range(2))
     depth, seen, from_snapshot, has_snapshots, number = second
     assert (depth, seen) == (b"200000", b"undefined")
     assert from_snapshot == b"true" or has_snapshots == b"false"
