@@ -32,6 +32,8 @@ from grader.web.routes import (
     mail,
     status,
     submissions,
+    teams,
+    terms,
     workspace,
 )
 from grader.web.site import Site
@@ -42,7 +44,8 @@ log = logging.getLogger("grader.web")
 def create_app(site: Site) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False, max_body_size=MAX_BODY_MIB * MIB)
     app.state.site = site
-    for module in (account, home, workspace, submissions, assignments, admin, status, mail, api):
+    in_course = (home, workspace, submissions, assignments, teams, terms)
+    for module in (account, *in_course, admin, status, mail, api):
         app.include_router(module.router)
     own = Path(__file__).parent / "static"
     for name, folder in {"web": own, "report": STATIC, "ace": editor_folder()}.items():

@@ -12,7 +12,8 @@ from sqlalchemy.orm import Session
 from grader.course.policy.dates import show_time
 from grader.result import Verdict
 from grader.web.courses.assignments import Coursework
-from grader.web.storage.tables import Draft, Mode, SubmissionRow, User, now
+from grader.web.courses.teams import credits
+from grader.web.storage.tables import Draft, SubmissionRow, User, now
 
 STUCK_AFTER = 3  # failed attempts, or all that are allowed
 
@@ -33,10 +34,9 @@ class Activity:
 def activity_of(db: Session, coursework: Coursework, users: Sequence[User]) -> dict[str, Activity]:
     """By the student's id."""
     assignment, found = coursework.assignment, {user.id: Activity() for user in users}
-    group = (SubmissionRow.user_id, SubmissionRow.problem, SubmissionRow.verdict)
-    sent = select(*group, func.count()).where(
-        SubmissionRow.assignment_id == coursework.id, SubmissionRow.mode == Mode.SUBMIT
-    )
+    credit = credits(coursework.id)
+    group = (credit.c.user_id, SubmissionRow.problem, SubmissionRow.verdict)
+    sent = select(*group, func.count()).join(credit, credit.c.id == SubmissionRow.id)
     failed: Counter[tuple[int, str]] = Counter()
     solved = set()
     for id, problem, verdict, count in db.execute(sent.group_by(*group)):

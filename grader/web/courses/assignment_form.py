@@ -55,6 +55,7 @@ class AssignmentForm:
             **{path: _text_at(self._values, path) for path in paths},
             **{key: str(getattr(spec, key)) for key in _CHOICES},
             **self._times(),
+            "teams": "true" if spec.teams else "",
             "late": "on" if spec.late else "",
             "exercises": "\n".join(self._values["exercises"]),
             "languages": "\n".join(spec.languages),

@@ -11,24 +11,15 @@ from pathlib import Path
 from grader import report
 from grader.course.export.formats import as_text
 from grader.course.export.output import Renderer, write_reports
-from grader.course.insights import add_insights
 from grader.course.policy.assignment import Assignment
 from grader.course.roster.gradebook import FilledGradebook, Gradebook
-from grader.languages import Languages
 from grader.result.classroom import ClassResult
 from grader.source import Source
 from grader.web.courses.grades import Grades
 from grader.web.storage.tables import User
 
 
-def reports_zip(
-    graded: ClassResult,
-    assignment: Assignment,
-    sources: Mapping[str, Source],
-    languages: Languages,
-    locale: str,
-) -> bytes:
-    graded = add_insights(graded, assignment.problems, sources, languages)
+def reports_zip(graded: ClassResult, sources: Mapping[str, Source], locale: str) -> bytes:
     renderer = Renderer(report, locale)
     with tempfile.TemporaryDirectory(prefix="grader-reports-") as scratch:
         folder = Path(scratch) / "reports"

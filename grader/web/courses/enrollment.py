@@ -14,7 +14,7 @@ from grader.course.roster.tables import parse_table
 from grader.source import Source
 from grader.text import printable
 from grader.web.auth import accounts
-from grader.web.courses import members
+from grader.web.courses import members, teams
 from grader.web.storage.tables import Membership, Role, User
 
 _SECTION = re.compile(
@@ -27,6 +27,7 @@ _SECTION = re.compile(
 class Enrollment:
     added: list[User] = field(default_factory=list)
     known: int = 0
+    teamed: int = 0  # students whose team changes
     renamed: list[tuple[str, User]] = field(default_factory=list)  # with the name before
     moved: list[tuple[list[str], Membership]] = field(default_factory=list)  # the sections before
     removed: list[User] = field(default_factory=list)  # and yet on this roster
@@ -79,7 +80,7 @@ def enroll(
     by_id = {id_key(id): user for user in users for id in user.aliases}
     by_id |= {user.folded_login: user for user in users}
     by_number = {user.folded_login.lstrip("0"): user for user in users}
-    enrollment, listed = Enrollment(warnings=roster.warnings), set()
+    enrollment, listed = Enrollment(warnings=roster.warnings), {}
     for person in (each for each in roster.people if each.has_id):
         user = _same_person(person, by_id, by_number)
         name, wanted = printable(person.name)[: accounts.MAX_NAME], sections.get(person.id, [])
@@ -102,7 +103,7 @@ def enroll(
             if not member.active:
                 enrollment.removed.append(user)
                 member.active = user.login in restore
-        listed.add(user.id)
+        listed[user.id] = person.group
         others = [person.id, *person.aliases]
         if is_new or (by and members.manages(db, by, user)):
             if name and name != user.name:
@@ -115,6 +116,8 @@ def enroll(
         user.aliases = [id for id in others if id_key(id) != user.folded_login]
     students = (each.user for each in here.values() if each.active and not each.is_staff)
     enrollment.absent = [user for user in students if user.id not in listed]
+    named = {id: team for id, team in listed.items() if team}
+    enrollment.teamed = teams.assign(db, course_id, None, named)
     return enrollment
 
 

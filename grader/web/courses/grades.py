@@ -1,23 +1,30 @@
 """Grades from stored submissions, by the same policy as a batch."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from sqlalchemy import select
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy import SQLColumnExpression, select
+from sqlalchemy.orm import Session
 
+from grader.course.insights import add_insights
 from grader.course.policy.grades import grade_class
 from grader.course.policy.work import Attempt, Outcome, Student
+from grader.languages import Languages
 from grader.locale import msg
 from grader.result import Result, Verdict, from_json
 from grader.result.classroom import ClassResult, StudentResult
 from grader.source import Source
 from grader.web.courses.assignments import Coursework
+from grader.web.courses.marks import with_marks
+from grader.web.courses.teams import credits, with_teammates
 from grader.web.storage.tables import Mode, SubmissionRow, User
+from grader.web.storage.team_tables import Share
 
 _IDS_IN_A_QUERY = 500
+_read_result = partial(from_json, Result)
 
 
 @dataclass(frozen=True)
@@ -26,26 +33,48 @@ class Grades:
     users: Sequence[User]  # in the order of its students
     counting: dict[tuple[str, str], int]  # the submission that counts, by student and exercise
 
-    def in_full(self, db: Session) -> ClassResult:
-        stored = dict(self._read(db, SubmissionRow.result))
+    def in_full(self, db: Session, read: Callable[[str], Result] = _read_result) -> ClassResult:
+        """A result's file is named by its sender, so that a team's is one file, as in a batch."""
+        sender = select(User.login).where(User.id == SubmissionRow.user_id).scalar_subquery()
+        stored = {id: rest for id, *rest in self._read(db, sender, SubmissionRow.result)}
 
         def results(student: StudentResult) -> Iterator[Result]:
             for score in student.scores:
-                if text := stored.get(self.counting.get((student.id, score.problem))):
-                    result = from_json(Result, text)
+                login, text = stored.get(self.counting.get((student.id, score.problem)), ("", ""))
+                if text:
+                    result = read(text)
                     if result.verdict is score.verdict:  # not one that awaits a regrade
-                        yield replace(result, file=f"{student.id}/{score.file_name}")
+                        yield replace(result, file=f"{login}/{score.file_name}")
 
         students = (replace(each, results=tuple(results(each))) for each in self.outline.students)
         return replace(self.outline, students=tuple(students))
+
+    def with_insights(
+        self,
+        db: Session,
+        coursework: Coursework,
+        sources: Mapping[str, Source],
+        languages: Languages,
+    ) -> ClassResult:
+        """Two files of one team are no pair, though they may count for different members."""
+        graded = add_insights(self.in_full(db), coursework.assignment.problems, sources, languages)
+        shares = select(Share.submission_id, Share.team).filter_by(assignment_id=coursework.id)
+        sent_for = dict(db.execute(shares).all())
+        team = {key: sent_for.get(id, id) for key, id in self.counting.items()}
+        pairs = (
+            pair
+            for pair in graded.similar
+            if team[pair.first.student, pair.problem] != team[pair.second.student, pair.problem]
+        )
+        return replace(graded, similar=tuple(pairs))
 
     def sources(self, db: Session) -> dict[str, Source]:
         """By SHA-256."""
         rows = self._read(db, SubmissionRow.file, SubmissionRow.source)
         return {source.sha256: source for source in (Source(*row[1:]) for row in rows)}
 
-    def _read(self, db: Session, *columns: InstrumentedAttribute[Any]) -> Iterator[Any]:
-        ids = sorted(self.counting.values())
+    def _read(self, db: Session, *columns: SQLColumnExpression[Any]) -> Iterator[Any]:
+        ids = sorted(set(self.counting.values()))
         for start in range(0, len(ids), _IDS_IN_A_QUERY):
             some = SubmissionRow.id.in_(ids[start : start + _IDS_IN_A_QUERY])
             yield from map(tuple, db.execute(select(SubmissionRow.id, *columns).where(some)))
@@ -54,15 +83,12 @@ class Grades:
 def attempts_of(
     db: Session, coursework: Coursework, users: Sequence[User]
 ) -> dict[int, list[SubmissionRow]]:
-    """By user, the oldest first."""
-    query = select(SubmissionRow).where(
-        SubmissionRow.assignment_id == coursework.id,
-        SubmissionRow.mode == Mode.SUBMIT,
-        SubmissionRow.user_id.in_(user.id for user in users),
-    )
+    """By user, the oldest first. Teammates have the same rows."""
+    credit = credits(coursework.id, [user.id for user in users])
+    query = select(credit.c.user_id, SubmissionRow).join(credit, credit.c.id == SubmissionRow.id)
     rows: dict[int, list[SubmissionRow]] = defaultdict(list)
-    for row in db.scalars(query.order_by(SubmissionRow.id)):
-        rows[row.user_id].append(row)
+    for user_id, row in db.execute(query.order_by(SubmissionRow.id)):
+        rows[user_id].append(row)
     return rows
 
 
@@ -74,15 +100,19 @@ def grade(
     final: bool = False,
     before_regrade: bool = False,
     previewed: bool = False,
+    unreleased: bool = False,
+    sent: Mapping[int, Sequence[SubmissionRow]] | None = None,
 ) -> Grades:
-    """Work still to be judged is left out or, in `final` grades, puts its student on hold."""
-    sent = attempts_of(db, coursework, users)
+    """Work still to be judged is left out or, in `final` grades, puts its student on hold.
+
+    Marks count before their release only with `unreleased`, which is for the staff's eyes.
+    `sent` stands in for `attempts_of`.
+    """
+    sent = sent or attempts_of(db, coursework, users)
     rows = {user.id: [row for row in sent[user.id] if final or row.verdict] for user in users}
-    graded = grade_class(
-        coursework.assignment,
-        (as_student(user, rows[user.id], final, before_regrade, previewed) for user in users),
-        each_exercise=True,
-    )
+    given = (as_student(user, rows[user.id], final, before_regrade, previewed) for user in users)
+    marked = with_marks(db, coursework, given, final=final, unreleased=unreleased)
+    graded = grade_class(*marked, each_exercise=True)
     counting = {
         (user.login, score.problem): rows[user.id][score.attempt - 1].id
         for user, each in zip(users, graded.students, strict=True)
@@ -96,15 +126,19 @@ def near_time_limit(
     db: Session, coursework: Coursework, users: Sequence[User]
 ) -> list[tuple[str, str]]:
     """The students and exercises where a quieter machine might have given a better grade."""
-    flagged = select(SubmissionRow.id, SubmissionRow.user_id, SubmissionRow.problem).where(
+    flagged = select(SubmissionRow.user_id).where(
         SubmissionRow.assignment_id == coursework.id,
         SubmissionRow.mode == Mode.SUBMIT,
         SubmissionRow.near_time_limit,
     )
-    rows = db.execute(flagged.order_by(SubmissionRow.id)).all()
-    ids = {row.user_id for row in rows}
-    concerned = {user.id: user for user in users if user.id in ids}
-    grades = grade(db, coursework, list(concerned.values()))
+    ids = with_teammates(db, coursework.id, set(db.scalars(flagged)))
+    if not (users := [user for user in users if user.id in ids]):
+        return []
+    sent = attempts_of(db, coursework, users)
+    rows = [
+        (row.id, u.login, row.problem) for u in users for row in sent[u.id] if row.near_time_limit
+    ]
+    grades = grade(db, coursework, users, sent=sent)
     accepted = {
         (student.id, score.problem)
         for student in grades.outline.students
@@ -112,8 +146,8 @@ def near_time_limit(
         if score.verdict is Verdict.AC and not score.late_percent
     }
     found = []
-    for id, user_id, problem in rows:
-        key = (concerned[user_id].login if user_id in concerned else "", problem)
+    for id, login, problem in sorted(rows):
+        key = (login, problem)
         # Where the best attempt counts, one that does not count might become the best.
         might_count = coursework.assignment.best_attempt and key not in accepted
         if key in grades.counting and (might_count or grades.counting[key] == id):
@@ -146,6 +180,8 @@ def as_student(
             score=score,
             max_score=most or 0,
             error=error or "",
+            sha256=row.sha256,
+            submission=row.id,
         )
         return Attempt(outcomes=(outcome,), time=row.submitted_at)
 

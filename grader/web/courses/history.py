@@ -29,6 +29,7 @@ class HistoryEntry:
     submission: SubmissionRow
     number: int  # among the attempts at its exercise, from 1
     points: AttemptPoints | None  # None until it is judged, or if its exercise was removed
+    sender: User | None = None  # if it was a teammate
     late: bool = False
     worth: float = 0  # if it were right, after lateness
     # Its points before each regrade, the oldest first.
@@ -42,7 +43,8 @@ def history_of(db: Session, coursework: Coursework, user: User) -> dict[int, His
     history = {}
     for row in rows:
         seen[row.problem] += 1
-        history[row.id] = HistoryEntry(row, seen[row.problem], None)
+        sender = None if row.user_id == user.id else db.get(User, row.user_id)
+        history[row.id] = HistoryEntry(row, seen[row.problem], None, sender)
 
     judged = [row for row in rows if row.verdict]
     student = as_student(user, judged)
@@ -65,8 +67,13 @@ def history_of(db: Session, coursework: Coursework, user: User) -> dict[int, His
                 replace(old, score=worth * old.score / (old.max_score or 1), max_score=weight)
                 for old in row.earlier_scores
             )
-            number, late = history[row.id].number, scored.late.days > 0
-            history[row.id] = HistoryEntry(row, number, points, late, worth, earlier)
+            history[row.id] = replace(
+                history[row.id],
+                points=points,
+                late=scored.late.days > 0,
+                worth=worth,
+                earlier=earlier,
+            )
     return history
 
 

@@ -12,6 +12,7 @@ from grader.text import printable
 from grader.web.auth import accounts
 from grader.web.refusal import Code, Refusal
 from grader.web.storage.tables import Course, Membership, Purpose, Role, SubmissionRow, User
+from grader.web.storage.team_tables import Share
 
 
 def add_course(db: Session, title: str, term: str = "") -> Course:
@@ -46,33 +47,42 @@ def membership_of(db: Session, course_id: int, user_id: int) -> Membership | Non
 
 
 def all_students(db: Session, course_id: int) -> Sequence[User]:
-    return db.scalars(_students(course_id)).all()
+    return db.scalars(enrolled(course_id)).all()
 
 
 def students(db: Session, viewer: Membership, section: str = "") -> Sequence[User]:
     """Those whom this member may see: all, or those of one section."""
-    rows = db.execute(_students(viewer.course_id).add_columns(Membership.sections))
+    rows = db.execute(enrolled(viewer.course_id).add_columns(Membership.sections))
     chosen = (row for row in rows if section.casefold() in ("", *map(str.casefold, row.sections)))
     return [user for user, sections in chosen if viewer.covers(sections)]
 
 
 def sections_of(db: Session, viewer: Membership) -> list[str]:
     """Those of the students whom this member may see."""
-    lists = db.scalars(_students(viewer.course_id).with_only_columns(Membership.sections))
+    lists = db.scalars(enrolled(viewer.course_id).with_only_columns(Membership.sections))
     names = {name.casefold(): name for each in lists for name in each if viewer.covers([name])}
     return sorted(names.values(), key=str.casefold)
 
 
-def _students(course_id: int) -> Select[Any]:
-    enrolled = (Membership.course_id == course_id, Membership.role == Role.STUDENT)
-    return select(User).join(Membership).where(*enrolled, Membership.active).order_by(User.id)
+def enrolled(course_id: int) -> Select[Any]:
+    here = (Membership.course_id == course_id, Membership.role == Role.STUDENT)
+    return select(User).join(Membership).where(*here, Membership.active).order_by(User.id)
 
 
 def may_see_run(db: Session, viewer: Membership, submission: SubmissionRow) -> bool:
     """`viewer` is a member of the submission's course."""
+    return seen_as_work_of(db, viewer, submission) is not None
+
+
+def seen_as_work_of(db: Session, viewer: Membership, submission: SubmissionRow) -> int | None:
+    """Of the users whom it counts for: the viewer, or else the first whom they may see."""
     if submission.user_id == viewer.user_id:
-        return True
-    return viewer.sees(membership_of(db, viewer.course_id, submission.user_id))
+        return viewer.user_id
+    team = db.scalars(select(Share.user_id).filter_by(submission_id=submission.id)).all()
+    if viewer.user_id in team:
+        return viewer.user_id
+    ids = (submission.user_id, *team)
+    return next((id for id in ids if viewer.sees(membership_of(db, viewer.course_id, id))), None)
 
 
 def section_names(text: str) -> list[str]:

@@ -18,6 +18,7 @@ from grader.source import Source
 from grader.web.auth import accounts
 from grader.web.courses.assignments import Coursework
 from grader.web.courses.history import AttemptPoints, history_of
+from grader.web.courses.teams import team_of
 from grader.web.http.access import MAX_BODY_MIB, MAX_UPLOAD_MIB, ApiCaller, RowId
 from grader.web.http.context import RequestContext
 from grader.web.http.files import with_plain_name
@@ -104,7 +105,8 @@ def list_submissions(ctx: ApiCaller) -> Response:
             for each in history_of(db, coursework, ctx.user).values()
         ]
     found.sort(key=lambda each: -each.submission.id)
-    return ctx.json({"submissions": [_summary(ctx, e.submission, e.points) for e in found]})
+    listed = [_summary(ctx, e.submission, e.sender or ctx.user, e.points) for e in found]
+    return ctx.json({"submissions": listed})
 
 
 @router.get("/submissions/{run}")
@@ -115,15 +117,15 @@ def submission(ctx: ApiCaller, run: RowId) -> Response:
 def _one(ctx: RequestContext, id: int, status: int = 200) -> Response:
     with ctx.site.database() as db:
         shown = find_submission(db, ctx.site.assignments, ctx.user, id)
-        submission = shown.submission
-        owner = db.get_one(User, submission.user_id)
+        submission, owner = shown.submission, shown.owner
+        sender = db.get_one(User, submission.user_id)
         attempt = history_of(db, shown.coursework, owner).get(id) if submission.verdict else None
-    summary = _summary(ctx, submission, attempt.points if attempt else None)
+    summary = _summary(ctx, submission, sender, attempt.points if attempt else None)
     return ctx.json(summary | {"result": shown.result, "error": shown.error}, status)
 
 
 def _summary(
-    ctx: RequestContext, submission: SubmissionRow, counted: AttemptPoints | None
+    ctx: RequestContext, submission: SubmissionRow, sender: User, counted: AttemptPoints | None
 ) -> dict[str, object]:
     return {
         "id": submission.id,
@@ -132,8 +134,10 @@ def _summary(
         "problem": submission.problem,
         "mode": submission.mode,
         "file": submission.file,
+        "sent_by": sender.login,
         "submitted_at": submission.submitted_at.isoformat(),
         "status": "pending" if submission.pending or submission.explain_on else "done",
+        "explaining": bool(submission.explain_on) and not submission.pending,
         "verdict": submission.verdict,
         "score": submission.score and points(submission.score),
         "max_score": submission.max_score and points(submission.max_score),
@@ -143,13 +147,15 @@ def _summary(
 
 def _assignment(db: Session, ctx: RequestContext, coursework: Coursework) -> dict[str, object]:
     assignment = coursework.assignment
-    deadline = assignment.deadline_for(*ctx.user.ids)
+    deadline, team = assignment.deadline_for(*ctx.user.ids), team_of(db, coursework, ctx.user)
+    mates = [{"id": each.login, "name": each.name} for each in team.members] if team else []
     return {
         "id": coursework.id,
         "course": coursework.course_id,
         "title": assignment.title,
         "open": coursework.accepts(ctx.user, now()),
         "deadline": deadline and deadline.isoformat(),
+        "team": team and {"name": team.name, "members": mates},
         "feedback": assignment.feedback,
         "languages": [language.id for language in ctx.site.assignments.languages_of(coursework)],
         "exercises": [

@@ -7,11 +7,12 @@ from sqlalchemy import ColumnElement
 from sqlalchemy.orm import Session
 
 from grader.course.export.formats import grades_csv
-from grader.course.insights import add_insights
 from grader.course.roster.gradebook import parse_gradebook
 from grader.errors import InputError
 from grader.locale import locales, msg
 from grader.result import Verdict
+from grader.result.classroom import ClassResult
+from grader.source import Source
 from grader.web.courses import downloads
 from grader.web.courses.assignments import Coursework, assignment_row
 from grader.web.courses.decisions import locked
@@ -91,13 +92,11 @@ def similar_pairs(ctx: Staff, assignment: RowId) -> Response:
     """A page of its own, since it reads and parses every counting submission."""
     with ctx.site.database() as db:
         coursework, users = _open(db, ctx, assignment), list(students(db, ctx.membership))
-        grades = grade(db, coursework, users)
-        graded, sources = grades.in_full(db), grades.sources(db)
-    languages = ctx.site.assignments.settings.languages
+        graded, sources = _with_insights(db, ctx, coursework, grade(db, coursework, users))
     return ctx.page(
         "similar.html",
         coursework=coursework,
-        graded=add_insights(graded, coursework.assignment.problems, sources, languages),
+        graded=graded,
         sources=sources,
         links=student_links(assignment, users),
     )
@@ -114,13 +113,10 @@ def download_grades(ctx: Staff, assignment: RowId) -> Response:
 def download_reports(ctx: Owner, assignment: RowId) -> Response:
     with ctx.site.database() as db:
         coursework = _open(db, ctx, assignment)
-        grades = _final(db, ctx, coursework)
-        graded, sources = grades.in_full(db), grades.sources(db)
+        graded, sources = _with_insights(db, ctx, coursework, _final(db, ctx, coursework))
     wanted = ctx.request.query_params.get("pages", "")
     locale = wanted if wanted in locales() else ctx.locale
-    languages = ctx.site.assignments.settings.languages
-    archive = downloads.reports_zip(graded, coursework.assignment, sources, languages, locale)
-    return download("reports.zip", archive)
+    return download("reports.zip", downloads.reports_zip(graded, sources, locale))
 
 
 @router.post("/assignments/{assignment}/gradebook")
@@ -147,6 +143,13 @@ def fill_gradebook(
 
 def _open(db: Session, ctx: RequestContext, id: int) -> Coursework:
     return ctx.site.assignments.open(db, ctx.user, id)
+
+
+def _with_insights(
+    db: Session, ctx: RequestContext, coursework: Coursework, grades: Grades
+) -> tuple[ClassResult, dict[str, Source]]:
+    sources, languages = grades.sources(db), ctx.site.assignments.settings.languages
+    return grades.with_insights(db, coursework, sources, languages), sources
 
 
 def _final(db: Session, ctx: RequestContext, coursework: Coursework) -> Grades:

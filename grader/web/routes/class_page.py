@@ -13,6 +13,7 @@ from grader.web.courses.activity import activity_of
 from grader.web.courses.assignments import assignment_row, title_of
 from grader.web.courses.grades import near_time_limit
 from grader.web.courses.members import sections_of, students
+from grader.web.courses.team_changes import mismatches
 from grader.web.http.context import RequestContext
 from grader.web.queue.regrades import moved_grades, preview_of
 from grader.web.refusal import Refusal, as_refusal
@@ -78,6 +79,9 @@ def class_page(ctx: RequestContext, id: int, refusal: Refusal | None = None) -> 
             activity=activity_of(db, coursework, users),
             moved=None if section else moved_grades(db, coursework, users),
             preview=None if section else preview_of(db, coursework, users),
+            unteamed=[
+                m for m in mismatches(db, coursework, users) if m.before.score != m.after.score
+            ],
             near_limit=near_time_limit(db, coursework, users),
             outdated=[] if waiting else ctx.site.problems.changed_since(coursework, results),
             faults=assignments.library.catalog_of(ctx.course.id).faults

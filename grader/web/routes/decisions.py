@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from dataclasses import replace
 
 from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
@@ -14,10 +15,11 @@ from grader.locale import msg
 from grader.result import points
 from grader.web.courses import decisions
 from grader.web.courses.assignment_form import zone_name
-from grader.web.courses.assignments import assignment_row
+from grader.web.courses.assignments import Coursework, assignment_row
 from grader.web.courses.grades import grade
 from grader.web.courses.history import history_of
 from grader.web.courses.members import membership_of
+from grader.web.courses.teams import team_of
 from grader.web.http.access import RowId, Staff
 from grader.web.http.context import RequestContext
 from grader.web.refusal import Code, Refusal, not_found
@@ -57,9 +59,14 @@ def decide(ctx: Staff, assignment: RowId, person: RowId) -> Response:
                 _check_kind(ctx, again[0].kind)
                 decisions.record(row, decisions.as_decision(again[0]), owner, ctx.user)
             else:
-                decision = _from_form(ctx, ctx.site.assignments.coursework(row).assignment, owner)
+                coursework = ctx.site.assignments.coursework(row)
+                decision = _from_form(ctx, coursework.assignment, owner)
                 _check_kind(ctx, decision.kind)
                 decisions.record(row, decision, owner, ctx.user)
+                for mate in _teammates(db, ctx, coursework, owner) if ctx.text("team") else ():
+                    theirs = coursework.assignment.deadline_for(*mate.ids)
+                    if theirs and decision.deadline and theirs < decision.deadline:
+                        decisions.record(row, replace(decision, student=mate.login), mate, ctx.user)
     except Refusal as refusal:
         return _page(ctx, assignment, person, refusal)
     return back(ctx, assignment, f"/students/{person}")
@@ -91,6 +98,13 @@ def _undo(db: Session, ctx: RequestContext, row: AssignmentRow) -> None:
                 raise not_found()
             _check_kind(ctx, each.kind)
     decisions.undo(row, ctx.text("undo"), ctx.user)
+
+
+def _teammates(db: Session, ctx: RequestContext, coursework: Coursework, user: User) -> list[User]:
+    """Those whom the viewer may see."""
+    team = team_of(db, coursework, user)
+    mates = (each for each in team.members if each.id != user.id) if team else ()
+    return [each for each in mates if ctx.membership.sees(each.membership(ctx.course.id))]
 
 
 def _from_form(ctx: RequestContext, assignment: Assignment, owner: User) -> Decision:
@@ -145,6 +159,7 @@ def _page(ctx: RequestContext, id: int, person: int, refusal: Refusal | None = N
             refusal,
             coursework=coursework,
             owner=owner,
+            teammates=_teammates(db, ctx, coursework, owner),
             graded=grades.in_full(db),
             sources=grades.sources(db),
             history=history_of(db, coursework, owner).values(),

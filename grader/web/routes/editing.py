@@ -176,7 +176,11 @@ def _changes(ctx: RequestContext, form: AssignmentForm) -> dict[str, str]:
         shown = fields | dict(json.loads(ctx.text("shown") or "{}"))
     except (ValueError, TypeError):
         raise Refusal(Code.INVALID, msg("The request could not be read.")) from None
-    sent = {name: ctx.text(name).strip() for name in fields if name in ctx.form or name == "late"}
+    sent = {
+        name: ctx.text(name).strip()
+        for name in fields
+        if name in ctx.form or name in ("late", "teams")
+    }
     sent |= {name: "\n".join(map(str, ctx.form.getlist(name))) for name in LISTS}
     return {
         name: text

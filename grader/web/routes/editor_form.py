@@ -17,6 +17,7 @@ from grader.web.http.context import RequestContext
 from grader.web.http.files import with_plain_name
 from grader.web.refusal import Code, Refusal, not_found
 from grader.web.storage.tables import EarlierDraft, Mode, SubmissionRow, now
+from grader.web.storage.team_tables import Share
 from grader.web.submissions import intake, own_input, uploads
 from grader.web.submissions.drafts import Sheet, Workspace
 from grader.web.submissions.stakes import stakes_of
@@ -146,13 +147,15 @@ class Editing:
         self.attached, self.sheet = source, None
 
     def _restore(self, db: Session, name: str) -> None:
-        """`run-ID` or `draft-ID`, of this student at this exercise."""
+        """`run-ID` or `draft-ID`, of this student or their team at this exercise."""
         kind, _, id = name.partition("-")
         row: SubmissionRow | EarlierDraft | None = None
         if id.isdecimal() and len(id) < 10:
             row = db.get(SubmissionRow, int(id)) if kind == "run" else db.get(EarlierDraft, int(id))
-        here = (self.ctx.user.id, self.workspace.coursework.id, self.workspace.problem.id)
-        if row is None or (row.user_id, row.assignment_id, row.problem) != here:
+        here, user = (self.workspace.coursework.id, self.workspace.problem.id), self.ctx.user.id
+        if row is None or (row.assignment_id, row.problem) != here:
+            raise not_found()
+        if row.user_id != user and not (kind == "run" and db.get(Share, (row.id, user))):
             raise not_found()
         source, project = Source(row.file, row.source), self.workspace.attachment(db)
         for file in uploads.editable_files(project) if project and kind != "run" else ():

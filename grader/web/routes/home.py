@@ -1,13 +1,13 @@
 """The first page, a course's first page, and the paths that lead into a course."""
 
 from fastapi import APIRouter, Response
-from sqlalchemy import select
 
 from grader.web.courses.grades import grade
 from grader.web.courses.history import history_of
+from grader.web.courses.teams import team_of
 from grader.web.http.access import Member, SignedIn
 from grader.web.routes import editing, people, problems
-from grader.web.storage.tables import Mode, SubmissionRow, now
+from grader.web.storage.tables import now
 
 router = APIRouter()
 for prefix in ("", "/courses/{course}"):  # without one, it is the visitor's first course
@@ -27,16 +27,15 @@ def home(ctx: SignedIn) -> Response:
 @router.get("/courses/{course}")
 def course_home(ctx: Member) -> Response:
     assignments, user = ctx.site.assignments, ctx.user
-    unjudged = select(SubmissionRow.assignment_id, SubmissionRow.problem).where(
-        SubmissionRow.user_id == user.id,
-        SubmissionRow.mode == Mode.SUBMIT,
-        SubmissionRow.verdict.is_(None),
-    )
     with ctx.site.database() as db:
         standings = [
             (coursework, grade(db, coursework, [user]).outline, history_of(db, coursework, user))
             for coursework in assignments.visible_to(db, user, ctx.course.id)
         ]
-        waiting = set(map(tuple, db.execute(unjudged)))
+        teams = {each.id: team_of(db, each, user) for each, *_ in standings}
         broken = assignments.unavailable_to(db, user, ctx.course.id)
-    return ctx.page("home.html", standings=standings, broken=broken, waiting=waiting, now=now())
+    sent = (entry.submission for *_, history in standings for entry in history.values())
+    waiting = {(each.assignment_id, each.problem) for each in sent if not each.verdict}
+    return ctx.page(
+        "home.html", standings=standings, teams=teams, broken=broken, waiting=waiting, now=now()
+    )

@@ -9,6 +9,7 @@ from grader.result import FeedbackLevel
 from grader.source import Source
 from grader.web.courses.assignments import Coursework
 from grader.web.courses.history import history_of
+from grader.web.courses.teams import team_of
 from grader.web.http.access import Member, RowId
 from grader.web.http.context import RequestContext
 from grader.web.http.files import download
@@ -47,8 +48,7 @@ def submission_source(ctx: Member, run: RowId) -> Response:
 def _show(ctx: RequestContext, id: int, template: str) -> Response:
     with ctx.site.database() as db:
         shown = find_submission(db, ctx.site.assignments, ctx.user, id)
-        submission = shown.submission
-        owner = db.get_one(User, submission.user_id)
+        submission, owner = shown.submission, shown.owner
         values = panel_values(db, ctx, owner, shown.coursework, submission.problem, shown)
         if template == "submission.html":
             values["source"] = source = Source(submission.file, submission.source)
@@ -79,6 +79,7 @@ def panel_values(
     awaited = coursework.assignment.feedback is FeedbackLevel.FULL or owner.id != ctx.user.id
     return {
         "owner": owner,
+        "team": team_of(db, coursework, owner),
         "explaining": bool(shown and shown.submission.explain_on and awaited),
         "marks": line_marks(shown, ctx.locale) if shown else [],
         "failing_input": failing_input(shown) if shown else None,

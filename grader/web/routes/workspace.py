@@ -25,6 +25,7 @@ from grader.web.refusal import Code, Refusal
 from grader.web.routes.editor_form import Editing, Question
 from grader.web.routes.submissions import panel_values
 from grader.web.storage.tables import SubmissionRow, now
+from grader.web.storage.team_tables import Share
 from grader.web.submissions import own_input
 from grader.web.submissions.drafts import Sheet, Workspace
 from grader.web.submissions.uploads import editable_files
@@ -134,14 +135,15 @@ def _page(
 ) -> Response:
     coursework, problem = workspace.coursework, workspace.problem
     prepared = ctx.site.problems.get(problem)
+    shared = select(Share.submission_id).filter_by(user_id=workspace.user.id)
     newest = select(SubmissionRow).where(
-        SubmissionRow.user_id == workspace.user.id,
+        (SubmissionRow.user_id == workspace.user.id) | SubmissionRow.id.in_(shared),
         SubmissionRow.assignment_id == coursework.id,
         SubmissionRow.problem == problem.id,
     )
     with ctx.site.database() as db:
         last = db.scalar(newest.order_by(SubmissionRow.id.desc()).limit(1))
-        shown = as_seen(last, coursework, workspace.user) if last else None
+        shown = as_seen(last, coursework, workspace.user, workspace.user) if last else None
         values = panel_values(db, ctx, workspace.user, coursework, problem.id, shown)
         attached = workspace.attachment(db)
         sheets, sheet = _sheets(db, ctx, workspace, attached)

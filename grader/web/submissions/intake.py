@@ -15,6 +15,7 @@ from grader.problem.reader import case_data
 from grader.result import Style, Verdict
 from grader.source import Source
 from grader.web.auth import accounts, throttle
+from grader.web.courses import teams
 from grader.web.courses.assignments import AssignmentStore, Coursework
 from grader.web.courses.members import archived
 from grader.web.refusal import Code, Refusal
@@ -44,7 +45,9 @@ def accept(site: Site, user: User, new: NewSubmission) -> SubmissionRow:
     """Returns only after the commit. A repeated request gives the submission that it made."""
     submission = new_row(user, new)
     with site.database.begin() as db:
-        accounts.lock(db, user)  # so that two requests cannot both take the last attempt
+        team = teams.team_of(db, new.coursework, user) if new.mode is Mode.SUBMIT else None
+        for each in team.members if team else [user]:
+            accounts.lock(db, each)  # so that two requests cannot both take the last attempt
         # Before the rules: a retry may arrive after the deadline that its first try met.
         if earlier := _repeated(db, submission):
             return earlier
@@ -60,6 +63,8 @@ def accept(site: Site, user: User, new: NewSubmission) -> SubmissionRow:
             site.throttle.spend(throttle.PRACTICE_RUNS, str(user.id))
             _forget_old_practice_runs(db, user)
         db.add(submission)
+        if team:
+            teams.share(db, new.coursework, team, submission)
     site.dispatcher.notify(submission)
     return submission
 
@@ -69,15 +74,8 @@ def attempts_left(db: Session, user: User, coursework: Coursework, problem: str)
     limit = coursework.assignment.max_attempts
     if limit is None or user.teaches(coursework.course_id):
         return None
-    used = _count(
-        db,
-        user,
-        SubmissionRow.assignment_id == coursework.id,
-        SubmissionRow.problem == problem,
-        SubmissionRow.mode == Mode.SUBMIT,
-        SubmissionRow.verdict.is_distinct_from(Verdict.JE),
-    )
-    return max(0, limit - used)
+    which = (SubmissionRow.problem == problem, SubmissionRow.verdict.is_distinct_from(Verdict.JE))
+    return max(0, limit - teams.attempts_used(db, coursework, user, *which))
 
 
 def check_source(assignments: AssignmentStore, coursework: Coursework, source: Source) -> Language:

@@ -7,12 +7,14 @@ from sqlalchemy.orm import Session
 
 from grader.course.policy.lateness import lateness
 from grader.course.policy.student_grade import StudentGrade
-from grader.course.policy.work import Attempt, Outcome
-from grader.locale import msg
+from grader.course.policy.work import Attempt, Outcome, Student
+from grader.locale import joined, msg
 from grader.result import Verdict, points
 from grader.result.classroom import ExerciseScore, StudentResult
 from grader.web.courses.assignments import Coursework
 from grader.web.courses.grades import as_student, attempts_of
+from grader.web.courses.marks import settings_of
+from grader.web.courses.teams import in_time_for, team_of
 from grader.web.storage.tables import User
 
 
@@ -30,7 +32,7 @@ def stakes_of(
     db: Session, coursework: Coursework, user: User, problem: str, time: datetime
 ) -> Stakes | None:
     """None for an exercise that has left the assignment."""
-    assignment = coursework.assignment
+    assignment = coursework.assignment.automatic()
     weights = {each.id: assignment.weight(each) for each in assignment.problems}
     if problem not in weights:
         return None
@@ -73,5 +75,29 @@ def stakes_of(
             "Submit anyway?",
             held=held,
         )
+    if (
+        rows
+        and problem in coursework.assignment.rubrics
+        and settings_of(db, coursework.id).released
+    ):
+        again = msg("The marks are released. If a changed attempt counts, it must be marked again.")
+        question = joined(" ", [again, question or msg("Submit anyway?")])
     late = lateness(assignment, replace(student, attempts=(right,)), right)
+    team, warnings = team_of(db, coursework, user), []
+    for mate in team.members if team and in_time_for(coursework, user, time) else ():
+        theirs = lateness(assignment, Student(mate.login, "", (right,), mate.ids), right).percent
+        if not in_time_for(coursework, mate, time):
+            warnings.append(
+                msg("The time is up for {name}, so this will not count for them.", name=mate.name)
+            )
+        elif theirs > late.percent:
+            warnings.append(
+                msg(
+                    "For {name} this is late, with {percent}% off.",
+                    name=mate.name,
+                    percent=points(theirs),
+                )
+            )
+    if warnings:
+        question = joined(" ", [*warnings, question or msg("Submit anyway?")])
     return Stakes(counted, weights[problem], result.override, points(late.percent), best, question)
