@@ -30,6 +30,7 @@ from grader.web.routes import (
     assignments,
     home,
     mail,
+    marking,
     status,
     submissions,
     teams,
@@ -44,7 +45,7 @@ log = logging.getLogger("grader.web")
 def create_app(site: Site) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False, max_body_size=MAX_BODY_MIB * MIB)
     app.state.site = site
-    in_course = (home, workspace, submissions, assignments, teams, terms)
+    in_course = (home, workspace, submissions, assignments, marking, teams, terms)
     for module in (account, *in_course, admin, status, mail, api):
         app.include_router(module.router)
     own = Path(__file__).parent / "static"

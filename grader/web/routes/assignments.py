@@ -154,4 +154,4 @@ def _with_insights(
 
 def _final(db: Session, ctx: RequestContext, coursework: Coursework) -> Grades:
     users = students(db, ctx.membership, ctx.request.query_params.get("section", ""))
-    return grade(db, coursework, users, final=True)
+    return grade(db, coursework, users, final=True, unreleased=True)

@@ -110,7 +110,7 @@ def _teammates(db: Session, ctx: RequestContext, coursework: Coursework, user: U
 def _from_form(ctx: RequestContext, assignment: Assignment, owner: User) -> Decision:
     kind, exercise = ctx.text("kind"), ctx.text("exercise") or None
     reason = " ".join(ctx.text("reason").split())
-    most: dict[str | None, float] = {p.id: assignment.weight(p) for p in assignment.problems}
+    most: dict[str | None, float] = {p.id: assignment.most(p) for p in assignment.problems}
     most[None] = points(sum(most.values()))
     if not 0 < len(reason) <= MAX_REASON:
         raise _invalid(msg("Give a reason, in at most {most:,} characters.", most=MAX_REASON))
@@ -153,7 +153,8 @@ def _page(ctx: RequestContext, id: int, person: int, refusal: Refusal | None = N
         if owner is None:
             raise not_found()
         coursework = ctx.site.assignments.coursework(row)
-        grades, own = grade(db, coursework, [owner]), decisions.about(row, owner)
+        grades = grade(db, coursework, [owner], unreleased=True)
+        own = decisions.about(row, owner)
         return ctx.page(
             "student.html",
             refusal,

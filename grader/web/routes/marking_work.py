@@ -214,7 +214,6 @@ def _shared(db: Session, ctx: RequestContext, coursework: Coursework, work: Work
         "entry": entry,
         "bug": bug,
         "group": group,
-        "sender": sender,
         "mask_of": mask,
     }
 
