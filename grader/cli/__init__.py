@@ -1,5 +1,6 @@
 """The `grader` command. Each subcommand is a function in a module that is imported on demand."""
 
+import gc
 import importlib
 import io
 import sys
@@ -66,6 +67,7 @@ def _dispatch(args: list[str]) -> None:
     if args == ["--version"]:
         print(f"grader {__version__}")
         return
+    gc.disable()  # imports make no garbage worth looking for, now or when the process ends
     if args[:1] == ["run"] and "--isolation" not in args:
         from grader.sandbox import start_early
 
@@ -87,6 +89,8 @@ def _dispatch(args: list[str]) -> None:
             app.add_typer(command, name=name)
         else:
             app.command(name)(command)
+    gc.freeze()
+    gc.enable()
     app(args, prog_name="grader")
 
 
