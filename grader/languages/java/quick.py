@@ -63,8 +63,9 @@ def make_archive(builder: Builder) -> Mapping[str, bytes]:
     given = {_CLASS_LIST: "\n".join([*names, ""]).encode()}
     made = builder.jail.run(dumping, limits, files=given, collect=[_ARCHIVE]).files
     tried = builder.jail.run(_tuned(usual, f"{SCRATCH}/{_ARCHIVE}"), limits, files=made)
-    works = not (tried.stop or tried.exit_code) and trained.stdout
-    return made if works and (tried.stdout, tried.stderr) == (trained.stdout, b"") else {}
+    is_clean = tried.stdout and not (tried.stop or tried.exit_code or tried.stderr)
+    # JDK 11 prints notes of its own while it lists classes.
+    return made if is_clean and trained.stdout.endswith(tried.stdout) else {}
 
 
 def _tuned(command: Command, archive: str) -> Command:
