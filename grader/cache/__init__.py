@@ -75,9 +75,10 @@ def code_version() -> str:
 
 def load(kind: str, key: str) -> Any:
     """The stored value, or None when it is missing or damaged."""
-    path = root() / kind / key
+    path = f"{root()}/{kind}/{key}"  # making a Path would take as long as reading a small entry
     try:
-        data = path.read_bytes()
+        with open(path, "rb", buffering=0) as file:
+            data = file.read()
     except OSError:
         return None
     body = data[_CHECKSUM_BYTES:]
@@ -87,7 +88,7 @@ def load(kind: str, key: str) -> Any:
     return pickle.loads(body)
 
 
-def mark_used(path: Path) -> None:
+def mark_used(path: Path | str) -> None:
     """An entry's date tells eviction when it was last needed."""
     with contextlib.suppress(OSError):
         os.utime(path)
