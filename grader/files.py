@@ -3,14 +3,26 @@
 import contextlib
 import os
 import stat
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from grader.errors import InputError, suggest
 from grader.locale import msg
 
+T = TypeVar("T")
 MIB = 1024 * 1024
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0) if os.name == "nt" else ()
+
+
+def when_free(action: Callable[..., T], *args: Any, **options: Any) -> T:
+    """Windows will not replace or delete an open file, and a virus scanner opens each new one."""
+    for seconds in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            return action(*args, **options)
+        time.sleep(seconds)
+    return action(*args, **options)
 
 
 def read_bytes(path: Path, limit_mib: int) -> bytes:
@@ -42,7 +54,7 @@ def open_atomic(path: Path, *, mode: int = 0o666) -> Iterator[BinaryIO]:
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
-        draft.replace(path)
+        when_free(draft.replace, path)
     finally:
         draft.unlink(missing_ok=True)
 

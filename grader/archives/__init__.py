@@ -214,6 +214,8 @@ def _rar(file: IO[bytes], admit: Admit) -> Iterator[Member]:
                 [name] = decode_names([info.name.encode(errors="surrogateescape")])
                 yield _tar_member(archive, info, name)
         converter.communicate()
+    if converter.returncode == rar_to_tar.NO_LIBRARY and sys.platform != "linux":
+        raise Unreadable(msg("it is a rar archive, which cannot be opened here; unpack it by hand"))
     if converter.returncode == rar_to_tar.NO_LIBRARY:
         raise Unreadable(
             msg(

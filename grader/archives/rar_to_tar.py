@@ -5,13 +5,16 @@ endless loop costs that one archive instead of the batch.
 """
 
 import os
-import resource
 import sys
 
 NO_LIBRARY = 3  # the exit status
 _CPU_SECONDS = 300
 
 if __name__ == "__main__":
+    if sys.platform == "win32":
+        sys.exit(NO_LIBRARY)
+    import resource
+
     resource.setrlimit(resource.RLIMIT_CPU, (_CPU_SECONDS, _CPU_SECONDS))
     try:
         import libarchive

@@ -128,11 +128,16 @@ def remember_once(kind: str, key: str, make: Callable[[], T]) -> T:
 @contextlib.contextmanager
 def locked(path: Path) -> Iterator[None]:
     path.parent.mkdir(exist_ok=True)
-    with path.open("ab") as lock:
-        if sys.platform != "win32":
-            import fcntl
+    if sys.platform == "win32":
+        from filelock import FileLock
 
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with FileLock(path):
+            yield
+        return
+    import fcntl
+
+    with path.open("ab") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
         yield
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from grader import cache
+from grader.files import when_free
 
 # Reading a larger file at every use would cost more than it saves, so its date stands in.
 _CHECKED_BYTES = 1 << 16
@@ -59,7 +60,7 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
         for path in (draft, *draft.rglob("*")):  # a jail may run as another user
             path.chmod(0o755 if path.is_dir() else 0o644)
         shutil.rmtree(folder, ignore_errors=True)
-        os.rename(draft, folder)
+        when_free(os.rename, draft, folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     cache.store("checksums", folder.name, _checksum(folder))

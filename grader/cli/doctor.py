@@ -67,10 +67,11 @@ def doctor(
 
 def _show_levels(levels: list[LevelCheck], chosen: Isolation, locale: str) -> None:
     _say(msg("Isolation, strongest first"), locale)
-    for level in levels:
+    for level, following in zip(levels, [*levels[1:], None], strict=True):
         detail = msg("in use") if level.level is chosen else level.reason
         state = msg("works") if level.works else msg("fails")
-        _row(level.level, state, detail, level.remedy, locale)
+        is_repeated = following and following.remedy == level.remedy
+        _row(level.level, state, detail, "" if is_repeated else level.remedy, locale)
     if chosen is Isolation.NONE:
         _say(_NO_SANDBOX, locale, before="  ")
 

@@ -1,6 +1,5 @@
 """An interactive case: the submission and the interactor talk, each in its own jail."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -46,8 +45,6 @@ def interact(
     toolbox: Toolbox, program: Program, case: BuiltCase, limits: Limits, *, alone: bool = False
 ) -> Interaction:
     """Raises JudgeError when the interactor fails."""
-    if sys.platform == "win32":
-        raise JudgeError(msg("interactive problems do not run on Windows; use WSL 2"))
     tool = case.checker.program
     assert tool is not None
     with hold_cores():

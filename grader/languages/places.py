@@ -52,7 +52,8 @@ class Places:
         if self._lone and base_name(path).startswith("submission."):
             return self._lone
         # The library may have a LinkedList.java or a queue.py too.
-        if frame.startswith(("java.", "jdk.")) or (path[0] == "/" and not _IN_JAIL.search(path)):
+        is_outside = (path[0] == "/" or path[1:3] == ":/") and not _IN_JAIL.search(path)
+        if frame.startswith(("java.", "jdk.")) or is_outside:
             return None
         # A frame of the JVM has the file's package in place of its folder.
         parts = [*frame.split(".")[:-2], *path.split("/")][::-1]

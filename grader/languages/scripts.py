@@ -1,6 +1,7 @@
 """An author's program that comes with `build` and `run` scripts, as ICPC packages allow."""
 
 import contextlib
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +28,8 @@ _COMMANDS = {
 
 def open_scripts(folder: Submission, languages: Languages, isolation: Isolation) -> Program:
     """Raises CompileError when `build` fails."""
+    if sys.platform == "win32":
+        raise JudgeError(msg("this problem has shell scripts, which Windows cannot run; use WSL 2"))
     files = {file.name: file.data for file in (folder.main, *folder.helpers)}
     files |= {name: files[name].replace(b"\r\n", b"\n") for name in _scripts(files)}
     language = _shell(languages)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader import cache
-from grader.errors import JudgeError
+from grader.errors import JudgeError, how_to_install
 from grader.languages.model import PYTHON, Language
 from grader.locale import msg
 
@@ -44,7 +44,7 @@ class UnusableToolchain(JudgeError):
 def install_hint(language: Language) -> str:
     """The entry's own words. Their usual form can be translated."""
     if usual := re.fullmatch(r"install (.+), as with `(.+)`", language.install):
-        return msg("install {tool}, as with `{command}`", tool=usual[1], command=usual[2])
+        return how_to_install(usual[1], usual[2])
     return language.install or msg("install it, or put it on PATH")
 
 

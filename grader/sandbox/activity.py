@@ -6,6 +6,7 @@ import re
 from enum import Enum, auto
 
 from grader.sandbox.inside import procfs
+from grader.sandbox.types import Pipes
 
 # The kernel functions that a sleeping thread can be in.
 _ON_A_TIMER = re.compile(rb"nanosleep")
@@ -26,7 +27,11 @@ class Observer:
         self._known: set[int] = set()  # the machine's processes, so that each is read only once
         self._own: set[int] = set()
 
-    def look(self, supervisor: int) -> Activity:
+    def look(self, pipes: Pipes) -> Activity:
+        supervisor = pipes.supervisor
+        if pipes.cpu_seconds is not None:
+            before, self._cpu_seconds = self._cpu_seconds, pipes.cpu_seconds
+            return Activity.QUIET if before == self._cpu_seconds else Activity.RUNNING
         if not supervisor:
             return Activity.RUNNING
         if os.path.exists("/proc/self/task"):

@@ -3,7 +3,9 @@
 import dataclasses
 import math
 import os
+import re
 import signal
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -30,6 +32,8 @@ _STACK_MARGIN_MIB = 8
 _PATIENCE = 12  # times the wall limit, before a run that waits for a core is given up
 _PEER_SECONDS = 180  # more, for a run that also waits for another
 _KILL_SIGNALS = (1, 9, 15)  # SIGHUP, SIGKILL and SIGTERM
+_START = str(Path(__file__).parent / "inside" / "grader_start.py")
+_IMPORTS_SIGNAL = re.compile(rb"(?:import|from)\b[\w, ]{0,200} signal\b")
 _COLD_START = """
 apply({stack})
 measure_stack({stack})
@@ -51,7 +55,7 @@ class Jail:
         self._box_version = 0
         self._runner: Runner | None = None
         self._view_revision = 0
-        self._last: tuple[tuple[Command, Limits], Request] | None = None
+        self._last: tuple[tuple[Command, Limits, bool], Request] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -101,7 +105,7 @@ class Jail:
 
         def start(given: bytes | Pipes) -> Run:
             runner = self._open()
-            request = self._request(runner, command, limits)
+            request = self._request(runner, command, limits, talks=isinstance(given, Pipes))
             if isinstance(given, Pipes):
                 request = _without_wall_limit(request)
             if files or collect:
@@ -156,16 +160,19 @@ class Jail:
         self._unwritten, self._last = set(self._files), None
         return runner
 
-    def _request(self, runner: Runner, command: Command, limits: Limits) -> Request:
+    def _request(self, runner: Runner, command: Command, limits: Limits, *, talks: bool) -> Request:
         """Write the new files and fill in the command's paths. Successive runs reuse both."""
-        if self._last and self._last[0] == (command, limits):
+        if self._last and self._last[0] == (command, limits, talks):
             return self._last[1]
         stack = (limits.memory_mib + _STACK_MARGIN_MIB) * MIB
         argv, env = list(command.argv), _ENV | runner.base_env() | dict(command.env)
         warm = command.python and runner.forks_python and not _needs_cold_start(command)
         if command.python:
             env = {"PYTHONHASHSEED": "0", **env}
-        if command.python and not warm:
+        mode = self._mode(command, talks) if command.python and sys.platform != "linux" else ""
+        if mode:
+            argv = [view.interpreter(), "-P", "-s", "-S", "-Xutf8", _START, str(stack), mode, *argv]
+        elif command.python and not warm:
             argv = [view.interpreter(), "-P", "-s", *argv]
             env["PYTHONPATH"] = self._add_sitecustomize(stack)
         box = runner.box()
@@ -174,6 +181,8 @@ class Jail:
             transfer.write(box, name, *self._files[name])
 
         def spell(text: str) -> str:
+            if text.startswith((BOX, SCRATCH)):
+                text = text.replace("/", os.sep)
             text = runner.relocate(text).replace(BOX, f"{runner.home}{os.sep}box")
             return text.replace(SCRATCH, f"{runner.home}{os.sep}scratch")
 
@@ -181,6 +190,8 @@ class Jail:
             argv=[spell(argument) for argument in argv],
             env={name: spell(value) for name, value in env.items()},
             warm=warm,
+            notes_start=bool(mode),
+            may_stay=mode == "stay",
             pipe_stdout=command.pipe_stdout,
             imports=sorted(map(spell, command.imports)),
             box_version=self._box_version,
@@ -194,8 +205,15 @@ class Jail:
             stack_bytes=stack,
             processes=limits.processes,
         )
-        self._last = (command, limits), request
+        self._last = (command, limits, talks), request
         return request
+
+    def _mode(self, command: Command, talks: bool) -> str:
+        """For inside/grader_start.py. Only the main thread can handle a signal."""
+        script, _ = self._files.get(command.argv[0].removeprefix(f"{BOX}/"), (b"", 0))
+        if "signal" in command.imports or _IMPORTS_SIGNAL.search(script):
+            return "main"
+        return "once" if talks or command.pipe_stdout or _needs_cold_start(command) else "stay"
 
     def _add_sitecustomize(self, stack: int) -> str:
         """Give a newly started interpreter the same settings as a forked one."""

@@ -21,7 +21,11 @@ _REMEDIES = {
     Isolation.LANDLOCK: msg("use Linux 5.13 or later, with `landlock` in the kernel's `lsm=` list"),
     Isolation.SECCOMP: msg("run the grader as root, inside a container"),
 }
-_NEEDS_LINUX = msg("grade on Linux, in WSL 2 or in a Linux container")
+_NEEDS_LINUX = (
+    msg("grade other people's code in WSL 2 (`wsl --install`) or on a Linux server")
+    if sys.platform == "win32"
+    else msg("grade other people's code on a Linux server or in a Linux container")
+)
 _NEEDS_LIBSECCOMP = msg(
     "install libseccomp (`apt install libseccomp2` or `dnf install libseccomp`)"
 )

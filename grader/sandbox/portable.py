@@ -1,4 +1,4 @@
-"""The `none` level: limits without containment, on any system that psutil supports."""
+"""The `none` level: limits without containment, on macOS and other Unix systems."""
 
 import contextlib
 import os
@@ -21,7 +21,8 @@ sys.path[:] = sys.argv[3:]
 from grader.sandbox.portable_supervisor import main
 main(sys.argv[1], int(sys.argv[2]))
 """
-_NEEDED_BY_WINDOWS = ("SYSTEMROOT", "COMSPEC", "PATH", "PATHEXT")
+# Homebrew lies outside the usual PATH, and Apple's `gcc` only passes the work on to Xcode's.
+_NEEDED_BY_MACOS = ("PATH", "DEVELOPER_DIR", "SDKROOT")
 
 
 class PortableRunner:
@@ -39,7 +40,7 @@ class PortableRunner:
         try:
             self._supervisor = subprocess.Popen(
                 [sys.executable, "-P", "-S", "-c", _BOOT, self.home, str(link), *packages],
-                pass_fds=() if sys.platform == "win32" else (link,),
+                pass_fds=(link,),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 start_new_session=True,
@@ -55,11 +56,8 @@ class PortableRunner:
         return text
 
     def base_env(self) -> dict[str, str]:
-        if sys.platform != "win32":
-            return {}
-        scratch = os.path.join(self.home, "scratch")
-        inherited = {name: os.environ[name] for name in _NEEDED_BY_WINDOWS if name in os.environ}
-        return inherited | {"TEMP": scratch, "TMP": scratch, "PYTHONUTF8": "1"}
+        names = _NEEDED_BY_MACOS if sys.platform == "darwin" else ()
+        return {name: os.environ[name] for name in names if name in os.environ}
 
     def box(self) -> Path:
         return Path(self.home, "box")

@@ -7,13 +7,13 @@ output and waits. So which of them gave up first follows from what they said, an
 
 import contextlib
 import os
-import select
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from grader.files import MIB
+from grader.sandbox import piping
 from grader.sandbox.activity import Activity, Observer
 from grader.sandbox.log import Log
 from grader.sandbox.types import Limits, Pipes, Run, Stop
@@ -59,7 +59,7 @@ class _Side:
 
     def __init__(self, stack: contextlib.ExitStack, start: Start, limits: Limits) -> None:
         def pipe() -> tuple[int, int]:
-            ends = os.pipe()
+            ends = piping.pipe()
             self._open.update(ends)
             return ends
 
@@ -67,8 +67,7 @@ class _Side:
         stack.callback(self._close)
         (stdin, self.input), (self.output, stdout) = pipe(), pipe()
         (stop, self._stop), (self.ending, self._announce) = pipe(), pipe()
-        os.set_blocking(self.input, False)
-        os.set_blocking(self.output, False)
+        piping.unblock(self.input, self.output)
         self.limits = limits
         self.unsent = bytearray()
         self.said, self.last_byte = 0, b""
@@ -108,7 +107,7 @@ class _Side:
 
     def read(self) -> bytes:
         try:
-            data = os.read(self.output, _CHUNK_BYTES)
+            data = piping.read(self.output, _CHUNK_BYTES)
         except BlockingIOError:
             return b""
         self.closed_output = not data
@@ -118,9 +117,13 @@ class _Side:
             return b""
         return data
 
-    def write(self) -> None:
-        with contextlib.suppress(BlockingIOError):
-            del self.unsent[: os.write(self.input, self.unsent[:_CHUNK_BYTES])]
+    def write(self) -> int:
+        try:
+            count = piping.write(self.input, self.unsent[:_CHUNK_BYTES])
+        except BlockingIOError:
+            return 0
+        del self.unsent[:count]
+        return count
 
     def end_input(self) -> bool:
         if self.saw_end or self.ended or self.unsent:
@@ -131,7 +134,7 @@ class _Side:
         return True
 
     def activity(self) -> Activity | None:
-        return None if self.ended else self._observer.look(self._pipes.supervisor)
+        return None if self.ended else self._observer.look(self._pipes)
 
 
 class _Relay:
@@ -159,20 +162,16 @@ class _Relay:
 
     def _move(self) -> bool:
         """Wait briefly for something to happen, and pass it on."""
-        events = select.poll()
         living = [side for side in self._other if not side.ended]
-        for side in living:
-            events.register(side.ending, select.POLLIN)
-            if not side.closed_output:
-                events.register(side.output, select.POLLIN)
-            if side.unsent:
-                events.register(side.input, select.POLLOUT)
-        ready = dict(events.poll(_QUIET_LOOK_SECONDS * 1000))
+        readers = [side.ending for side in living]
+        readers += (side.output for side in living if not side.closed_output)
+        writers = [side.input for side in living if side.unsent]
+        ready = piping.wait(readers, writers, _QUIET_LOOK_SECONDS)
         for side in living:
             if side.output in ready:
                 self._pass_on(side)
-            if side.unsent and side.input in ready:
-                side.write()
+            if side.unsent and side.write():
+                ready.add(side.input)
             if side.ending in ready:
                 self._end(side)
         if self._satisfied:

@@ -29,6 +29,10 @@ def keep(level: Isolation, seen: view.View, runner: Runner) -> None:
 
 
 def take_or_start(level: Isolation, toolchain: Sequence[Path]) -> Runner:
+    if sys.platform == "win32" and level is Isolation.NONE:
+        from grader.sandbox.windows import WindowsRunner
+
+        return WindowsRunner()
     if level is Isolation.NONE:
         from grader.sandbox.portable import PortableRunner
 

@@ -9,13 +9,14 @@ from pathlib import Path, PurePosixPath
 from grader.sandbox.inside import folders
 
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_NOT_ON_WINDOWS = re.compile(r'(?i)[\\:*?"<>|]|(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$)')
 
 
-def make_home(uid: int | None) -> str:
+def make_home(uid: int | None, parent: str | None = None) -> str:
     """A new folder on the host with an empty box and scratch, open to `uid` and nobody else."""
     import tempfile
 
-    home = os.path.realpath(tempfile.mkdtemp(prefix="grader-jail-"))
+    home = os.path.realpath(tempfile.mkdtemp(prefix="grader-jail-", dir=parent))
     for name in ("box", "scratch"):
         os.mkdir(os.path.join(home, name))
     if uid is not None:
@@ -35,6 +36,8 @@ def check_names(files: Mapping[str, bytes]) -> None:
 
 def write(folder: Path, name: str, data: bytes, mode: int, owner: int | None = None) -> None:
     """Modes are set outright: the grader's umask must not close a file to the jail's user."""
+    if os.name == "nt" and _NOT_ON_WINDOWS.search(name):
+        raise OSError(f"Windows cannot hold a file called {name!r}; rename it")
     *subfolders, base = PurePosixPath(name).parts
     for part in subfolders:
         folder /= part

@@ -74,6 +74,7 @@ class Pipes:
     stdout: int
     stop: int  # the run is ended when this becomes readable
     supervisor: int = 0  # its process id, which the runner fills in
+    cpu_seconds: float | None = None  # so far; Windows has no supervisor, and fills this in
 
     def release_stdout(self) -> None:
         """Once it is handed on, so that its reader can tell when the run closes it."""

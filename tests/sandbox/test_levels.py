@@ -35,16 +35,6 @@ REFUSE = """
     rules.load()
 """
 # Loaded by every interpreter that the test starts, the supervisor's too.
-NOT_LINUX = """
-    import os, select, sys
-    import psutil, subprocess
-    for name in "fork wait4 killpg pidfd_open memfd_create posix_spawn register_at_fork".split():
-        delattr(os, name)
-    del os.uname, os.O_PATH, os.chown, os.geteuid, select.poll, select.epoll
-    for name in "fcntl resource termios pyseccomp ctypes".split():
-        sys.modules[name] = None
-    sys.platform = "win32"
-"""
 
 
 def lines_of(*sources, env=None):
@@ -128,30 +118,6 @@ def test_every_level_that_fails_says_why_and_what_to_do():
     probes = check_levels()
     assert [probe.level for probe in probes] == ["namespaces", "landlock", "seccomp", "none"]
     assert all(probe.works != bool(probe.reason and probe.remedy) for probe in probes)
-
-
-def test_none_needs_no_call_that_only_linux_has(tmp_path):
-    (tmp_path / "not_linux.py").write_text(textwrap.dedent(NOT_LINUX))
-    source = """
-        import not_linux
-        from grader.sandbox import *
-        from grader.sandbox import portable
-        portable._BOOT = portable._BOOT.replace("from grader", "import not_linux\\nfrom grader")
-        print(*(probe.reason for probe in check_levels()), choose_isolation())
-        with Jail(choose_isolation()) as jail:
-            for text in b"print(input())", b"while 1: pass", b"x = b'x' * 10**8\\nwhile 1: pass":
-                jail.add_files({"a.py": text})
-                limits = Limits(5, 64) if b"x" in text else Limits(0.5)
-                run = jail.run(Command((BOX + "/a.py",), python=True), limits, b"hi")
-                print(run.stop, run.stdout)
-    """
-    path = os.pathsep.join([str(tmp_path), str(ROOT), *sys.path])
-    assert lines_of(source, env={"PYTHONPATH": path}) == [
-        "it needs Linux it needs Linux it needs Linux  none",
-        "None b'hi\\n'",
-        "cpu b''",
-        "memory b''",
-    ]
 
 
 @pytest.mark.skipif(os.geteuid(), reason="the tests are already running as an ordinary user")

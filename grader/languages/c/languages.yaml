@@ -12,7 +12,8 @@ languages:
       -lm -pthread
     build_options:
       # Before glibc 2.34, a static program's threads need all of libpthread.
-      - ["-static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive"]
+      - - -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
+        - -Wl,-stack_size,0x20000000  # macOS links nothing statically, and takes this at most
       - [-fuse-ld=gold -s -fno-use-linker-plugin]  # links in half the time
     run: "{box}/program"
     example: |

@@ -3,12 +3,13 @@
 import os
 import re
 import shutil
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from grader.clutter import is_executable
-from grader.errors import JudgeError
+from grader.errors import JudgeError, how_to_install
 from grader.languages.builder import Builder
 from grader.languages.c.project import is_object, with_found_headers
 from grader.languages.dialect import Code
@@ -44,8 +45,8 @@ def find_make() -> Path:
     if not (path := shutil.which("make")):
         raise JudgeError(
             msg(
-                "this submission has a Makefile, and make was not found; "
-                "install it, as with `sudo apt install make`"
+                "this submission has a Makefile, and make was not found; {hint}",
+                hint=how_to_install("make", "sudo apt install make"),
             )
         )
     return Path(os.path.realpath(path))
@@ -85,7 +86,8 @@ def run_make(builder: Builder, code: Code, makefile: Source) -> bool:
 
 def _make(builder: Builder, makefile: str, files: dict[str, bytes]) -> Run:
     folder, command = folder_of(makefile), builder.build_command("")
-    path = f"{os.path.dirname(command.argv[0])}:/usr/local/bin:/usr/bin:/bin"
+    usual = "/usr/local/bin:/usr/bin:/bin" if sys.platform == "linux" else os.environ["PATH"]
+    path = os.pathsep.join([os.path.dirname(command.argv[0]), usual])
     argv = [str(find_make()), "-k", "-s", "-C", f"./{folder}", "-f", base_name(makefile)]
     env: Mapping[str, str] = {**command.env, "PATH": path, "CPPFLAGS": "-DONLINE_JUDGE"}
     for _ in range(_ATTEMPTS):
@@ -102,4 +104,7 @@ def _make(builder: Builder, makefile: str, files: dict[str, bytes]) -> Run:
 
 
 def _is_program(path: str, data: bytes) -> bool:
+    is_for_macos = data[:4] == b"\xcf\xfa\xed\xfe" and data[12:13] == b"\2"
+    if is_for_macos or (data[:2] == b"MZ" and path.endswith(".exe")):
+        return True
     return data[:4] == b"\x7fELF" and data[16:17] in (b"\2", b"\3") and ".so" not in base_name(path)

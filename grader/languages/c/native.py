@@ -58,6 +58,9 @@ def compile_native(
     builder: Builder, main: str, files: Mapping[str, bytes], flags: Argv = (), others: Argv = ()
 ) -> None:
     """Huge global arrays are for the memory limit to judge, not for the linker."""
+    if any(b"bits/stdc++.h" in data for data in files.values()):  # Clang's libc++ has none
+        files = {**files, "grader_include/bits/stdc++.h": bundled_file("cpp/library.h")}
+        flags = (*flags, "-idirafter", "grader_include")
     try:
         builder.compile(main, files, flags, others)
     except CompilerFailed as error:

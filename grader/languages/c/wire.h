@@ -11,13 +11,21 @@ typedef int grader_int;
 typedef long long grader_long;
 
 // Under names of their own: <unistd.h> and <signal.h> would take globals such as `link` and `pause`.
-#ifdef __APPLE__
+#if defined(__APPLE__) || (defined(_WIN32) && !defined(_WIN64))
 #define GRADER_SYMBOL(name) "_" name
 #else
 #define GRADER_SYMBOL(name) name
 #endif
+#ifdef _WIN32
+int grader_duplicate(int) __asm__(GRADER_SYMBOL("_dup"));
+int grader_redirect(int, int) __asm__(GRADER_SYMBOL("_dup2"));
+int grader_set_mode(int, int) __asm__(GRADER_SYMBOL("_setmode"));
+#define GRADER_PUT putc
+#else
 int grader_control(int, int, ...) __asm__(GRADER_SYMBOL("fcntl"));
 int grader_redirect(int, int) __asm__(GRADER_SYMBOL("dup2"));
+#define GRADER_PUT putc_unlocked
+#endif
 void* grader_on_signal(int, void (*)(int)) __asm__(GRADER_SYMBOL("signal"));
 int grader_send_signal(int) __asm__(GRADER_SYMBOL("raise"));
 
@@ -27,7 +35,9 @@ static FILE* grader_answer;
 static void grader_flush_and_die(int number) {
     grader_on_signal(number, NULL);
     fflush(stdout);
+#ifndef _WIN32  // where it would only exit with 3, and the fault comes again by itself
     grader_send_signal(number);
+#endif
 }
 
 #ifndef _WIN32
@@ -54,7 +64,12 @@ static void grader_fork_for_each(void) {
 
 // Before the submission's globals, which may print too.
 __attribute__((constructor(101))) static void grader_start(void) {
+#ifdef _WIN32
+    grader_set_mode(0, 0x8000 /* _O_BINARY */);
+    grader_answer = _fdopen(grader_duplicate(1), "wb");
+#else
     grader_answer = fdopen(grader_control(1, 0 /* F_DUPFD */, 3), "w");
+#endif
     grader_redirect(2, 1);
     for (const char* number = "\4\6\10\13"; *number; number++)  // ILL, ABRT, FPE, SEGV
         grader_on_signal(*number, grader_flush_and_die);
@@ -63,10 +78,10 @@ __attribute__((constructor(101))) static void grader_start(void) {
 #endif
 }
 
+// It holds one number.
 GRADER_FUNCTION const char* grader_line(void) {
-    static char* line;
-    static size_t size;
-    return getline(&line, &size, stdin) < 0 ? "" : line;
+    static char line[512];
+    return fgets(line, sizeof line, stdin) ? line : "";
 }
 
 GRADER_FUNCTION long long grader_read_integer(void) { return strtoll(grader_line(), NULL, 10); }
@@ -82,7 +97,7 @@ GRADER_FUNCTION char* grader_read_text(size_t size) {
     return text;
 }
 
-GRADER_FUNCTION void grader_put(char c) { putc_unlocked(c, grader_answer); }
+GRADER_FUNCTION void grader_put(char c) { GRADER_PUT(c, grader_answer); }
 GRADER_FUNCTION void grader_print(const char* text) { fputs(text, grader_answer); }
 
 GRADER_FUNCTION void grader_write_integer(long long number) {
@@ -100,7 +115,7 @@ GRADER_FUNCTION void grader_write_text(const char* text, size_t size) {
     for (const char* end = text + size; text != end; text++) {
         unsigned char c = *text;
         if (c < ' ' || c == '"' || c == '\\') fprintf(grader_answer, "\\u%04x", c);
-        else putc_unlocked(c, grader_answer);
+        else GRADER_PUT(c, grader_answer);
     }
     grader_put('"');
 }

@@ -58,7 +58,7 @@ DIALECT = Dialect(
     function=CppFunction,
     exports=("function",),
     compile_hints=(WINDOWS_HINT,),
-    exception=r"terminate called after throwing an instance of '([^'\n]*)'",
+    exception=r"(?:throwing an instance of '|uncaught exception of type )(\w+(?:::\w+)*)",
     known_exceptions=(
         "std::(out_of_range|length_error|invalid_argument|logic_error|runtime_error|bad_alloc"
         "|bad_array_new_length|bad_function_call|bad_optional_access|system_error)"

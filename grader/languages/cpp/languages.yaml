@@ -10,10 +10,11 @@ languages:
     build: g++ -O2 -w -pipe -DONLINE_JUDGE -fmax-errors=10 -o program {source} -pthread
     build_options:
       - [-std=gnu++26, -std=gnu++23, -std=gnu++2b, -std=gnu++20, -std=gnu++2a, -std=gnu++17]
-      - ["-static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive"]
+      - - -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
+        - -Wl,-stack_size,0x20000000  # macOS links nothing statically, and takes this at most
       - [-fuse-ld=gold -s -fno-use-linker-plugin]  # links in half the time
     run: "{box}/program"
-    out_of_memory: "terminate called after throwing an instance of 'std::bad_alloc'"
+    out_of_memory: "(throwing an instance of '|uncaught exception of type )std::bad_alloc"
     example: |
       #include <cstdio>
       int main() { int n; return scanf("%d", &n) != 1 || printf("%d\n", 2 * n) < 0; }

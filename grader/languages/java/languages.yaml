@@ -14,13 +14,14 @@ languages:
     build: >-
       javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData
       -J-XX:ActiveProcessorCount=1 -J-Xms64m -J-Xmx{heap_mib}m -J-Xss64m -J-Dfile.encoding=UTF-8
-      -encoding UTF-8 -proc:none -nowarn -Xmaxerrs 10 -d . {source}
+      -J-Dstderr.encoding=UTF-8 -encoding UTF-8 -proc:none -nowarn -Xmaxerrs 10 -d . {source}
     artifacts: ["**/*.class"]
     # A small young generation: garbage must not count as the program's memory.
     run: >-
       java -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2
       -Xms16m -Xmn12m -Xmx{heap_mib}m -Xss{stack_mib}m -XX:MaxJavaStackTraceDepth=200
-      -DONLINE_JUDGE=true -Dfile.encoding=UTF-8 -Djava.io.tmpdir={scratch} -cp {box} {main}
+      -DONLINE_JUDGE=true -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8
+      -Djava.io.tmpdir={scratch} -cp {box} {main}
     env: {LD_LIBRARY_PATH: "{home}/lib/server:{home}/lib"}
     overhead: 40
     reserve: 64

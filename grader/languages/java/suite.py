@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -62,6 +63,13 @@ def junit_jars(files: Sequence[Source]) -> list[Path]:
     if own:
         jars = sorted(Path(own).expanduser().absolute().glob("*.jar"))
     if not jars or not all(jar.is_file() for jar in jars):
+        if sys.platform != "linux":
+            raise JudgeError(
+                msg(
+                    "JUnit 5 was not found; download junit-platform-console-standalone from "
+                    "junit.org, and set GRADER_JUNIT to the folder that holds it"
+                )
+            )
         raise JudgeError(
             msg(
                 "JUnit 5 is not in {folder}; run `sudo apt install junit5`, or set GRADER_JUNIT "

@@ -5,7 +5,6 @@ use std::cell::RefCell;
 use std::collections::*;
 use std::hash::Hash;
 use std::io::{Read as _, Write as _};
-use std::os::unix::io::FromRawFd;
 use std::rc::Rc;
 
 const MAX_NODES: usize = 4_000_000;
@@ -65,9 +64,27 @@ pub struct Wire {
     in_key: bool,
 }
 
-extern "C" {
-    fn dup(from: i32) -> i32;
-    fn dup2(from: i32, to: i32) -> i32;
+/// Gives the real stdout, and puts stderr in its place.
+#[cfg(unix)]
+unsafe fn take_stdout() -> std::fs::File {
+    extern "C" {
+        fn dup(from: i32) -> i32;
+        fn dup2(from: i32, to: i32) -> i32;
+    }
+    let own = std::os::unix::io::FromRawFd::from_raw_fd(dup(1));
+    dup2(2, 1);
+    own
+}
+
+#[cfg(windows)]
+unsafe fn take_stdout() -> std::fs::File {
+    use std::os::windows::io::{AsRawHandle, FromRawHandle, RawHandle};
+    extern "system" {
+        fn SetStdHandle(which: i32, handle: RawHandle) -> i32;
+    }
+    let own = std::fs::File::from_raw_handle(std::io::stdout().as_raw_handle());
+    SetStdHandle(-11 /* STD_OUTPUT_HANDLE */, std::io::stderr().as_raw_handle());
+    own
 }
 
 impl Wire {
@@ -75,8 +92,7 @@ impl Wire {
     pub fn open() -> Wire {
         let mut input = Vec::new();
         std::io::stdin().read_to_end(&mut input).unwrap();
-        let result = unsafe { std::fs::File::from_raw_fd(dup(1)) };
-        unsafe { dup2(2, 1) };
+        let result = unsafe { take_stdout() };
         Wire { input, at: 0, end: 0, out: std::io::BufWriter::with_capacity(1 << 16, result), in_key: false }
     }
 

@@ -8,9 +8,10 @@ languages:
     version: rustc --version
     home: rustc --print sysroot
     build: >-
-      rustc -O --edition 2021 -A warnings -C codegen-units=1 -C linker=gcc -C strip=debuginfo
+      rustc -O --edition 2021 -A warnings -C codegen-units=1 -C strip=debuginfo
       -o program {source}
     build_options:
+      - [-C linker=gcc]  # not for MSVC, whose own linker takes other options
       - [-C target-feature=+crt-static]
     build_time: 30
     run: "{box}/program"

@@ -34,6 +34,8 @@ class Request(Record):
     argv: list[str]
     env: dict[str, str]
     warm: bool  # argv is a Python script, to be run in a fork of the supervisor
+    notes_start: bool  # it is a new Python, which tells what its own start cost
+    may_stay: bool  # and which may wait for another run like this one
     imports: list[str]
     pipe_stdout: bool
     box_version: int

@@ -22,11 +22,13 @@ _FRAMES_SHOWN = 1000
 _LARGEST_STACK_ON_WINDOWS = 255 << 20
 
 
+def thread_stack(stack_bytes: int) -> int:
+    return min(stack_bytes, _LARGEST_STACK_ON_WINDOWS) if sys.platform == "win32" else stack_bytes
+
+
 def apply(stack_bytes: int) -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
-    if sys.platform == "win32":
-        stack_bytes = min(stack_bytes, _LARGEST_STACK_ON_WINDOWS)
-    _thread.stack_size(stack_bytes)
+    _thread.stack_size(thread_stack(stack_bytes))
     sys.path[:] = [path for path in sys.path if not path.endswith("-packages")]
     # For an interactor, whose forgotten flush would look like the submission's.
     sys.stdout.reconfigure(line_buffering="GRADER_FLUSH_LINES" in os.environ)  # type: ignore[union-attr]

@@ -1,5 +1,6 @@
 """The faulty line in the languages other than Python."""
 
+import sys
 from dataclasses import replace
 
 from grader.feedback.faults.compiled.declarations import search_declarations
@@ -22,7 +23,8 @@ def find_edit(suspect: Suspect) -> Fault | None:
     if dialect in _CRASHES_ONLY or not (suspect.can_confirm and can_rerun(suspect)):
         return None
     # Types first: a number that overflows may come out right by luck after another edit.
-    fix = search_declarations(suspect) or search_edits(suspect)
+    needs_fork = dialect in ("c", "cpp") and sys.platform == "win32"
+    fix = search_declarations(suspect) or (None if needs_fork else search_edits(suspect))
     verdict = (suspect.shown or suspect.failures[0]).verdict
     # The sanitizers take seconds to build C++, which a mere wrong answer is not worth.
     crash = fix and (verdict, dialect) != (Verdict.WA, "cpp") and find_crash(suspect)

@@ -29,7 +29,7 @@ from grader.tasks import FunctionTask, StdioTask
 
 _LIMITS = Limits(cpu_seconds=6, memory_mib=512, output_mib=64)
 _JAILED = "grader.feedback.faults.python.jailed"
-_PRELOADED = "bisect collections contextlib enum functools json re typing"
+_PRELOADED = "bisect collections contextlib enum functools json re signal typing"
 _MAIN = """\
 import os, sys
 sys.path.append(box := os.path.dirname(__file__))

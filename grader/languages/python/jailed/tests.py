@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import contextlib
 import faulthandler
 import gc
@@ -33,6 +34,7 @@ USUAL_RECURSION_LIMIT = 1000
 MOST_CHARACTERS = 3000
 # Bound now, since tests and students replace such things.
 clock, dumps, write, leave = time.monotonic, json.dumps, os.write, os._exit
+cpu_clock, sleep = time.process_time, time.sleep
 if sys.platform != "win32":
     from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
 
@@ -40,7 +42,7 @@ if sys.platform != "win32":
 def used() -> dict[str, float]:
     wall = (clock() - BEGAN) * 1000
     if sys.platform == "win32":
-        return {"wall": wall, "cpu": time.process_time() * 1000}
+        return {"wall": wall, "cpu": cpu_clock() * 1000}
     own, children = getrusage(RUSAGE_SELF), getrusage(RUSAGE_CHILDREN)
     memory = own.ru_maxrss >> (10 if sys.platform == "darwin" else 0)
     return {"wall": wall, "cpu": sum((*own[:2], *children[:2])) * 1000, "memory": memory}
@@ -56,8 +58,18 @@ class Plugin:
         self.unloaded: dict[str, BaseException] = {}  # by file
         self.outcome: dict[str, Any] = {}
         self.watched_since = -1.0
-        if sys.platform != "win32":
+        self.deadline = float("inf")  # in CPU time
+        if sys.platform == "win32":
+            _thread.start_new_thread(self.keep_time, ())
+        else:
             faulthandler.register(signal.SIGPROF, self.dumps, chain=True)
+
+    def keep_time(self) -> None:
+        """In place of the timer that Windows lacks."""
+        while cpu_clock() < self.deadline:
+            sleep(0.02)
+        faulthandler.dump_traceback(self.dumps)
+        leave(128 + 27)  # as a shell reports SIGPROF
 
     def report(self, event: str, **fields: object) -> None:
         for stream in self.streams:
@@ -68,7 +80,9 @@ class Plugin:
 
     def limit(self, more: float = 0) -> None:
         """From now on. Either timer ends the process, even while it is inside C code."""
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            self.deadline = cpu_clock() + self.order["cpu"] + more
+        else:
             signal.setitimer(signal.ITIMER_PROF, self.order["cpu"] + more)
         if self.order["wall"] and clock() - self.watched_since > 0.2:  # each call starts a thread
             self.watched_since = -1 if more else clock()

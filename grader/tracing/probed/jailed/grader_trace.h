@@ -6,16 +6,32 @@
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #pragma GCC diagnostic ignored "-Wunused-value"
 #pragma GCC optimize("O0")
-long gtrace_pwrite(int, const void *, long, long) __asm__("pwrite");
-int gtrace_openat(int, const char *, int, ...) __asm__("openat");
+#define GTRACE_QUOTE(text) #text
+#define GTRACE_SYMBOL(prefix, name) __asm__(GTRACE_QUOTE(prefix) name)
+#ifdef _WIN32
+int gtrace_write(int, const void *, int) GTRACE_SYMBOL(__USER_LABEL_PREFIX__, "_write");
+int gtrace_create(const char *, int, ...) GTRACE_SYMBOL(__USER_LABEL_PREFIX__, "_open");
+#define gtrace_pwrite(file, text, size, at) gtrace_write(file, text, size)
+#define GTRACE_OPEN(name) gtrace_create(name, 0x8101, 0600)
+#define GTRACE_SHARED __attribute__((selectany))
+#else
+long gtrace_pwrite(int, const void *, long, long) GTRACE_SYMBOL(__USER_LABEL_PREFIX__, "pwrite");
+int gtrace_openat(int, const char *, int, ...) GTRACE_SYMBOL(__USER_LABEL_PREFIX__, "openat");
+#ifdef __APPLE__  // each system has its own numbers for AT_FDCWD and O_WRONLY | O_CREAT
+#define GTRACE_OPEN(name) gtrace_openat(-2, name, 0x201, 0644)
+#else
+#define GTRACE_OPEN(name) gtrace_openat(-100, name, 0101, 0644)
+#endif
+#define GTRACE_SHARED __attribute__((weak))
+#endif
 struct gtrace_block { const char *start, *end; long depth; };
-__attribute__((weak)) struct gtrace_trace {
+GTRACE_SHARED struct gtrace_trace {
     long total, helpers, recorded, lines, events, depth, hidden, late, written, size, parts, out, blocks;
     struct gtrace_block known[1024];
     char text[1 << 18];
-} gtrace_t;
+} gtrace_t = {0};
 #define GTRACE_PUT(...) (gtrace_t.size += gtrace_t.size < 260000 ? __builtin_snprintf(gtrace_t.text + gtrace_t.size, 400, __VA_ARGS__) : 0)
-static int gtrace_open(const char *name) { return gtrace_openat(-100, name, 0101, 0644); }
+static int gtrace_open(const char *name) { return GTRACE_OPEN(name); }
 static int gtrace_begin(long site) { GTRACE_PUT("%ld %ld %ld", site, gtrace_t.total, gtrace_t.helpers); return 1; }
 static void gtrace_next(void) { GTRACE_PUT("\t"); gtrace_t.parts = 300; }
 static void gtrace_end(void) {
@@ -112,8 +128,8 @@ static void gtrace_show(const char *p, const long *type) {
     default: __builtin_classify_type(x) == 5 ? __builtin_types_compatible_p(__typeof__(x), __typeof__((0, x))) ? 'p' : 'a' \
     : __builtin_classify_type(x) == 8 ? 'f' : __builtin_classify_type(x) == 1 ? 'i' : '?'), sizeof(x)
 #else
-void *gtrace_thrown() __asm__("__cxa_current_exception_type");
-char *gtrace_demangle(const char *, char *, void *, int *) __asm__("__cxa_demangle");
+void *gtrace_thrown() GTRACE_SYMBOL(__USER_LABEL_PREFIX__, "__cxa_current_exception_type");
+char *gtrace_demangle(const char *, char *, void *, int *) GTRACE_SYMBOL(__USER_LABEL_PREFIX__, "__cxa_demangle");
 static void gtrace_raised() {
     const char *name = gtrace_demangle(((char **)gtrace_thrown())[1], 0, 0, 0);
     if (gtrace_result(RAISED)) gtrace_next(), gtrace_string(name ? name : "exception", 100), gtrace_end();

@@ -132,7 +132,7 @@ class Host:
                 if left < _LAST_STEPS:
                     watcher.note_state(frame)
             if left < 0:
-                signal.setitimer(signal.ITIMER_VIRTUAL, _AGAIN, _AGAIN)  # in case it is caught
+                _set_timer(_AGAIN)  # in case it is caught
                 raise Stopped
             return step
 
@@ -140,7 +140,7 @@ class Host:
             return step if _is_own(frame.f_code.co_filename, box) else None
 
         seconds = _BACKSTOP_SECONDS + most * _SECONDS_A_STEP * (20 if watcher else 1)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, _AGAIN)
+        _set_timer(seconds)
         threading = sys.modules.get("threading")
         if threading:
             threading.settrace(enter)
@@ -154,7 +154,7 @@ class Host:
             return self.call(space, stdin) if self.call else ""
         finally:
             sys.settrace(None)
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            _set_timer(0)
             self.steps = most - left
 
 
@@ -250,6 +250,12 @@ def _open(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
     return open(file, mode, *args, **options)
 
 
+def _set_timer(seconds: float) -> None:
+    """Windows has none. There the jail's limit ends what takes no steps, and the search with it."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, _AGAIN)
+
+
 def _stop(box: str, _: int, frame: FrameType | None) -> None:
     """Only while the submission runs, and not while its run is being wound up."""
     while frame:
@@ -279,7 +285,8 @@ def main(box: str) -> None:
     os.dup2(2, 1)
     warnings.simplefilter("ignore")
     sys.set_int_max_str_digits(0)
-    signal.signal(signal.SIGVTALRM, functools.partial(_stop, box))
+    if sys.platform != "win32":
+        signal.signal(signal.SIGVTALRM, functools.partial(_stop, box))
     host = Host(box, *start)
     if b"threading" in host.data:
         __import__("threading")
