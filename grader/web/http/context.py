@@ -15,6 +15,7 @@ from grader.result import to_json
 from grader.source import Source
 from grader.web.auth import accounts
 from grader.web.http import navigation
+from grader.web.http.cookies import cookie_name, set_cookie
 from grader.web.http.files import with_plain_name
 from grader.web.http.locales import LOCALE_COOKIE, locale_of
 from grader.web.http.rendering import render
@@ -37,14 +38,20 @@ class RequestContext:
     def __post_init__(self) -> None:
         self.site: Site = self.request.app.state.site
         self.address = self.request.client.host if self.request.client else ""
-        # With this prefix a browser lets no neighboring site set the cookie.
-        self._cookie = "__Host-grader" if self.site.address.secure else "grader"
+        # A session that began in an LTI platform's frame has a cookie of its own.
+        framed = cookie_name("grader_framed", secure=self.site.address.secure)
+        self.framed = framed in self.request.cookies
         # Anonymous visitors get a session id too, because the CSRF token is derived from it.
         sent = self.request.cookies.get(self._cookie)
         self.secret = sent or accounts.new_secret()
         # Another site's form comes without the cookie, and must not get to replace it.
         self._needs_no_cookie = sent if self.request.method == "GET" else self.secret
         self.locale = locale_of(self.request)
+
+    @property
+    def _cookie(self) -> str:
+        name = "grader_framed" if self.framed else "grader"
+        return cookie_name(name, secure=self.site.address.secure)
 
     @property
     def user(self) -> User:
@@ -126,9 +133,10 @@ class RequestContext:
         return self._with_cookies(RedirectResponse(path, 303))
 
     def _with_cookies(self, response: Response) -> Response:
-        secure = self.site.address.secure
+        secure, framed = self.site.address.secure, self.framed
         if self.secret != self._needs_no_cookie:
-            response.set_cookie(self._cookie, self.secret, httponly=True, secure=secure)
+            set_cookie(response, self._cookie, self.secret, secure=secure, framed=framed)
         if (chosen := self.request.query_params.get("locale")) in locales():
-            response.set_cookie(LOCALE_COOKIE, chosen, max_age=365 * 86400, secure=secure)
+            year = f"Max-Age={365 * 86400}"
+            set_cookie(response, LOCALE_COOKIE, chosen, secure=secure, framed=framed, more=year)
         return response
