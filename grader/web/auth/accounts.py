@@ -6,6 +6,7 @@ import hmac
 import secrets
 import threading
 import unicodedata
+from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from argon2 import PasswordHasher
@@ -133,9 +134,9 @@ def extra_link(db: Session, user: User, lifetime: timedelta) -> str:
     return secret
 
 
-def links_from(db: Session, session: str) -> list[tuple[User, str]]:
-    """The secrets of the unused links that were issued in this session."""
-    unused = (Token.purpose == Purpose.LINK, Token.expires_at > now())
+def links_from(db: Session, session: str, users: Collection[int | None]) -> list[tuple[User, str]]:
+    """The secrets of these users' unused links that were issued in this session."""
+    unused = (Token.purpose == Purpose.LINK, Token.expires_at > now(), User.id.in_(users))
     rows = db.execute(select(User, Token).join(Token).where(*unused).order_by(User.id))
     links = ((user, _derived(session, user.id, t.expires_at), t.sha256) for user, t in rows)
     return [(user, secret) for user, secret, stored in links if _sha256(secret) == stored]

@@ -34,7 +34,7 @@ class Activity:
 def activity_of(db: Session, coursework: Coursework, users: Sequence[User]) -> dict[str, Activity]:
     """By the student's id."""
     assignment, found = coursework.assignment, {user.id: Activity() for user in users}
-    credit = credits(coursework.id)
+    credit = credits([coursework.id])
     group = (credit.c.user_id, SubmissionRow.problem, SubmissionRow.verdict)
     sent = select(*group, func.count()).join(credit, credit.c.id == SubmissionRow.id)
     failed: Counter[tuple[int, str]] = Counter()

@@ -141,7 +141,7 @@ def _assignment(
         yield from [("marks.csv", [marks_csv(graded)])] if spec.marking else ()
     exercises = {(each.as_ or each.id).casefold() for each in spec.exercises}
     by_id, owners = {user.id: user for user in students}, defaultdict(list)
-    for user_id, id in db.execute(sa.select(teams.credits(row.id))):
+    for user_id, id in db.execute(sa.select(teams.credits([row.id]))):
         owners[id] += [by_id[user_id]] if user_id in by_id else []
     sent = sa.select(SubmissionRow, User.login, SubmissionRow.source).join(User)
     sent = sent.where(SubmissionRow.assignment_id == row.id, SubmissionRow.mode == Mode.SUBMIT)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from sqlalchemy import SQLColumnExpression, select
+from sqlalchemy import SQLColumnExpression, bindparam, select
 from sqlalchemy.orm import Session
 
 from grader.course.insights import add_insights
@@ -24,6 +24,13 @@ from grader.web.storage.tables import Mode, SubmissionRow, User
 from grader.web.storage.team_tables import Share
 
 _IDS_IN_A_QUERY = 500
+# Made once, since that takes longer than running it for one student.
+_CREDITS = credits(*(bindparam(name, expanding=True) for name in ("assignments", "users")))
+_ATTEMPTS = (
+    select(_CREDITS.c.user_id, SubmissionRow)
+    .join(_CREDITS, _CREDITS.c.id == SubmissionRow.id)
+    .order_by(SubmissionRow.id)
+)
 _read_result = partial(from_json, Result)
 
 
@@ -84,11 +91,17 @@ def attempts_of(
     db: Session, coursework: Coursework, users: Sequence[User]
 ) -> dict[int, list[SubmissionRow]]:
     """By user, the oldest first. Teammates have the same rows."""
-    credit = credits(coursework.id, [user.id for user in users])
-    query = select(credit.c.user_id, SubmissionRow).join(credit, credit.c.id == SubmissionRow.id)
-    rows: dict[int, list[SubmissionRow]] = defaultdict(list)
-    for user_id, row in db.execute(query.order_by(SubmissionRow.id)):
-        rows[user_id].append(row)
+    return attempts_in(db, [coursework], users)[coursework.id]
+
+
+def attempts_in(
+    db: Session, assignments: Sequence[Coursework], users: Sequence[User]
+) -> dict[int, dict[int, list[SubmissionRow]]]:
+    """`attempts_of` each assignment, by its id, in one query."""
+    rows: dict[int, dict[int, list[SubmissionRow]]] = {a.id: defaultdict(list) for a in assignments}
+    wanted = {"assignments": list(rows), "users": [user.id for user in users]}
+    for user_id, row in db.execute(_ATTEMPTS, wanted):
+        rows[row.assignment_id][user_id].append(row)
     return rows
 
 
@@ -108,7 +121,7 @@ def grade(
     Marks count before their release only with `unreleased`, which is for the staff's eyes.
     `sent` stands in for `attempts_of`.
     """
-    sent = sent or attempts_of(db, coursework, users)
+    sent = attempts_of(db, coursework, users) if sent is None else sent
     rows = {user.id: [row for row in sent[user.id] if final or row.verdict] for user in users}
     given = (as_student(user, rows[user.id], final, before_regrade, previewed) for user in users)
     marked = with_marks(db, coursework, given, final=final, unreleased=unreleased)

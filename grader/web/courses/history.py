@@ -1,7 +1,7 @@
 """One student's attempts at an assignment, and the points that each of them is worth."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy.orm import Session
@@ -36,9 +36,11 @@ class HistoryEntry:
     earlier: tuple[EarlierScore, ...] = ()
 
 
-def history_of(db: Session, coursework: Coursework, user: User) -> dict[int, HistoryEntry]:
-    """By submission id, the oldest first."""
-    rows = attempts_of(db, coursework, [user])[user.id]
+def history_of(
+    db: Session, coursework: Coursework, user: User, rows: Sequence[SubmissionRow] | None = None
+) -> dict[int, HistoryEntry]:
+    """By submission id, the oldest first. `rows` are the attempts, if they were read already."""
+    rows = attempts_of(db, coursework, [user])[user.id] if rows is None else rows
     seen: Counter[str] = Counter()
     history = {}
     for row in rows:
@@ -50,7 +52,9 @@ def history_of(db: Session, coursework: Coursework, user: User) -> dict[int, His
     student = as_student(user, judged)
     assignment = coursework.assignment.automatic()  # marks by hand have a page of their own
     grade = StudentGrade(assignment, student, each_exercise=True)
-    by_rules = StudentGrade(replace(assignment, overrides={}), student, True)
+    by_rules = (
+        StudentGrade(replace(assignment, overrides={}), student, True) if grade.overrides else grade
+    )
     counted = {score.problem: score for score in grade.result().scores}
     for row, attempt in zip(judged, student.attempts, strict=True):
         if (final := counted.get(row.problem)) and final.attempt:

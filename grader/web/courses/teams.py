@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import ColumnElement, Subquery, delete, func, select, union
+from sqlalchemy import BindParameter, ColumnElement, Subquery, delete, func, select, union
 from sqlalchemy.orm import Session
 
 from grader.course.policy.assignment import LatePolicy
@@ -27,6 +28,8 @@ from grader.web.storage.tables import (
 from grader.web.storage.team_tables import Share, TeamMember
 
 MAX_NAME = 100
+
+Ids = Collection[int] | BindParameter[Any]
 
 
 @dataclass(frozen=True)
@@ -113,11 +116,14 @@ def share(db: Session, coursework: Coursework, team: Team, submission: Submissio
             db.add(Share(**what, user_id=user.id))
 
 
-def credits(assignment: int, users: Collection[int] | None = None) -> Subquery:
+def credits(assignments: Ids, users: Ids | None = None) -> Subquery:
     """The columns `user_id` and `id`: each student, with each attempt that counts as theirs."""
     sent = select(SubmissionRow.user_id, SubmissionRow.id).filter_by(mode=Mode.SUBMIT)
     shared = select(Share.user_id, Share.submission_id)
-    parts = [part.filter_by(assignment_id=assignment) for part in (sent, shared)]
+    parts = [
+        sent.where(SubmissionRow.assignment_id.in_(assignments)),
+        shared.where(Share.assignment_id.in_(assignments)),
+    ]
     if users is not None:
         parts = [part.where(part.selected_columns.user_id.in_(users)) for part in parts]
     return union(*parts).subquery()
@@ -134,7 +140,7 @@ def attempts_used(
     db: Session, coursework: Coursework, user: User, *which: ColumnElement[bool]
 ) -> int:
     """A student's own, or their team's if it has used more: a new member brings no new ones."""
-    sets = [select(credits(coursework.id, [user.id]).c.id)]
+    sets = [select(credits([coursework.id], [user.id]).c.id)]
     if team := team_of(db, coursework, user):
         sets.append(
             select(Share.submission_id).filter_by(assignment_id=coursework.id, team=team.name)

@@ -17,6 +17,7 @@ from grader.result import Style, points
 from grader.source import Source
 from grader.web.auth import accounts
 from grader.web.courses.assignments import Coursework
+from grader.web.courses.grades import attempts_in
 from grader.web.courses.history import AttemptPoints, history_of
 from grader.web.courses.teams import team_of
 from grader.web.http.access import MAX_BODY_MIB, MAX_UPLOAD_MIB, ApiCaller, RowId
@@ -99,11 +100,10 @@ def submit(ctx: ApiCaller, body: Annotated[SubmissionBody, Depends(_body)]) -> R
 @router.get("/submissions")
 def list_submissions(ctx: ApiCaller) -> Response:
     with ctx.site.database() as db:
-        found = [
-            each
-            for coursework in ctx.site.assignments.visible_to(db, ctx.user)
-            for each in history_of(db, coursework, ctx.user).values()
-        ]
+        visible, found = ctx.site.assignments.visible_to(db, ctx.user), []
+        attempts = attempts_in(db, visible, [ctx.user])
+        for each in visible:
+            found += history_of(db, each, ctx.user, attempts[each.id][ctx.user.id]).values()
     found.sort(key=lambda each: -each.submission.id)
     listed = [_summary(ctx, e.submission, e.sender or ctx.user, e.points) for e in found]
     return ctx.json({"submissions": listed})

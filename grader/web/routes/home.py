@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from grader.web.courses.grades import grade
+from grader.web.courses.grades import attempts_in, grade
 from grader.web.courses.history import history_of
 from grader.web.courses.teams import team_of
 from grader.web.http.access import Member, SignedIn
@@ -28,11 +28,12 @@ def home(ctx: SignedIn) -> Response:
 def course_home(ctx: Member) -> Response:
     assignments, user = ctx.site.assignments, ctx.user
     with ctx.site.database() as db:
-        standings = [
-            (coursework, grade(db, coursework, [user]).outline, history_of(db, coursework, user))
-            for coursework in assignments.visible_to(db, user, ctx.course.id)
-        ]
-        teams = {each.id: team_of(db, each, user) for each, *_ in standings}
+        visible = assignments.visible_to(db, user, ctx.course.id)
+        attempts, standings = attempts_in(db, visible, [user]), []
+        for each, own in zip(visible, attempts.values(), strict=True):
+            graded = grade(db, each, [user], sent=own).outline
+            standings.append((each, graded, history_of(db, each, user, own[user.id])))
+        teams = {each.id: team_of(db, each, user) for each in visible}
         broken = assignments.unavailable_to(db, user, ctx.course.id)
     sent = (entry.submission for *_, history in standings for entry in history.values())
     waiting = {(each.assignment_id, each.problem) for each in sent if not each.verdict}

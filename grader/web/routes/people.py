@@ -233,8 +233,7 @@ def _outside(db: Session, ctx: RequestContext, people: list[Membership]) -> list
 
 
 def _own_links(db: Session, ctx: RequestContext) -> list[tuple[User, str]]:
-    here = _linked(db, ctx)
-    return [link for link in accounts.links_from(db, ctx.secret) if link[0].id in here]
+    return accounts.links_from(db, ctx.secret, _linked(db, ctx))
 
 
 def _links_page(ctx: RequestContext, secrets: Sequence[tuple[User, str]]) -> Response:

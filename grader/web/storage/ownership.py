@@ -42,20 +42,18 @@ def user_columns(table: sa.Table) -> list[sa.Column[int]]:
 
 
 def accounts_to_delete(db: Session, course: int) -> set[int]:
-    """The course's people, but for administrators and those whom another course names."""
+    """The course's people, but for administrators and those who are or were in another course."""
     members = sa.select(Membership.user_id).filter_by(course_id=course)
-    ids = set(db.scalars(sa.select(User.id).where(User.id.in_(members), ~User.admin)))
-    for table, own in course_tables(course):
-        for column in user_columns(table):
-            elsewhere = sa.select(column).where(column.in_(members), own.is_not(True))
-            ids -= set(db.scalars(elsewhere.distinct()))
-    return ids
+    elsewhere = User.memberships.any(Membership.course_id != course)
+    return set(db.scalars(sa.select(User.id).where(User.id.in_(members), ~User.admin, ~elsewhere)))
 
 
 def delete_course(db: Session, course: int) -> None:
     people = accounts_to_delete(db, course)
     for table, own in reversed(list(course_tables(course))):
         db.execute(table.delete().where(own))
+        for column in user_columns(table):  # such as the author of a problem that was copied
+            people -= set(db.scalars(sa.select(column).where(column.in_(people), own.is_not(True))))
     for table in reversed(Table.metadata.sorted_tables):
         for column in user_columns(table):
             # `user_id` says whose a row is. Another column only says who made or changed it.

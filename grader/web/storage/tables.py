@@ -18,6 +18,7 @@ from sqlalchemy import (
     TypeDecorator,
     UniqueConstraint,
     false,
+    text,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
@@ -95,6 +96,10 @@ class MessageText(TypeDecorator[str]):
 
 def _enum_column(kind: type[StrEnum]) -> Enum:
     return Enum(kind, native_enum=False, length=16, values_callable=lambda members: list(members))
+
+
+def _index_where(column: str, condition: str) -> Index:
+    return Index(None, column, sqlite_where=text(condition), postgresql_where=text(condition))
 
 
 class Table(DeclarativeBase):
@@ -267,12 +272,16 @@ class SubmissionRow(Table):
     __table_args__ = (
         UniqueConstraint("user_id", "request_key"),
         Index(None, "user_id", "assignment_id", "problem"),
+        Index(None, "assignment_id", "mode", "user_id"),
+        # Of a few rows each. With every row in it, an index would be used to find the settled ones.
+        _index_where("due_at", "due_at IS NOT NULL"),
+        _index_where("verdict", "verdict = 'JE'"),
         {"sqlite_autoincrement": True},  # the id of a deleted practice run is never given out again
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
-    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), index=True)
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"))
     problem: Mapped[str]
     mode: Mapped[Mode]
     file: Mapped[str]
@@ -284,7 +293,7 @@ class SubmissionRow(Table):
     submitted_at: Mapped[datetime]
 
     # When it is to be judged, or None once it has been.
-    due_at: Mapped[datetime | None] = mapped_column(index=True)
+    due_at: Mapped[datetime | None]
     # Goes up with each stored outcome and each regrade. An outcome is stored only over the
     # version that was read before judging, so a second one for the same work changes nothing.
     version: Mapped[int] = mapped_column(default=0)
@@ -331,7 +340,9 @@ class Draft(Table):
     __tablename__ = "drafts"
 
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
-    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(
+        ForeignKey("assignments.id"), primary_key=True, index=True
+    )
     problem: Mapped[str] = mapped_column(primary_key=True)
     language: Mapped[str] = mapped_column(primary_key=True)
     style: Mapped[Style] = mapped_column(primary_key=True)

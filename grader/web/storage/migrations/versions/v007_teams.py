@@ -1,4 +1,4 @@
-"""Teams, and the members whom each submission counts for."""
+"""Teams, the members whom each submission counts for, and indexes for a server of many courses."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -29,8 +29,21 @@ def upgrade() -> None:
         (members, "user_id"),
         (shares, "assignment_id", "user_id"),
         (shares, "user_id"),
+        ("submissions", "assignment_id", "mode", "user_id"),
+        ("drafts", "assignment_id"),
     ):
         op.create_index("_".join(["ix", table, *columns]), table, columns)
+    for column in ("assignment_id", "due_at"):
+        op.drop_index(f"ix_submissions_{column}", "submissions")
+    for column, condition in (("due_at", "IS NOT NULL"), ("verdict", "= 'JE'")):
+        where = sa.text(f"{column} {condition}")
+        op.create_index(
+            f"ix_submissions_{column}",
+            "submissions",
+            [column],
+            sqlite_where=where,
+            postgresql_where=where,
+        )
 
 
 def _reference(table: str, row: str, *, nullable: bool = False) -> sa.Column[int]:
