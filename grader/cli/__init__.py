@@ -3,6 +3,7 @@
 import gc
 import importlib
 import io
+import os
 import sys
 from enum import IntEnum
 
@@ -46,7 +47,9 @@ _COMMANDS = {
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write a file or a pipe in a code page that lacks most characters.
+            is_legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_legacy else None, errors="backslashreplace")
     notices.listen(lambda what: notices.say(msg("Preparing {what}, once", what=printable(what))))
     try:
         _dispatch(sys.argv[1:])
