@@ -13,6 +13,7 @@ from grader.result import Verdict
 from grader.result.classroom import StudentResult
 from grader.web.courses.assignments import Coursework
 from grader.web.courses.grades import grade
+from grader.web.courses.teams import with_teammates
 from grader.web.refusal import Code, Refusal
 from grader.web.storage.tables import Mode, SubmissionRow, User, now
 
@@ -89,7 +90,8 @@ def preview_of(db: Session, coursework: Coursework, users: Sequence[User]) -> Pr
     outcomes = [(row, row.preview) for row in rows if row.preview]
     failures = [new["error"] or "" for _, new in outcomes if new["score"] is None]
     changed = [row for row, new in outcomes if new["score"] is not None and _differs(row, new)]
-    waiting, ids = len(rows) - len(outcomes), {row.user_id for row in changed}
+    waiting = len(rows) - len(outcomes)
+    ids = with_teammates(db, coursework.id, {row.user_id for row in changed})
     users = [user for user in users if user.id in ids and not waiting]
     before = grade(db, coursework, users).outline.students
     after = grade(db, coursework, users, previewed=True).outline.students
@@ -161,7 +163,7 @@ def moved_grades(db: Session, coursework: Coursework, users: Sequence[User]) -> 
     regraded = db.execute(select(SubmissionRow.user_id, changed).where(*_done(coursework.id))).all()
     if not regraded:
         return None
-    ids = {id for id, differs in regraded if differs}
+    ids = with_teammates(db, coursework.id, {id for id, differs in regraded if differs})
     users = [user for user in users if user.id in ids]
     before = grade(db, coursework, users, before_regrade=True).outline.students
     after = grade(db, coursework, users).outline.students
