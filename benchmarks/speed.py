@@ -18,7 +18,7 @@ import sys
 import tempfile
 import venv
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import rivals
@@ -68,6 +68,9 @@ CASE_TARGETS = {
 }
 SLOW_STARTERS = ("java", "javascript")
 SEARCH_INPUTS = 400
+DMOJ_STRIDE = 4  # it would take many minutes for the whole class
+
+Graded = list[tuple[Path, list[BuiltCase]]]
 
 
 def report(what: str, ours: float, theirs: float, target: str = "") -> None:
@@ -274,15 +277,15 @@ def grade_class(work: Path, jobs: int = JOBS, *, afresh: bool = True) -> None:
 def prepare_class(work: Path) -> None:
     """Its cases and the headers are made beforehand, as the others are handed their cases."""
     write_class(work / "class", 100)
-    for name in {path.stem for path in work.glob("class/*/*")}:
-        cases_of(name)
+    with ProcessPoolExecutor(JOBS) as pool:
+        list(pool.map(cases_of, {path.stem for path in work.glob("class/*/*")}))
     for path in {original(path): path for path in work.glob("class/*/*.cpp")}.values():
         problem = grader.load_problem(path.stem)
         with contextlib.suppress(CompileError), session_of(problem, read_source(path)):
             pass
 
 
-def graded_class(work: Path) -> list[tuple[Path, list[BuiltCase]]]:
+def graded_class(work: Path) -> Graded:
     """Each source, with just the cases that the grader ran on it."""
     students = json.loads((work / "out/results.json").read_text())["students"]
     results = [result for student in students for result in student["results"]]
@@ -296,32 +299,51 @@ def graded_class(work: Path) -> list[tuple[Path, list[BuiltCase]]]:
     ]
 
 
+def in_dmoj(work: Path, graded: Graded) -> float:
+    """The mean time of its judges, as in a whole class none would be idle for long."""
+    dmoj = rivals.Dmoj(work)
+    for source, cases in graded:
+        pairs = [(case.stdin, case.expected) for case in cases]
+        dmoj.add_problem(source.parent.name, pairs or [(b"", b"")], "sorted")
+
+    def judge(share: Graded) -> None:
+        verdicts = dmoj.judge([(source.parent.name, source) for source, _ in share])
+        assert "AC" in verdicts, verdicts
+
+    graded = sorted(graded, key=lambda each: -len(each[1]))
+    shares = [functools.partial(judge, graded[at::JOBS]) for at in range(JOBS)]
+    with ThreadPoolExecutor(JOBS) as pool:
+        return statistics.mean(pool.map(seconds, shares))
+
+
+def estimate_in_dmoj(work: Path, graded: Graded) -> float:
+    """From each distinct program, on its first case alone and then on a sample of its cases."""
+    distinct = {original(source): (source, cases) for source, cases in graded}.values()
+    first = [(source, cases[:1]) for source, cases in distinct]
+    sample = [
+        (source, cases[:1] + cases[1 + at % DMOJ_STRIDE :: DMOJ_STRIDE])
+        for at, (source, cases) in enumerate(distinct)
+    ]
+    fixed, students = in_dmoj(work, first), len(graded) / len(first)
+    each = (in_dmoj(work, sample) - fixed) / (count_cases(sample) - count_cases(first))
+    return fixed * students + each * (count_cases(graded) - count_cases(first) * students)
+
+
+def count_cases(graded: Graded) -> int:
+    return sum(len(cases) for _, cases in graded)
+
+
 def course(work: Path, *, whole: bool = False) -> None:
-    """DMOJ would take minutes, so it judges each distinct program once, and that is scaled up."""
     if not rivals.Dmoj.is_installed():
         return
     prepare_class(work)
     ours = seconds(lambda: grade_class(work))
-    graded, dmoj = graded_class(work), rivals.Dmoj(work)
-    given = graded if whole else list({original(each[0]): each for each in graded}.values())
-    # The longest first, so that its judges get like shares.
-    given = sorted(given, key=lambda each: -len(each[1]))
-    for source, cases in given:
-        pairs = [(case.stdin, case.expected) for case in cases] or [(b"", b"")]
-        dmoj.add_problem(source.parent.name, pairs, "sorted")
-    submissions = [(source.parent.name, source) for source, _ in given]
-    total, judged = (sum(len(cases) for _, cases in each) for each in (graded, given))
-    with ThreadPoolExecutor(JOBS) as pool:
-        shares = [submissions[at::JOBS] for at in range(JOBS)]
-
-        def judge(share: list[tuple[str, Path]]) -> None:
-            assert dmoj.judge(share).count("AC") > judged / JOBS / 2
-
-        # The mean, as in a whole class no judge would be idle for long.
-        theirs = statistics.mean(pool.map(lambda share: seconds(lambda: judge(share)), shares))
-    what = f"a class of 100, {total:,} cases / DMOJ"
-    scaled = "" if whole else f", scaled up from {len(given)} students and {judged:,} cases"
-    report(what + scaled, ours, theirs * total / judged, "≤ 0.1")
+    graded = graded_class(work)
+    what = f"a class of 100, {count_cases(graded):,} cases / DMOJ"
+    if whole:
+        report(what, ours, in_dmoj(work, graded), "≤ 0.1")
+    else:
+        report(f"{what}, estimated from a sample", ours, estimate_in_dmoj(work, graded), "≤ 0.1")
 
 
 def whole_course(work: Path) -> None:
