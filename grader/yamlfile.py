@@ -66,7 +66,7 @@ _PLAIN_WORDS = {
 # The keys, in any of our files, whose value people write freely and may put a # in.
 _FREE_TEXT = {
     *("title", "statement", "name", "hint", "noun", "form", "stdin", "stdout"),
-    *("reason", "path", "upload", "student", "install"),
+    *("reason", "path", "upload", "student", "install", "text"),
 }
 # A comment that is set off as `value  # comment` is taken to be meant.
 _DOUBTFUL_COMMENT = re.compile(r"(?![ \t]{2,}# )[ \t]+(#.*)")

@@ -12,7 +12,7 @@ from typer import Argument, Option
 from grader import cache, report
 from grader.cli import Exit, options
 from grader.cli.batch.grading import judge_and_grade, prepare_problems
-from grader.cli.batch.inputs import choose_assignment, choose_marks, choose_roster
+from grader.cli.batch.inputs import choose_assignment, choose_marks, choose_roster, with_marks
 from grader.cli.batch.terminal import Terminal
 from grader.course.export.folder import lock_folder
 from grader.course.export.formats import results_json
@@ -101,8 +101,7 @@ def batch(
         with terminal.progress(msg("Reading"), None):
             intake = take_in(path, guesser, roster, spool, skip=own)
         if marks:
-            students, warnings = marks.give(intake.assignment, intake.students)
-            intake = replace(intake, students=students, warnings=[*intake.warnings, *warnings])
+            intake = with_marks(intake, marks, out)
         if dry_run or out is None:
             plan = make_plan(intake, roster)
             terminal.print([to_json(plan)] if as_json else plan_lines(plan))

@@ -1,12 +1,14 @@
 """The files and options that say what a batch grades, and for whom."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from grader.course.export.output import MARKS
+from grader.course.intake.collect import Intake
 from grader.course.policy.assignment import Assignment, load_assignment
-from grader.course.policy.marks_file import MarksFile, parse_marks
+from grader.course.policy.marks_file import MarksFile, parse_marks, tied
 from grader.course.roster.gradebook import Gradebook
 from grader.course.roster.students import Roster, read_roster
 from grader.course.roster.tables import MAX_MIB
@@ -36,6 +38,14 @@ def choose_marks(path: Path | None, out: Path | None) -> MarksFile | None:
             msg("{path}: each batch writes it anew; move your marks to another file", path=path)
         )
     return parse_marks(str(path), read_bytes(path, MAX_MIB)) if path else None
+
+
+def with_marks(intake: Intake, marks: MarksFile, out: Path | None) -> Intake:
+    students, warnings = marks.give(intake.assignment, intake.students)
+    with contextlib.suppress(InputError):  # there is no earlier batch, or its rubric was another
+        if earlier := choose_marks(out and out / MARKS, None):
+            students = list(map(tied, students, earlier.give(intake.assignment, students)[0]))
+    return replace(intake, students=students, warnings=[*intake.warnings, *warnings])
 
 
 def choose_roster(path: Path | None, gradebook: Gradebook | None) -> Roster | None:

@@ -39,7 +39,7 @@ def marks_csv(graded: ClassResult) -> bytes:
         for problem, by_hand in ((e.problem, e.by_hand) for e in student.scores if e.by_hand):
             who = {"student": student.id, "name": student.name, "exercise": problem}
             mark = by_hand.mark or Mark(problem=problem)
-            rows: list[dict[str, str | float]] = [
+            rows: list[dict[str, object]] = [
                 {
                     "items": " ".join(mark.items),
                     # A 0 tells a mark with no items from no mark.

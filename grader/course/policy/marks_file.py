@@ -202,6 +202,16 @@ def parse_marks(name: str, data: bytes) -> MarksFile:
     return MarksFile(table, rows, warnings)
 
 
+def tied(student: Student, earlier: Student) -> Student:
+    """A mark that does not name its work is of the work that it last counted for, if unchanged."""
+    work = {(e.problem, e.items, e.adjustment): e.sha256 for e in earlier.marks}
+    marks = (
+        replace(e, sha256=e.sha256 or work.get((e.problem, e.items, e.adjustment), ""))
+        for e in student.marks
+    )
+    return replace(student, marks=tuple(marks))
+
+
 def resubmitted(graded: ClassResult) -> Iterator[str]:
     """A warning for each mark that is of other work than counts."""
     for student in graded.students:

@@ -86,6 +86,8 @@ def _marks(
         yield "late", msg("late, {percent}% off", percent=counted.late_percent)
     elif counted.late_days:
         yield "late", msg("late")
+    if counted.by_hand and counted.by_hand.score is not None:
+        yield "by-hand", msg("{points} by hand", points=counted.by_hand.score)
     if counted.adjustment:
         yield "override adjusted", f"{counted.adjustment:+}"
     if near_limit:

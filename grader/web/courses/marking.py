@@ -150,7 +150,8 @@ def files_of(source: Source) -> dict[str, Source]:
 
 def carried(mark: Mark, old: Source, new: Source) -> tuple[Mark, list[LineComment]]:
     """The mark with its comments where their lines now are, and those whose lines are gone."""
-    olds, news, places = files_of(old), files_of(new), {}
+    olds, news = files_of(old), files_of(new)
+    places: dict[tuple[str, int], int] = {}
     for name in {each.file for each in mark.lines} & olds.keys() & news.keys():
         before, after = (
             files[name].text.split("\n")[:_MOST_COMPARED_LINES] for files in (olds, news)

@@ -31,7 +31,8 @@ def stamp(db: Session, assignment_id: int) -> tuple[bool, int]:
 
 
 def mark_rows(db: Session, submissions: Collection[int]) -> dict[int, MarkRow]:
-    ids, rows = sorted(submissions), {}
+    ids = sorted(submissions)
+    rows: dict[int, MarkRow] = {}
     for start in range(0, len(ids), _IDS_IN_A_QUERY):
         some = MarkRow.submission_id.in_(ids[start : start + _IDS_IN_A_QUERY])
         rows |= {row.submission_id: row for row in db.scalars(select(MarkRow).where(some))}

@@ -19,7 +19,8 @@ from grader.web.storage.marks import MarkRow
 from grader.web.storage.tables import AssignmentRow, SubmissionRow
 
 MAX_ITEMS = 100
-MAX_TEXT = 5000  # characters of an item, a comment, a request or an answer
+MAX_ITEM_TEXT = 300
+MAX_TEXT = 5000  # characters of a comment, a request or an answer
 MAX_POINTS = 100_000
 
 
@@ -31,15 +32,15 @@ def typed_points(text: str, least: float = -MAX_POINTS, most: float = MAX_POINTS
     return points(amount)
 
 
-def typed_text(text: str) -> str:
+def typed_text(text: str, most: int = MAX_TEXT) -> str:
     text = text.replace("\r\n", "\n").strip()
-    if len(text) > MAX_TEXT:
-        raise Refusal(Code.INVALID, msg("Write at most {most:,} characters.", most=MAX_TEXT))
+    if len(text) > most:
+        raise Refusal(Code.INVALID, msg("Write at most {most:,} characters.", most=most))
     return text
 
 
 def typed_item(id: str, amount: str, text: str) -> RubricItem:
-    if not (text := typed_text(" ".join(text.split()))):
+    if not (text := typed_text(" ".join(text.split()), MAX_ITEM_TEXT)):
         raise Refusal(Code.INVALID, msg("Each item of the rubric needs a description."))
     return RubricItem(id, typed_points(amount), text)
 

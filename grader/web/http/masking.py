@@ -10,9 +10,9 @@ from grader.web.storage.tables import User
 _TEXT = re.compile(r"(?:^|(?<=>))[^<]+")  # between tags
 
 
-def masker(users: Iterable[User]) -> Callable[[str], Markup]:
+def masker(users: Iterable[User], file_names: Iterable[str] = ()) -> Callable[[str], Markup]:
     """A single name is hidden only as it is spelled, so that Max's code keeps its max()."""
-    exact, folded = set(), set()
+    exact, folded = set(), {re.escape(escape(name)) for name in file_names}
     for user in users:
         parts = re.findall(r"\w+", user.name)
         exact |= {part for part in parts if len(part) > 2 or not part.isascii()}

@@ -1,6 +1,7 @@
 """The marking screen: of one submission, or of all that share a bug."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -200,10 +201,11 @@ def _shared(db: Session, ctx: RequestContext, coursework: Coursework, work: Work
     )
     sender = db.get_one(User, work.submission.user_id)
 
-    def mask(*entries: marking.QueueEntry | None) -> object:
+    def mask(*entries: marking.QueueEntry | None) -> Callable[[str], str]:
         ids = {student.id for each in entries if each for student in each.students}
         named = [sender, *(user for user in users if user.login in ids)]
-        return masker(named if settings.names_hidden else [])
+        files = [work.submission.file, *(each.counted.file_name for each in entries if each)]
+        return masker(named, files) if settings.names_hidden else masker([])
 
     return {
         "coursework": coursework,
@@ -225,7 +227,8 @@ def _work_page(
         coursework, work = _open(db, ctx, assignment, run)
         source, stored = _source(work), work.submission.result
         result = from_json(Result, stored) if stored else None
-        mark, lost, changed = work.mark, [], []
+        mark, changed = work.mark, []
+        lost: list[LineComment] = []
         if work.marked and work.is_resubmitted:
             old = Source(work.marked.file, work.marked.source)
             (mark, lost), changed = marking.carried(mark, old, source), changes(old, source)

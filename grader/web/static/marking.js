@@ -41,7 +41,9 @@ function setUp(form) {
     const typing = target.matches("textarea, select, input:not([type=checkbox])");
     const saving = key === "Enter" && (event.ctrlKey || event.metaKey);
     if (event.isComposing || event.defaultPrevented) return; // a trace has keys of its own
-    if (typing && key === "Escape") {
+    // Enter in a short field would send the form by its first button, whichever that is.
+    if (typing && (key === "Escape" || (key === "Enter" && !saving && target.matches("input")))) {
+      event.preventDefault();
       target.closest("[data-field]")?.focus();
       return target.blur();
     }
