@@ -57,9 +57,10 @@ class Client:
     def submit(self, request: Mapping[str, object]) -> dict[str, Any]:
         return self._call("submissions", json.dumps(request, ensure_ascii=False).encode())
 
-    def wait_for(self, submission: dict[str, Any]) -> dict[str, Any]:
+    def wait_for(self, submission: dict[str, Any], *, explained: bool) -> dict[str, Any]:
         began = time.monotonic()
-        while submission["status"] == "pending":
+        # A server of release 1.0.0 does not say when it is only explaining.
+        while submission["status"] == "pending" and (explained or not submission.get("explaining")):
             waited = time.monotonic() - began
             try:
                 if waited > _WAIT_SECONDS:

@@ -15,6 +15,8 @@ from grader.cli.options import JsonOption, Locale, LocaleOption
 from grader.errors import InputError, JudgeError
 from grader.locale import msg, translate
 from grader.project import read_submission
+from grader.report.text.terminal import show_result, show_verdict
+from grader.report.view.blocks import Points
 from grader.result import Result, Style, from_json, to_json
 from grader.source import Source, read_source
 from grader.text import printable
@@ -41,6 +43,9 @@ def submit(
         str | None,
         Option(metavar="URL", envvar="GRADER_SERVER", help="[default: the one used last]"),
     ] = None,
+    verdict_only: Annotated[
+        bool, Option("--verdict-only", help="Do not wait for the explanation.")
+    ] = False,
     as_json: JsonOption = False,
     locale: LocaleOption = Locale.EN,
 ) -> None:
@@ -67,21 +72,36 @@ def submit(
     if samples or input_file:
         stored = msg("Stored as a practice run: {url}", url=submission["url"])
     print(printable(translate(stored, locale)), file=sys.stderr)
-    submission = client.wait_for(submission)
-    result = _result(submission, input_file or file)
+    submission = client.wait_for(submission, explained=False)
+    result, printed = _result(submission, input_file or file), []
+    # Of an accepted submission only a trace is to come, which no terminal shows.
+    if submission.get("explaining") and not verdict_only and (as_json or result.first_failure):
+        if not as_json:
+            printed = show_verdict(
+                result, file=str(file), locale=locale, counted=_points(submission)
+            )
+        with contextlib.suppress(JudgeError, KeyboardInterrupt):  # the verdict stands
+            submission = client.wait_for(submission, explained=True)
+        result = _result(submission, input_file or file)
     if as_json:
         print(to_json(result, indent=2))
     else:
-        from grader.report.text.terminal import show_result
-        from grader.report.view.blocks import Points
-
-        options = ["--problem", result.problem]
-        points = submission.get("points")  # a server of release 1.0.0 sends none
-        counted = Points(points["score"], points["max_score"]) if points else None
-        show_result(result, file=str(file), replay_options=options, locale=locale, counted=counted)
-        if points and points["reason"]:
-            print(f"\n{printable(points['reason'])}")
+        show_result(
+            result,
+            file=str(file),
+            replay_options=["--problem", result.problem],
+            locale=locale,
+            counted=_points(submission),
+            printed=printed,
+        )
+        if reason := (submission.get("points") or {}).get("reason"):
+            print(f"\n{printable(reason)}")
     raise typer.Exit(exit_code(result.verdict))
+
+
+def _points(submission: dict[str, Any]) -> Points | None:
+    points = submission.get("points")  # a server of release 1.0.0 sends none
+    return Points(points["score"], points["max_score"]) if points else None
 
 
 def _content(source: Source) -> dict[str, str]:

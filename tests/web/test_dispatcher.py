@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
+from grader.cli.client import Client
 from grader.result import Verdict
 from grader.web.queue.dispatcher import Dispatcher
 from grader.web.storage.tables import SubmissionRow
@@ -108,8 +109,14 @@ def test_the_verdict_counts_at_once_and_explanations_wait_for_all_verdicts(
     assert course.grades() == {"0401": "graded,40,0,40,200", "0402": "graded,100,0,100,200"}
     early = course.ada.api("submissions/1").json()
     assert (early["status"], early["result"]["feedback"]) == ("pending", None)
+    assert early["explaining"]
+
+    client = Client("http://localhost", course.ada.token, "en")
+    monkeypatch.setattr(client, "_call", lambda path: course.ada.api(path).json())
+    assert client.wait_for({"id": 1, "status": "pending"}, explained=False) == early
     explaining.set()
-    assert course.ada.wait_for(1)["result"]["feedback"]
+    late = client.wait_for(early, explained=True)
+    assert (late["explaining"], bool(late["result"]["feedback"])) == (False, True)
 
 
 def test_an_explanation_from_before_a_regrade_is_not_stored_over_it(

@@ -41,9 +41,11 @@ def show_result(
     _print(lines[len(printed) :] if lines[: len(printed)] == list(printed) else lines)
 
 
-def show_verdict(result: Result, *, file: str, locale: str = DEFAULT_LOCALE) -> list[str]:
+def show_verdict(
+    result: Result, *, file: str, locale: str = DEFAULT_LOCALE, counted: Points | None = None
+) -> list[str]:
     """Print the first lines of `show_result`, which do not wait for the explanation."""
-    lines = TextRenderer(locale, _width()).heading(ResultView(result, file))
+    lines = TextRenderer(locale, _width()).heading(ResultView(result, file, counted=counted))
     _print(lines)
     return lines
 
