@@ -82,7 +82,8 @@ class Server:
         server = psutil.Process(self.process.pid)
         seconds = Counter({"server": sum(server.cpu_times()[:4]), "load": time.process_time()})
         for worker in server.children():
-            seconds["explanations" if worker.nice() == 19 else "verdicts"] += spent(worker)
+            explains = worker.nice() > server.nice() + 5
+            seconds["explanations" if explains else "verdicts"] += spent(worker)
         for number, process in enumerate(self.cluster):
             seconds["verdicts" if number else "scheduler"] += spent(psutil.Process(process.pid))
         return seconds

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from grader import cache, notices
 from grader.errors import InputError, JudgeError
+from grader.files import MIB
 from grader.judge import derived
 from grader.judge.toolbox import Toolbox
 from grader.locale import msg
@@ -23,8 +24,33 @@ class BuiltCase:
     hidden: bool
 
 
+_MOST_KEPT_BYTES = 64 * MIB
+_CASE_BYTES = 300  # beside its input and its answer
+_kept: dict[tuple[str, str], tuple[tuple[BuiltCase, ...], int]] | None = None
+
+
+def keep_in_memory() -> None:
+    """From now on. For a worker, which judges the same few problems again and again."""
+    global _kept
+    _kept = _kept or {}
+
+
 def build_cases(toolbox: Toolbox, group: Group) -> tuple[BuiltCase, ...]:
     """Raises InputError for a faulty constraint, and for a written case that breaks one."""
+    if _kept is None or group not in toolbox.problem.groups:  # as a student's own input is not
+        return _load_or_build(toolbox, group)
+    key = toolbox.problem.digest, group.name
+    if (kept := _kept.get(key)) is None:
+        cases = _load_or_build(toolbox, group)
+        kept = cases, sum(len(case.stdin) + len(case.expected) + _CASE_BYTES for case in cases)
+        if sum(size for _, size in [kept, *_kept.values()]) > _MOST_KEPT_BYTES:
+            _kept.clear()
+        if kept[1] <= _MOST_KEPT_BYTES:
+            _kept[key] = kept
+    return kept[0]
+
+
+def _load_or_build(toolbox: Toolbox, group: Group) -> tuple[BuiltCase, ...]:
     problem = toolbox.problem
     is_slow = any(case.stdin is None or _needs_reference(problem, case) for case in group.cases)
 

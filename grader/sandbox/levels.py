@@ -47,13 +47,14 @@ def check_levels() -> list[LevelCheck]:
     return [_check(level, keep=False) for level in Isolation]
 
 
-def start_early() -> None:
-    """Let the likeliest level's supervisor start while the caller does other work."""
+def start_early(level: Isolation = Isolation.NAMESPACES) -> None:
+    """Let the next jail's supervisor start while the caller does other work."""
     # `choose_isolation` meets the same failure again, and reports it.
     with contextlib.suppress(InputError, JudgeError, OSError):
-        if sys.platform == "linux":
+        # A jail of another level has a folder on disk, which a killed caller could leave behind.
+        if sys.platform == "linux" and level is Isolation.NAMESPACES and not spare.is_kept():
             seen = view.plan(())
-            spare.keep(Isolation.NAMESPACES, seen, spare.start(Isolation.NAMESPACES, seen))
+            spare.keep(level, seen, spare.start(level, seen))
 
 
 def choose_isolation(requested: Isolation | None = None) -> Isolation:

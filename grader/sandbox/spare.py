@@ -28,6 +28,10 @@ def keep(level: Isolation, seen: view.View, runner: Runner) -> None:
     _kept.append((level, seen, runner))
 
 
+def is_kept() -> bool:
+    return bool(_kept)
+
+
 def take_or_start(level: Isolation, toolchain: Sequence[Path]) -> Runner:
     if sys.platform == "win32" and level is Isolation.NONE:
         from grader.sandbox.windows import WindowsRunner

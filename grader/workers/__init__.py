@@ -9,7 +9,7 @@ __all__ = ["Cluster", "Workers", "open_workers"]
 def open_workers(
     jobs: int | None = None, cluster: Cluster | None = None, *, niceness: int = 0
 ) -> Workers:
-    """`niceness` makes local workers give way to this process."""
+    """`niceness` makes local workers give way to this process, and explanations to verdicts."""
     if cluster is not None:
         from grader.workers.cluster import ClusterWorkers
 

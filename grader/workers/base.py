@@ -15,8 +15,6 @@ from grader.judge.preparing import timing_toolchains
 from grader.locale import msg
 from grader.result import Result, Verdict, to_json
 
-BACKGROUND_NICENESS = 19
-
 
 class Workers(ABC):
     """Each job waits in a thread of this process while another process judges it."""

@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING, Any
 from grader import notices
 from grader.errors import InputError, JudgeError
 from grader.grading import Job, grade_job
+from grader.judge.cases import keep_in_memory
 from grader.judge.cores import usable_cores
 from grader.languages import toolchain_version
 from grader.locale import msg
 from grader.result import Result
-from grader.sandbox import hidden_paths, hide_paths
-from grader.workers.base import BACKGROUND_NICENESS, Workers
+from grader.sandbox import hidden_paths, hide_paths, start_early
+from grader.workers.base import Workers
 
 if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess
@@ -32,7 +33,7 @@ class LocalWorkers(Workers):
         # A process cannot take back its niceness, so the background has processes of its own.
         self._idle: dict[bool, LifoQueue[_Worker]] = {False: LifoQueue(), True: LifoQueue()}
         for background in [False, True] * self._jobs:
-            self._workers.append(_Worker(BACKGROUND_NICENESS if background else niceness))
+            self._workers.append(_Worker(niceness * 3 if background else niceness))
             self._idle[background].put(self._workers[-1])
         super().__init__(self._jobs)
 
@@ -145,9 +146,13 @@ def _serve(pipe: Any, niceness: int) -> None:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     notices.listen(lambda what: pipe.send(("notice", what)))
+    keep_in_memory()
     with contextlib.suppress(EOFError, OSError):
         while True:
-            pipe.send(("done", _answer(pipe, *pipe.recv())))
+            job, hidden = pipe.recv()
+            pipe.send(("done", _answer(pipe, job, hidden)))
+            # The next job's jail. A used one is never passed on: it remembers a student's code.
+            start_early(job.settings.isolation)
 
 
 def _answer(pipe: Any, job: Job, hidden: Iterable[Path]) -> Result | InputError:

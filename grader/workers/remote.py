@@ -9,12 +9,14 @@ from importlib import import_module
 from grader import __version__
 from grader.errors import InputError, JudgeError
 from grader.grading import Job, grade_job
+from grader.judge.cases import keep_in_memory
 from grader.languages import Language, toolchain_version
 from grader.locale import msg
 from grader.problem import Problem
 from grader.result import Result
 from grader.sandbox import Isolation, choose_isolation
-from grader.workers.base import BACKGROUND_NICENESS
+
+_BACKGROUND_NICENESS = 10
 
 
 def receive(pickled: bytes) -> Problem:
@@ -35,9 +37,10 @@ def offer(version: str, isolation: Isolation, language: Language) -> str:
 
 
 def judge(problem: Problem, pickled: bytes, background: bool = False) -> Result:
+    keep_in_memory()
     if background:
         secede: Callable[[], None] = import_module("distributed").secede
         secede()  # the worker gets a new thread for verdicts, and this one ends with the job
         if sys.platform == "linux":  # where niceness is a thread's own
-            os.nice(BACKGROUND_NICENESS)
+            os.nice(_BACKGROUND_NICENESS)
     return grade_job(Job(problem, *pickle.loads(pickled)))

@@ -1,6 +1,7 @@
 import contextlib
 import multiprocessing
 import os
+import shutil
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -68,16 +69,32 @@ def test_closing_cancels_the_rest_and_leaves_no_process(make_job):
 
 
 def test_an_explanation_holds_no_worker_and_gives_way(make_job):
-    with open_workers(1) as workers:
+    with open_workers(1, niceness=1) as workers:
         verdict = workers.submit(make_job("print(0)", explain=False)).result()
         (judge,) = multiprocessing.active_children()
         asleep = make_job("import time\ntime.sleep(60)")
         workers.submit(replace(asleep, judged=verdict))
         (other,) = eventually(lambda: set(multiprocessing.active_children()) - {judge})
         explainer = psutil.Process(other.pid)
-        eventually(lambda: explainer.nice() == 19)
+        eventually(lambda: explainer.nice() == min(os.nice(0) + 3, 19))
         explainer.suspend()  # closing the workers kills it
         assert workers.submit(make_job()).result(60).verdict == "AC"
+
+
+def test_a_worker_keeps_its_cases_and_has_a_new_jail_ready(make_job, tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "right.py").write_text("print(2 * int(input()))")
+    spec = "reference: right.py\ncases: [{stdin: '21'}]"
+    with open_workers(1) as workers:
+        assert workers.submit(make_job(spec=spec)).result().verdict == "AC"
+        (worker,) = (psutil.Process(each.pid) for each in multiprocessing.active_children())
+        if make_job().settings.isolation == "namespaces":
+            ready = eventually(worker.children)
+        (stored,) = (tmp_path / "cache").glob("*/cases")
+        shutil.rmtree(stored)
+        assert workers.submit(make_job("print(0)", spec, explain=False)).result().verdict == "WA"
+        assert not stored.exists()
+        assert make_job().settings.isolation != "namespaces" or not ready[0].is_running()
 
 
 def test_a_nice_worker_has_nice_jails(make_job):
