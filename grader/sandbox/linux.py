@@ -143,7 +143,7 @@ class LinuxRunner:
         if isinstance(stdin, Pipes):
             stdin.supervisor = self._supervisor
             if self.uid is not None:
-                os.fchmod(stdin.stdin, 0o444)
+                _open_to_all(stdin.stdin, 0o444)
             return self._follow(request, stdin.stdin, stdin.stdout, stdin)
         streams = [calls.memory_file("stdin", sealable=True)]
         try:
@@ -166,9 +166,8 @@ class LinuxRunner:
     ) -> Run:
         complaints, stderr = os.pipe()
         try:
-            if self.uid is not None:  # so that the program may open /dev/stdout and /dev/stderr
-                os.fchmod(output, 0o666)
-                os.fchmod(stderr, 0o666)
+            # So that the program may open /dev/stdout and /dev/stderr.
+            opened = [self.uid is None or _open_to_all(each, 0o666) for each in (output, stderr)]
             stop_pipe = (pipes.stop,) if pipes else ()
             channel.send(self._link, self._order, source, output, stderr, *stop_pipe)
             if pipes:
@@ -178,6 +177,10 @@ class LinuxRunner:
         finally:
             os.close(complaints)
             os.close(stderr)
+        if code and not all(opened) and (b"/dev/stdout" in messages or b"/dev/stderr" in messages):
+            raise JudgeError(
+                msg("this system lets no program open /dev/stdout; use the usual way to print")
+            )
         if code == -signal.SIGSEGV and not stop:
             stop, memory = rlimits.explain_crash(request, self._host_path(request.argv[0]), memory)
         return Run(stop and Stop(stop), code, cpu * 1000, wall * 1000, memory, b"", messages)
@@ -262,6 +265,14 @@ class LinuxRunner:
     def _release(self, name: str) -> None:
         if name in self._held:
             os.close(self._held.pop(name))
+
+
+def _open_to_all(stream: int, mode: int) -> bool:
+    try:
+        os.fchmod(stream, mode)
+    except PermissionError:  # gVisor's pipes keep their mode
+        return False
+    return True
 
 
 def _fill(memory_file: int, data: bytes) -> None:

@@ -1,6 +1,7 @@
 """The Linux calls that the standard library lacks."""
 
 import ctypes
+import errno
 import os
 import struct
 
@@ -26,6 +27,15 @@ def call(name: str, *arguments: object) -> int:
     if result == -1:
         raise _failure(name)
     return result
+
+
+def call_if_known(name: str, *arguments: object) -> None:
+    """For a call that only makes measuring more exact, and that gVisor may lack."""
+    try:
+        call(name, *arguments)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOSYS):
+            raise
 
 
 def syscall(name: str, number: int, *arguments: object) -> int:

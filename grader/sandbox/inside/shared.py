@@ -20,7 +20,7 @@ _FULL_DISK_BYTES = 1 << 20
 class SharedCage(Cage):
     def enter(self) -> tuple[int, int]:
         carry_niceness_into_session()
-        libc.call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        libc.call_if_known("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         libc.forbid_new_privileges()
         os.chdir(self.scratch)
         return os.getpid(), os.open(f"{self.setup.home}/box", libc.O_PATH)
@@ -135,5 +135,5 @@ class SeccompCage(SharedCage):
 
 def _access_files_as(uid: int) -> None:
     """Root in a container may not inspect other users' processes, but may be those users."""
-    libc.call("setfsgid", uid)
-    libc.call("setfsuid", uid)
+    libc.call_if_known("setfsgid", uid)
+    libc.call_if_known("setfsuid", uid)
