@@ -9,6 +9,7 @@ from functools import cached_property
 from grader import notebook
 from grader.languages.dialect import Code
 from grader.languages.places import Places
+from grader.languages.versions import require_version
 from grader.locale import Message, joined, msg
 from grader.syntax import blanked
 
@@ -25,6 +26,8 @@ class Messages:
     code: Code
 
     def compile_error(self, said: str) -> str:
+        """Like `exception`, it raises JudgeError where the toolchain is too old for the code."""
+        require_version(self.code, shorten_lines(said))
         hint = self._hint(said)
         if not isinstance(said, Message):  # the compiler's words, not ours
             lines = self._tidy(shorten_lines(said)).splitlines()
@@ -47,6 +50,7 @@ class Messages:
 
     def exception(self, said: str) -> str | None:
         """Such as "raised IndexError at line 12". A program cannot put words of its own in it."""
+        require_version(self.code, said)
         dialect = self.code.dialect
         names = re.findall(dialect.exception, said, re.MULTILINE) if dialect.exception else []
         if not names:

@@ -101,6 +101,9 @@ def _behind_shim(language: Language, path: str) -> str:
     if os.path.basename(real) == "ccache":
         folders = [folder for folder in os.get_exec_path() if Path(folder) != shim.parent]
         return os.path.realpath(shutil.which(shim.name, path=os.pathsep.join(folders)) or real)
+    # clang++ is a link to clang, which goes by its name in linking the C++ library.
+    if shim.name.endswith("++") and (beside := Path(real).with_name("clang++")).exists():
+        return str(beside) if Path(real).name.startswith("clang") else real
     return real
 
 

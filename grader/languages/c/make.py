@@ -11,6 +11,7 @@ from pathlib import Path
 from grader.clutter import is_executable
 from grader.errors import JudgeError, how_to_install
 from grader.languages.builder import Builder
+from grader.languages.c.leniency import OLD_C_FLAGS, lenient_flags
 from grader.languages.c.project import is_object, with_found_headers
 from grader.languages.dialect import Code
 from grader.languages.links import has_main
@@ -24,6 +25,8 @@ _NO_FOLDER = re.compile(
     r"(?:can't create|cannot open output file|opening dependency file) (\w[\w/-]*)/[^/\n]*: No such"
 )
 _NO_COMPILER = re.compile(r"\b(?:clang|g?cc|[gc]\+\+)[\w+.-]*: (?:No such file|not found)")
+_STRICT_GCC = re.compile(r"\) (?:1[4-9]|[2-9]\d)\.")  # in its version
+_AS_GCC_12 = "CC=gcc -std=gnu17 -fpermissive"
 _ATTEMPTS = 5
 
 
@@ -90,12 +93,19 @@ def _make(builder: Builder, makefile: str, files: dict[str, bytes]) -> Run:
     path = os.pathsep.join([os.path.dirname(command.argv[0]), usual])
     argv = [str(find_make()), "-k", "-s", "-C", f"./{folder}", "-f", base_name(makefile)]
     env: Mapping[str, str] = {**command.env, "PATH": path, "CPPFLAGS": "-DONLINE_JUDGE"}
+    is_strict = _STRICT_GCC.search(builder.toolchain.version)
+    flags: list[str] = []
     for _ in range(_ATTEMPTS):
         run = builder.attempt(replace(command, argv=tuple(argv), env=env), files, ["**"])
         said = run.stderr.decode(errors="replace") if run.exit_code and not run.stop else ""
         missing = {f"{folder}{name}/.keep" for name in _NO_FOLDER.findall(said)[:4]} - files.keys()
         if _NO_COMPILER.search(said) and "CC=gcc" not in argv:
             argv += ["CC=gcc", "CXX=g++"]
+        elif is_strict and re.search(r"\.c:\d.*error: ", said) and _AS_GCC_12 not in argv:
+            argv.append(_AS_GCC_12)
+        elif more := lenient_flags(said, files, (*flags, *OLD_C_FLAGS)):
+            flags += more
+            argv.append(f"CXX=g++ {' '.join(flags)}")
         elif missing and not any(path.startswith(f"{f}/") for path in missing for f in files):
             files |= dict.fromkeys(missing, b"")
         else:

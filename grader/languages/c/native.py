@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from grader.languages.builder import Builder, CompileError, CompilerFailed, CompilerStopped, Launch
 from grader.languages.c import project
+from grader.languages.c.leniency import lenient_flags
 from grader.languages.c.make import find_make, find_makefile, run_make
 from grader.languages.dialect import Code, FunctionDriver, ProgramDriver, bundled_file
 from grader.languages.links import Links
@@ -64,6 +65,9 @@ def compile_native(
     try:
         builder.compile(main, files, flags, others)
     except CompilerFailed as error:
+        if more := lenient_flags(str(error), files, flags):
+            compile_native(builder, main, files, (*flags, *more), others)
+            return
         if not re.search(_OVER_2_GIB, str(error)):
             raise
         command = builder.build_command(main, (*flags, "-mcmodel=medium", "-fuse-ld=bfd"), others)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.languages.builder import Builder
+from grader.languages.c.leniency import OLD_C_FLAGS
 from grader.languages.dialect import Code
 from grader.languages.links import INCLUDE, Links, has_main
 from grader.languages.model import Argv
@@ -94,5 +95,5 @@ def with_c_apart(
     command = builder.build_command("")
     inputs = (word for name in in_c for word in ("-xc", name))  # g++ forgets it after each file
     argv = (command.argv[0], *_AS_C, *include_options(code), "-o", _C_OBJECT, *inputs)
-    run = builder.make(replace(command, argv=argv), files, [_C_OBJECT])
+    run = builder.make(replace(command, argv=(*argv, *OLD_C_FLAGS)), files, [_C_OBJECT])
     return [*(name for name in names if name not in in_c), _C_OBJECT], {**files, **run.files}

@@ -9,7 +9,8 @@ languages:
     version: g++ --version
     build: g++ -O2 -w -pipe -DONLINE_JUDGE -fmax-errors=10 -o program {source} -pthread
     build_options:
-      - [-std=gnu++26, -std=gnu++23, -std=gnu++2b, -std=gnu++20, -std=gnu++2a, -std=gnu++17]
+      # Not C++26, which refuses code that the older compilers take.
+      - [-std=gnu++23, -std=gnu++2b, -std=gnu++20, -std=gnu++2a, -std=gnu++17]
       - - -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
         - -Wl,-stack_size,0x20000000  # macOS links nothing statically, and takes this at most
       - [-fuse-ld=gold -s -fno-use-linker-plugin]  # links in half the time

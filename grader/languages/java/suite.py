@@ -16,6 +16,7 @@ from grader.languages.dialect import Code, bundled_file
 from grader.languages.messages import MAX_CHARACTERS
 from grader.languages.prepared import prepared_folder
 from grader.languages.suite import NEEDS_REFERENCE, Order, SuiteDriver
+from grader.languages.versions import require_version
 from grader.locale import msg
 from grader.problem.concealing import Member
 from grader.sandbox import BOX, SCRATCH, Command, Isolation, Limits
@@ -161,6 +162,8 @@ class JUnitDriver(SuiteDriver):
                 self._errors[folder].append(_Error(*fields))
             elif folder == "hidden":
                 self.members.append(Member(*fields))
+        if self._errors["own"]:
+            require_version(code, self._own_errors())
         self._refuse_broken(listing)
 
     def _admitted(self) -> Iterator[tuple[str, Source]]:
