@@ -1,0 +1,3 @@
+class Solution {
+    int twice(int n) { return 2 * n }
+}

@@ -1,0 +1,3 @@
+from itertools import batched
+
+print(sum(next(batched([int(input())] * 3, 2))))

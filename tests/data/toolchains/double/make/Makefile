@@ -1,0 +1,2 @@
+double: main.c
+	$(CC) -Wall -o double main.c

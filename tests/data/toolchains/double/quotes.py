@@ -1,0 +1,2 @@
+found = {"n": int(input())}
+print(f"{2 * found["n"]}")

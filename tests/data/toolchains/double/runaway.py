@@ -1,0 +1,2 @@
+def twice(n):
+    return twice(n - 1) + 2

@@ -1,0 +1,63 @@
+"""The rows for Linux: the oldest and the newest of what docs/platforms.md claims."""
+
+import shutil
+from pathlib import Path
+
+from tools.matrix.row import Machine, Row, conda, debian, first_on_path, with_libraries
+
+_EVERY_LANGUAGE = dict.fromkeys(("python", "c", "cpp", "java", "javascript", "rust"), "")
+
+
+def _debian_python(folder: Path) -> Machine:
+    debian("python3")
+    return with_libraries(folder, "/usr/bin/python3")
+
+
+def _conda_python(version: str) -> Row:
+    def install(folder: Path) -> Machine:
+        return with_libraries(folder, conda(folder / "env", f"python={version}") / "bin/python")
+
+    return Row(f"conda-{version[:4]}", {"python": f"Python {version}"}, install)
+
+
+def _conda_tool(name: str, languages: dict[str, str], *packages: str) -> Row:
+    return Row(name, languages, lambda to: first_on_path(conda(to / "env", *packages) / "bin"))
+
+
+def _gcc(major: int) -> Row:
+    languages = dict.fromkeys(("c", "cpp"), rf"\) {major}\.")
+    return _conda_tool(f"gcc-{major}", languages, f"gcc={major}", f"gxx={major}")
+
+
+def _jdk(major: int) -> Row:
+    return _conda_tool(f"jdk-{major}", {"java": rf"javac (1\.)?{major}\b"}, f"openjdk={major}")
+
+
+def _node(major: int) -> Row:
+    return _conda_tool(f"node-{major}", {"javascript": rf"v{major}\."}, f"nodejs={major}")
+
+
+def _clang(folder: Path) -> Machine:
+    debian("clang")
+    links = folder / "bin"
+    links.mkdir(exist_ok=True)
+    for name, tool in (("gcc", "clang"), ("cc", "clang"), ("g++", "clang++")):
+        (links / name).unlink(missing_ok=True)
+        (links / name).symlink_to(shutil.which(tool))
+    return first_on_path(links)
+
+
+def _lower_bounds(folder: Path) -> Machine:
+    debian("python3")
+    return with_libraries(folder, "/usr/bin/python3", "--resolution=lowest-direct")
+
+
+ROWS = [
+    Row("debian-python", {"python": "Python 3"}, _debian_python),
+    *map(_conda_python, ("3.11.0", "3.12", "3.13", "3.14")),
+    *map(_gcc, (9, 16)),
+    Row("clang", dict.fromkeys(("c", "cpp"), "clang"), _clang),
+    *map(_jdk, (8, 25)),
+    *map(_node, (12, 26)),
+    Row("lower-bounds", _EVERY_LANGUAGE, _lower_bounds),
+]
