@@ -8,11 +8,12 @@ from grader.languages.toolchain import toolchain_version
 from grader.locale import msg
 from grader.syntax import blanked
 
-_SYNTAX = "SyntaxError"  # counts only where our grammar, which knows the new syntax, finds no error
+# These count only where our grammar, which knows the newer syntax, finds no error.
+_SYNTAX, _NESTED = "SyntaxError", "function definition is not allowed here"
 _ABSENT = r"\b({})\b.* is not (?:a function|defined)"
 _NO_METHOD = r"symbol: +method ({})\("
 _NOT_IN_PYTHON = r"(?:module .* no attribute|cannot import name) '({})'"
-_NOT_IN_CPP = r"(?:error: |no member named )[‘'<]?(?:std::)?({})\b"
+_NOT_IN_CPP = r"error: [‘']?(?:std::)?({})\b"
 # The first version with a feature, the words of an older one, and the feature in the source.
 # None stands for the name that those words give.
 _Features = tuple[tuple[str, str, str | None], ...]
@@ -65,15 +66,18 @@ _PYTHON: _Features = (
     ("3.14", _NOT_IN_PYTHON.format("heap(?:ify|push|pop|replace|pushpop)_max"), None),
 )
 _TOOLCHAINS = {
-    "javascript": ("Node.js", r"^v(\d+)\.(\d+)", _NODE),
+    "javascript": ("Node.js", r"^v(\d+\.\d+)", _NODE),
     "java": ("JDK", r"^javac (?:1\.)?(\d+)", _JDK),
     "c": ("GCC", r"^\S*g(?:cc|\+\+)\S* \(.*\) (\d+)", _GCC),
     "cpp": ("GCC", r"^\S*g(?:cc|\+\+)\S* \(.*\) (\d+)", _GCC),
-    "python": ("Python", r"^Python (\d+)\.(\d+)", _PYTHON),
+    "python": ("Python", r"^Python (\d+\.\d+)", _PYTHON),
 }
-_ONLY_GCC = (
-    r"error: (?:variable-sized object may not be initialized|'(?:bits|ext)/\S+' file not found"
-    r"|use of undeclared identifier '__(?:gcd|lg|gnu_pbds)')"
+_CLANG: _Features = (  # what only GCC takes
+    ("12", r"variable-sized object may not be initialized|'(?:bits|ext)/\S+' file not found", ""),
+    ("12", r"undeclared identifier '(?:__gcd|__lg|__gnu_pbds|ranges|views)'", ""),
+    ("12", r"no member named .*\b(?:ranges|views)'", ""),
+    ("12", _NESTED, ""),
+    ("12", r"\.c:.*: expected (?:expression|statement)", r":\s*(?:\}|(?:int|long|char|double) )"),
 )
 
 
@@ -82,30 +86,37 @@ def require_version(code: Code, said: str) -> None:
     if code.language.dialect not in _TOOLCHAINS:
         return
     tool, pattern, features = _TOOLCHAINS[code.language.dialect]
-    version, needed = toolchain_version(code.language), []
+    version = toolchain_version(code.language)
     if number := re.search(pattern, version):
-        own = tuple(map(int, number.groups()))
-        for first, sign, feature in features:
-            wanted = tuple(map(int, first.split(".")))
-            if own < wanted and _uses(code, re.search(sign, said), feature):
-                needed.append(wanted)
-    elif "clang" in version and re.search(_ONLY_GCC, said):
-        needed.append((12,))
+        own = _numbers(number[1])
+    elif "clang" in version:
+        own, features = [], _CLANG
+    else:
+        return
+    needed = [
+        first
+        for first, sign, feature in features
+        if own < _numbers(first) and _uses(code, re.search(sign, said), feature)
+    ]
     if needed:
         raise JudgeError(
             msg(
                 "this code needs {tool} {needed} or newer, and the judge has {version}; install "
                 "that, or do without the newer feature",
                 tool=tool,
-                needed=".".join(map(str, max(needed))),
+                needed=max(needed, key=_numbers),
                 version=version,
             )
         )
 
 
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")]
+
+
 def _uses(code: Code, said: re.Match[str] | None, feature: str | None) -> bool:
     if not said or (
-        said[0].startswith(_SYNTAX) and any(f.outline.has_errors for f in code.sources)
+        said[0].startswith((_SYNTAX, _NESTED)) and any(f.outline.has_errors for f in code.sources)
     ):
         return False
     feature = rf"\b{said[1]}\b" if feature is None else feature

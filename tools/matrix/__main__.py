@@ -18,10 +18,10 @@ from pathlib import Path
 from grader import cache
 from grader.languages import load_languages
 from grader.project import read_submission
-from tools.matrix import linux
-from tools.matrix.row import ROOT, Machine, Row, Unavailable
+from tools.matrix import linux, other_systems
+from tools.matrix.row import ROOT, Machine, Row, Unavailable, uv
 
-ROWS = {row.name: row for row in linux.ROWS}
+ROWS = {row.name: row for row in (*linux.ROWS, *other_systems.ROWS)}
 CORPUS, HABITS = Path("tests/data/corpus"), Path("tests/data/toolchains")
 SAMPLE = "double|drawn|permutations"  # the problems that cost least
 
@@ -38,11 +38,14 @@ def expectations(row: Row, problems: str) -> Iterator[tuple[str, dict[str, str]]
             language = languages.of_source(source).id
             if folder == HABITS:
                 problem = (folder / problem).as_posix()
-            if language in row.languages and re.search(problems, entry["problem"]):
+            if language in row.languages and all(
+                re.search(each, entry["problem"]) for each in (problems, row.problems)
+            ):
                 used[problem] = None
                 wanted = entry | {"toolchain": row.languages[language], "source": source.sha256}
+                wanted["is_sandboxed"] = row in linux.ROWS
                 yield f"judge,{problem},{path.as_posix()},{entry.get('line') or ''}", wanted
-    if "python" in row.languages:
+    if "python" in row.languages and not row.problems:
         yield from ((f"cases,{problem}", {}) for problem in used)
 
 
@@ -70,6 +73,8 @@ def difference(task: str, found: dict, wanted: dict[str, str]) -> str:
         return "" if "or newer" in said else f"JE without the remedy: {said}"
     if not re.search(wanted["toolchain"], found["toolchain"]):
         return f"judged by {found['toolchain']}"
+    if found["isolation"] == "none" and wanted["is_sandboxed"]:
+        return "judged without a sandbox"
     if found["style"] != wanted["style"]:
         return f"judged as a {found['style']}"
     if wanted.get("line") and found["lines"] != [int(wanted["line"])]:
@@ -97,7 +102,12 @@ def try_row(row: Row, folder: Path, problems: str) -> tuple[bool, str]:
             with record.open("a") as file:
                 print(keys[task], file=file)
     earlier = f" ({len(tasks) - len(waiting)} from an earlier run)" * (len(waiting) < len(tasks))
-    return not failures, f"{len(tasks) - failures} of {len(tasks)} as expected{earlier}"
+    summary = f"{len(tasks) - failures} of {len(tasks)} as expected{earlier}"
+    if row.tests and not problems:
+        uv("pip", "install", "--quiet", "--python", *machine.python, "hypothesis", "httpx")
+        tests = ["pytest", "-q", "--tier=quick", "--tier=standard", *row.tests]
+        failures += subprocess.call([*machine.python, "-m", *tests])
+    return not failures, summary
 
 
 def main() -> int:

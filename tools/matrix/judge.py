@@ -13,11 +13,12 @@ from grader.project import read_submission
 from grader.sandbox import choose_isolation
 
 
-def judge(problem: str, file: str, find_fault: str = "") -> dict[str, object]:
-    settings = Settings(choose_isolation(None), find_fault=bool(find_fault))
+def judge(problem: str, file: str, line: str) -> dict[str, object]:
+    """Only a file with a known faulty line is explained, which costs more than the verdict."""
+    settings = Settings(choose_isolation(None), explain=bool(line), find_fault=True)
     result = grade_job(Job(load_problem(problem), read_submission(Path(file)), settings))
     fault = result.feedback and result.feedback.fault
-    names = ("verdict", "style", "toolchain", "message")
+    names = ("verdict", "style", "toolchain", "isolation", "message")
     return {name: getattr(result, name) for name in names} | {"lines": fault and fault.lines}
 
 

@@ -6,6 +6,19 @@ from pathlib import Path
 from tools.matrix.row import Machine, Row, conda, debian, first_on_path, with_libraries
 
 _EVERY_LANGUAGE = dict.fromkeys(("python", "c", "cpp", "java", "javascript", "rust"), "")
+# What reads bytecode, syntax trees or frames; and what uses the libraries that judging does not.
+_PYTHON_TESTS = (
+    "tests/tracing/test_calls.py",
+    "tests/tracing/test_evidence.py",
+    "tests/sandbox/test_python.py",
+)
+_LIBRARY_TESTS = (
+    "tests/test_project.py",
+    "tests/course/test_layouts.py",
+    "tests/course/test_gradebooks.py",
+    "tests/course/test_policy.py",
+    "tests/web/test_submitting.py",
+)
 
 
 def _debian_python(folder: Path) -> Machine:
@@ -17,7 +30,9 @@ def _conda_python(version: str) -> Row:
     def install(folder: Path) -> Machine:
         return with_libraries(folder, conda(folder / "env", f"python={version}") / "bin/python")
 
-    return Row(f"conda-{version[:4]}", {"python": f"Python {version}"}, install)
+    return Row(
+        f"conda-{version[:4]}", {"python": f"Python {version}"}, install, tests=_PYTHON_TESTS
+    )
 
 
 def _conda_tool(name: str, languages: dict[str, str], *packages: str) -> Row:
@@ -49,7 +64,17 @@ def _clang(folder: Path) -> Machine:
 
 def _lower_bounds(folder: Path) -> Machine:
     debian("python3")
-    return with_libraries(folder, "/usr/bin/python3", "--resolution=lowest-direct")
+    return with_libraries(
+        folder, "/usr/bin/python3", "--resolution=lowest-direct", "-e", ".[web,cluster]"
+    )
+
+
+def _gvisor(folder: Path) -> Machine:
+    """It needs root. What a run writes there is lost, so nothing is cached."""
+    debian("runsc", "python3")
+    runsc = ["runsc", f"--root={folder}/state", "--ignore-cgroups", "--network=none", "do"]
+    python = with_libraries(folder, "/usr/bin/python3").python
+    return Machine([*runsc, "/usr/bin/env", "GRADER_CACHE=/var/tmp/cache", *python])
 
 
 ROWS = [
@@ -59,5 +84,6 @@ ROWS = [
     Row("clang", dict.fromkeys(("c", "cpp"), "clang"), _clang),
     *map(_jdk, (8, 25)),
     *map(_node, (12, 26)),
-    Row("lower-bounds", _EVERY_LANGUAGE, _lower_bounds),
+    Row("lower-bounds", _EVERY_LANGUAGE, _lower_bounds, tests=_LIBRARY_TESTS),
+    Row("gvisor", {"python": "", "c": ""}, _gvisor, problems="double"),
 ]

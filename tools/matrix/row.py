@@ -28,6 +28,8 @@ class Row:
     # The ids of the languages to judge, each with a pattern that its version must match.
     languages: Mapping[str, str]
     install: Callable[[Path], Machine]  # into the row's own folder; quick the second time
+    problems: str = ""  # a pattern, where not all are judged
+    tests: Sequence[str] = ()  # of our own, to run there too unless it is a sample
 
 
 def run(*command: object, env: Mapping[str, str] | None = None) -> None:

@@ -1,0 +1,7 @@
+int twice(int n) {
+  int total = 0;
+  for (int i = 0; i <= n; i++) {
+    total += 2;
+  }
+  return total;
+}
