@@ -7,7 +7,7 @@ JOBS ?= auto
 # Work stealing keeps a file's tests together, so they share its browser or server.
 PYTEST := $(BIN)/pytest --numprocesses=$(JOBS) --dist=worksteal
 
-.PHONY: demo test-quick test test-all test-exhaustive lint messages bench
+.PHONY: demo test-quick test test-all test-exhaustive lint messages matrix bench
 
 demo: $(VENV)/.core
 	$(BIN)/grader batch examples/class --out build/demo
@@ -34,6 +34,10 @@ lint: $(VENV)/.dev
 # Updates the translations' catalogs from the code. `make messages NEW=de` also starts one.
 messages: $(VENV)/.core
 	$(BIN)/python tools/messages.py $(NEW)
+
+# Judges the corpus on other toolchains. `make matrix ROWS="gcc-16 --sample"` chooses.
+matrix: $(VENV)/.dev
+	$(BIN)/python -m tools.matrix $(ROWS)
 
 # In an environment of its own, with the grader installed as a user installs it.
 bench:
