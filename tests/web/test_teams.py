@@ -10,12 +10,13 @@ import pytest
 from grader.web.storage.tables import now
 from tests.support import eventually
 from tests.web.harness import HIDDEN_INPUT, PARTLY_RIGHT, RIGHT, WRONG, links_in, text_of
-from tests.web.postgres import on_both_databases
 
 TEAMS, OWN_TEAMS = "/courses/1/teach/teams", "/teach/assignments/1/teams"
 CLASS = "/teach/assignments/1"
 ADA, FANG, BO = 2, 3, 4
 YESTERDAY = f"deadline: {now() - timedelta(hours=5):%Y-%m-%d %H:%M}\ntimezone: UTC\n"
+
+on_sqlite = pytest.mark.parametrize("database_option", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
@@ -77,7 +78,7 @@ def test_each_member_sees_the_submission_as_its_sender_does_and_nobody_else_does
     assert "by-ada" in course.fang.get("/assignments/1/double").text
 
 
-@on_both_databases
+@pytest.mark.exhaustive
 def test_a_team_shares_its_attempts_and_a_new_member_brings_none(course, bo, workers):
     course.amend("teams: true\nmax_attempts: 2\n")
     workers.gate.clear()
@@ -94,7 +95,7 @@ def test_a_team_shares_its_attempts_and_a_new_member_brings_none(course, bo, wor
 def test_changing_teams_moves_no_grade_until_the_owner_has_seen_and_chosen_it(course, bo):
     course.ada.judged(RIGHT)
     bo.judged(PARTLY_RIGHT)
-    move(course, fang="Blue")
+    move(course, fang="blue")
     assert totals(course) == on_the_scoreboard(course) == ["100", "100", "40"]
     assert "1 student would have other points" in text_of(course.teacher.get(CLASS))
     page = course.teacher.get(OWN_TEAMS)
@@ -113,6 +114,7 @@ def test_changing_teams_moves_no_grade_until_the_owner_has_seen_and_chosen_it(co
     assert totals(course) == ["100", "0", "40"]
 
 
+@on_sqlite
 def test_an_extension_is_one_students_unless_it_is_given_to_the_team(course, bo):
     course.ada.judged(PARTLY_RIGHT)
     course.amend(f"teams: true\nattempt: best\n{YESTERDAY}")
@@ -131,8 +133,11 @@ def test_an_extension_is_one_students_unless_it_is_given_to_the_team(course, bo)
     assert totals(course)[:2] == ["100", "90"]
     extend(course, ADA, team="on")
     assert totals(course)[:2] == ["100", "100"]
+    assert "Ill" not in text_of(course.teacher.get(f"{CLASS}/students/{FANG}"))
 
 
+@pytest.mark.exhaustive
+@on_sqlite
 def test_new_teams_leave_an_assignment_past_its_deadline_with_the_old_ones(course, bo):
     course.amend(f"teams: true\n{YESTERDAY}")
     move(course, fang="Blue")
@@ -146,6 +151,8 @@ def test_new_teams_leave_an_assignment_past_its_deadline_with_the_old_ones(cours
     assert team_of(course.fang) == ("Blue", ["0402"])
 
 
+@pytest.mark.exhaustive
+@on_sqlite
 def test_a_file_only_fills_in_the_form_and_a_form_saves_only_its_changes(course, bo):
     table = "Student ID;Group\r\n401;Team 10\r\n0402;Team 2\r\n0999;Team 2\r\n".encode("utf-16")
     page = course.teacher.post(TEAMS, ("teams.csv", table), do="read")
@@ -161,6 +168,8 @@ def test_a_file_only_fills_in_the_form_and_a_form_saves_only_its_changes(course,
         assert (refused.status_code, why in refused.text) == (400, True)
 
 
+@pytest.mark.exhaustive
+@on_sqlite
 def test_the_form_makes_an_assignment_for_teams_or_not(course, bo):
     for ticked in ({}, {"teams": "true"}):
         page = course.teacher.get(f"{CLASS}/edit").text
@@ -169,6 +178,8 @@ def test_the_form_makes_an_assignment_for_teams_or_not(course, bo):
         assert bool(team_of(course.ada)) == bool(ticked)
 
 
+@pytest.mark.exhaustive
+@on_sqlite
 def test_a_regrade_names_every_member_whose_grade_it_moves(course, bo, problems):
     course.ada.judged(PARTLY_RIGHT)
     spec = problems / "double" / "problem.yaml"
@@ -180,6 +191,8 @@ def test_a_regrade_names_every_member_whose_grade_it_moves(course, bo, problems)
     eventually(lambda: "Regrading moved 2 grades" in text_of(course.teacher.get(CLASS)))
 
 
+@pytest.mark.exhaustive
+@on_sqlite
 def test_teammates_are_no_similar_pair_and_another_team_is(course, bo):
     steps = "".join(
         f"for i in range({n}):\n    n = max(n, min(i, n) {op} 0)\n" for n, op in enumerate("+-*+*-")

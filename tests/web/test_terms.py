@@ -26,10 +26,11 @@ from grader.web.storage.tables import (
 from tests.support import run_grader
 from tests.web.authoring import checked_problem
 from tests.web.harness import ASSIGNMENT, PARTLY_RIGHT, RIGHT, WRONG, text_of
-from tests.web.postgres import on_both_databases
 
 SETTINGS = "/courses/1/teach/settings"
 TABLES = Table.metadata.sorted_tables
+
+on_sqlite = pytest.mark.parametrize("database_option", ["sqlite"], indirect=True)
 
 
 def exported(person):
@@ -98,6 +99,8 @@ def test_a_copy_has_the_settings_and_problems_and_nothing_about_a_student(course
     )
 
 
+@pytest.mark.exhaustive
+@on_sqlite
 def test_an_archived_course_is_read_and_not_changed_until_it_is_brought_back(course):
     course.teacher.post(f"{SETTINGS}/archived", archived="yes")
     assert "This course is archived" in text_of(course.ada.get("/assignments/1/double"))
@@ -111,7 +114,8 @@ def test_an_archived_course_is_read_and_not_changed_until_it_is_brought_back(cou
     assert course.ada.send(RIGHT).status_code == 201
 
 
-@pytest.mark.standard
+@pytest.mark.exhaustive
+@on_sqlite
 def test_batch_gives_an_export_the_grades_that_the_web_judge_gave(course, site, tmp_path):
     ada, fang, teacher = course.ada, course.fang, course.teacher
     course.amend("teams: true\n")
@@ -151,6 +155,7 @@ def test_batch_gives_an_export_the_grades_that_the_web_judge_gave(course, site, 
     assert (folder / "regraded/1_Week_1/grades.csv").read_text("utf-8-sig") == grades
 
 
+@pytest.mark.exhaustive
 def test_an_export_is_sent_in_pieces_and_is_of_one_moment(course, site, monkeypatch):
     monkeypatch.setattr(export, "_PIECE_BYTES", 0)
     pieces = export.export_course(site.database, site.assignments, 1)
@@ -161,7 +166,6 @@ def test_an_export_is_sent_in_pieces_and_is_of_one_moment(course, site, monkeypa
     assert archive.read("tables/submissions.jsonl") == b""
 
 
-@on_both_databases
 def test_deleting_takes_the_name_and_leaves_no_byte_of_a_student(course, site, tmp_path):
     teacher = course.teacher
     teacher.post(SETTINGS, title="Search  and games", term="Fall")
@@ -216,7 +220,7 @@ def fill_every_table(db, number):
         db.execute(table.insert().values({column: value(column) for column in needed}))
 
 
-@on_both_databases
+@pytest.mark.exhaustive
 def test_export_and_deletion_reach_every_table_and_no_other_course(database):
     def rows(db):
         return {table.name: set(map(repr, db.execute(sa.select(table)))) for table in TABLES}

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from grader.course.policy.dates import show_time
 from grader.result import Verdict
 from grader.web.courses.assignments import Coursework
-from grader.web.courses.teams import credits
+from grader.web.courses.teams import credits, teams_in
 from grader.web.storage.tables import Draft, SubmissionRow, User, now
 
 STUCK_AFTER = 3  # failed attempts, or all that are allowed
@@ -25,6 +25,7 @@ class Activity:
     last: datetime | None = None  # a submission, a practice run or a draft
     last_in_full: str = ""
     extension: str = ""
+    team: str = ""
 
     def ago(self, locale: str) -> str:
         elapsed = (self.last or now()) - now()
@@ -56,7 +57,9 @@ def activity_of(db: Session, coursework: Coursework, users: Sequence[User]) -> d
             if own := found.get(id):
                 own.last = max(last, own.last or last)
                 own.last_in_full = show_time(own.last, assignment.zone)
+    teams = teams_in(db, coursework.course_id, coursework.id) if assignment.teams else {}
     for user in users:
+        found[user.id].team = teams.get(user.id, "")
         if extension := assignment.extension_for(*user.ids):
             found[user.id].extension = show_time(extension, assignment.zone)
     return {user.login: found[user.id] for user in users}

@@ -5,9 +5,11 @@ import contextlib
 import csv
 import io
 import json
+import time
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from importlib.metadata import version
 from typing import Any
@@ -80,13 +82,16 @@ class _Pipe(io.BytesIO):
 
 def export_course(database: Database, store: AssignmentStore, course: int) -> Iterator[bytes]:
     pipe = _Pipe()
-    with database() as db, zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zip:
+    with database() as db, zipfile.ZipFile(pipe, "w") as zip:
         is_sqlite = db.get_bind().dialect.name == "sqlite"  # either way, one moment is read
         db.execute(
             sa.text("BEGIN" if is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         )
         for path, pieces in _entries(db, store, db.get_one(Course, course)):
-            with zip.open(path, "w", force_zip64=path.startswith("tables/")) as file:
+            member = zipfile.ZipInfo(path, time.localtime()[:6])
+            member.compress_type = zipfile.ZIP_DEFLATED
+            member.external_attr = (0o40700 if member.is_dir() else 0o100600) << 16
+            with zip.open(member, "w", force_zip64=path.startswith("tables/")) as file:
                 for piece in pieces:
                     file.write(piece)
                     if pipe.getbuffer().nbytes > _PIECE_BYTES:
@@ -140,14 +145,15 @@ def _assignment(
         yield "grades.csv", [grades_csv(graded)]
         yield from [("marks.csv", [marks_csv(graded)])] if spec.marking else ()
     exercises = {(each.as_ or each.id).casefold() for each in spec.exercises}
-    by_id, owners = {user.id: user for user in students}, defaultdict(list)
+    by_id = {user.id: user for user in students}
+    owners: dict[int, list[User]] = defaultdict(list)
     for user_id, id in db.execute(sa.select(teams.credits([row.id]))):
         owners[id] += [by_id[user_id]] if user_id in by_id else []
     sent = sa.select(SubmissionRow, User.login, SubmissionRow.source).join(User)
     sent = sent.where(SubmissionRow.assignment_id == row.id, SubmissionRow.mode == Mode.SUBMIT)
     metadata, files, listed = {}, [], [_ATTEMPT_COLUMNS]
     for each, sender, data in _streamed(db, sent.order_by(SubmissionRow.id)):
-        name, time = f"submission_{each.id}", each.submitted_at.isoformat()
+        name, sent_at = f"submission_{each.id}", each.submitted_at.isoformat()
         counts = bool(owners[each.id]) and each.problem.casefold() in exercises
         folder = f"{'submissions' if counts else 'not-counted'}/{name}"
         yield from (
@@ -155,18 +161,18 @@ def _assignment(
         )
         if counts:
             senders = [{"sid": user.login, "name": user.name} for user in owners[each.id]]
-            metadata[name] = {"submitters": senders, "created_at": time}
+            metadata[name] = {"submitters": senders, "created_at": sent_at}
             files.append({"path": name, "exercise": each.problem})
         ids = " ".join(user.login for user in owners[each.id])
         outcome = (each.verdict, each.score, each.max_score)
-        listed.append((folder, each.problem, time, sender, ids, *outcome))
+        listed.append((folder, each.problem, sent_at, sender, ids, *outcome))
     yield f"submissions/{GRADESCOPE_METADATA}", [written(metadata)]
     yield "attempts.csv", [_csv(listed)]
-    known = {id_key(user.login) for user in students}
+    logins = {id_key(id): user.login for user in students for id in user.ids}
     made = [
-        each
+        replace(each, student=logins[id_key(each.student)])
         for each in map(decisions.as_decision, decisions.in_force(row.decisions))
-        if id_key(each.student) in known and (each.exercise or "").casefold() in ("", *exercises)
+        if id_key(each.student) in logins and (each.exercise or "").casefold() in ("", *exercises)
     ]
     values = values_of(with_decisions(row.content, made, zone_of(spec)), ["matches"])
     values |= {"title": title_of(row), "each_exercise": "true", "files": files}
@@ -201,7 +207,7 @@ def _tables(db: Session, course: int) -> Iterator[Entry]:
     yield "tables/users.jsonl", _lines(db, users.where(User.id.in_(sa.union(*named))))
 
 
-def _streamed(db: Session, query: sa.Executable) -> sa.Result[Any]:
+def _streamed(db: Session, query: sa.Executable) -> sa.Result[*tuple[Any, ...]]:
     return db.execute(query, execution_options={"yield_per": _ROWS_AT_ONCE})
 
 

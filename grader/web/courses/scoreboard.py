@@ -69,7 +69,8 @@ class Scoreboard:
 
 def _stamps(db: Session, coursework: Coursework, users: Sequence[User]) -> dict[int, object]:
     """Each student's attempts, with a number that goes up when one or its mark changes."""
-    credit, attempts = credits([coursework.id]), defaultdict(list)
+    credit = credits([coursework.id])
+    attempts: dict[int, list[int]] = defaultdict(list)
     version = SubmissionRow.version + func.coalesce(MarkRow.version, 0)
     rows = select(credit, version).join(SubmissionRow, SubmissionRow.id == credit.c.id)
     for user_id, *attempt in db.execute(rows.outerjoin(MarkRow).order_by(credit.c.id)):

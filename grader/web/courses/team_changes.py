@@ -47,21 +47,20 @@ def mismatches(db: Session, coursework: Coursework, users: Sequence[User]) -> li
         attempts.filter_by(assignment_id=coursework.id, mode=Mode.SUBMIT)
     ):
         own[sender].add(id)
-        if name := sent_for[id] if sent_for.get(id) in names else teams.get(sender):
-            of_team[name].append((id, time))
-    found = []
+        if team := sent_for[id] if sent_for.get(id) in names else teams.get(sender, ""):
+            of_team[team].append((id, time))
+    changes, wanted = {}, {}
     for user in users:
         has, team = held[user.id] | own[user.id], teams.get(user.id, "")
         due = {id for id, at in of_team[team] if id in has or in_time_for(coursework, user, at)}
         if (due := due | own[user.id]) != has:
-            rows = db.scalars(select(SubmissionRow).where(SubmissionRow.id.in_(due)))
-            sent = {user.id: sorted(rows, key=lambda row: row.id)}
-            before, after = (
-                grade(db, coursework, [user], sent=each).outline for each in (None, sent)
-            )
-            changes = sorted(due - has), sorted(has - due)
-            found.append(Mismatch(user, team, *changes, *before.students, *after.students))
-    return found
+            changes[user], wanted[user.id] = (team, sorted(due - has), sorted(has - due)), due
+    which = SubmissionRow.id.in_(set().union(*wanted.values()))
+    rows = {row.id: row for row in db.scalars(select(SubmissionRow).where(which))}
+    sent = {user: [rows[id] for id in sorted(ids)] for user, ids in wanted.items()}
+    before, after = (grade(db, coursework, [*changes], sent=each).outline for each in (None, sent))
+    moves = zip(changes, before.students, after.students, strict=True)
+    return [Mismatch(user, *changes[user], old, new) for user, old, new in moves]
 
 
 def settle(db: Session, coursework: Coursework, mismatch: Mismatch) -> None:

@@ -64,15 +64,21 @@ def team_of(db: Session, coursework: Coursework, user: User) -> Team | None:
     return Team(name, found) if name and any(each.id == user.id for each in found) else None
 
 
+def merged(old: Mapping[int, str], names: Mapping[int, str]) -> dict[int, str]:
+    """`red` joins `Red`. A team keeps its spelling while anyone stays in it."""
+    new = {user: name for user, name in old.items() if user not in names}
+    spellings = {name_key(name): name for name in new.values()}
+    for user, typed in names.items():
+        name = team_name(printable(" ".join(typed.split()))[:MAX_NAME])
+        new[user] = spellings.setdefault(name_key(name), name)
+    return new
+
+
 def assign(db: Session, course: int, assignment: int | None, names: Mapping[int, str]) -> int:
     """Puts these users in these teams, and leaves the others. Returns how many that moves."""
     members.lock(db, course)
     old = teams_in(db, course, assignment)
-    spellings: dict[str, str] = {}
-    new = {}
-    for user, typed in (old | dict(names)).items():
-        name = team_name(printable(" ".join(typed.split()))[:MAX_NAME])
-        new[user] = spellings.setdefault(name_key(name), name)
+    new = merged(old, names)
     moved = sum(old.get(user, "") != name for user, name in new.items())
     if moved:
         for id in () if assignment else _finished(db, course):

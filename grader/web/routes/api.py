@@ -100,10 +100,13 @@ def submit(ctx: ApiCaller, body: Annotated[SubmissionBody, Depends(_body)]) -> R
 @router.get("/submissions")
 def list_submissions(ctx: ApiCaller) -> Response:
     with ctx.site.database() as db:
-        visible, found = ctx.site.assignments.visible_to(db, ctx.user), []
+        visible = ctx.site.assignments.visible_to(db, ctx.user)
         attempts = attempts_in(db, visible, [ctx.user])
-        for each in visible:
-            found += history_of(db, each, ctx.user, attempts[each.id][ctx.user.id]).values()
+        found = [
+            entry
+            for each in visible
+            for entry in history_of(db, each, ctx.user, attempts[each.id][ctx.user.id]).values()
+        ]
     found.sort(key=lambda each: -each.submission.id)
     listed = [_summary(ctx, e.submission, e.sender or ctx.user, e.points) for e in found]
     return ctx.json({"submissions": listed})

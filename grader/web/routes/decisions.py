@@ -11,7 +11,7 @@ from grader.course.policy.assignment import Assignment
 from grader.course.policy.dates import parse_time
 from grader.course.policy.decisions import Decision, Kind
 from grader.course.policy.grades import held_below
-from grader.locale import msg
+from grader.locale import msg, translate
 from grader.result import points
 from grader.web.courses import decisions
 from grader.web.courses.assignment_form import zone_name
@@ -66,7 +66,10 @@ def decide(ctx: Staff, assignment: RowId, person: RowId) -> Response:
                 for mate in _teammates(db, ctx, coursework, owner) if ctx.text("team") else ():
                     theirs = coursework.assignment.deadline_for(*mate.ids)
                     if theirs and decision.deadline and theirs < decision.deadline:
-                        decisions.record(row, replace(decision, student=mate.login), mate, ctx.user)
+                        # Not the student's own reason, which may be private.
+                        why = translate(msg("For the whole team"), ctx.locale)
+                        own = replace(decision, student=mate.login, reason=str.__str__(why))
+                        decisions.record(row, own, mate, ctx.user)
     except Refusal as refusal:
         return _page(ctx, assignment, person, refusal)
     return back(ctx, assignment, f"/students/{person}")

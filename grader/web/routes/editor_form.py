@@ -155,7 +155,8 @@ class Editing:
         here, user = (self.workspace.coursework.id, self.workspace.problem.id), self.ctx.user.id
         if row is None or (row.assignment_id, row.problem) != here:
             raise not_found()
-        if row.user_id != user and not (kind == "run" and db.get(Share, (row.id, user))):
+        shared = db.get(Share, (row.id, user)) if kind == "run" else None
+        if row.user_id != user and not shared:
             raise not_found()
         source, project = Source(row.file, row.source), self.workspace.attachment(db)
         for file in uploads.editable_files(project) if project and kind != "run" else ():

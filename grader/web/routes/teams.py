@@ -119,9 +119,9 @@ def _page(
         students = members.students(db, ctx.membership)
         stored = teams.teams_in(db, ctx.course.id, assignment)
         saved = {user.id: stored.get(user.id, "") for user in students}
-        grouped = defaultdict(list)
+        shown, grouped = teams.merged(saved, proposed), defaultdict(list)
         for user in students:
-            grouped[proposed.get(user.id, saved[user.id])].append(user)
+            grouped[shown[user.id]].append(user)
         return ctx.page(
             "teams.html",
             refusal,

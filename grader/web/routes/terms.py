@@ -94,7 +94,9 @@ def _full_name(course: Course) -> str:
 def _names(ctx: RequestContext, *fields: str) -> tuple[str, str]:
     title, term = (printable(" ".join(ctx.text(field).split())) for field in fields)
     if not title or max(len(title), len(term)) > MAX_NAME:
-        raise Refusal(Code.INVALID, msg("A title has 1 to {most} characters.", most=MAX_NAME))
+        raise Refusal(
+            Code.INVALID, msg("A course's title has 1 to {most} characters.", most=MAX_NAME)
+        )
     return title, term
 
 
