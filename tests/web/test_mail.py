@@ -18,7 +18,7 @@ from tests.support.cluster import write_certificates
 from tests.support.mail import running_mail_server
 from tests.web.harness import PASSWORD, links_in, text_of
 
-INVITATIONS = "/courses/1/teach/invitations"
+INVITATIONS = "/courses/1/teach/people/mail/invitations"
 SENDER = "The judge <judge@example.edu>"
 
 
@@ -82,7 +82,10 @@ def test_invitations_wait_out_a_failure_and_show_it(course, new_person, site, po
     site.mailer.wake()
     settled(site)
     shown = text_of(course.teacher.get(INVITATIONS))
-    assert re.search("Kit.* Sent .*Lee.* Not delivered 550 No such.*Mo.* No usable address", shown)
+    assert re.search(
+        "Kit.* Mailed .*Lee.* Not delivered 550 No such.*Mo.* No usable address", shown
+    )
+    assert "1 link has not been used" in text_of(course.teacher.get("/teach/people"))
     ((to, message),) = post.inbox
     assert (to, message["From"]) == (["kit@example.edu"], SENDER)
     assert new_person().get(link_in(message)).status_code == 200

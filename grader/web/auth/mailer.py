@@ -76,7 +76,11 @@ class Mailer(Background):
             if (to := mailbox("", user.email)) is None:
                 raise smtplib.SMTPRecipientsRefused({user.email: (553, b"not a valid address")})
             smtp.send_message(self.server.message(to, subject, text))
-        except (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError) as error:
+        except OSError as error:
+            with self._database.begin() as db:  # or they would pass for having a link
+                accounts.use_up(db, Purpose.LINK, secret)
+            if not isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError):
+                raise  # the next message would fare no better
             self._failed(mail, error)
         else:
             self._store(mail, due_at=None, sent_at=now(), error=None)

@@ -70,7 +70,8 @@ class MailServer:
                 server.quit()
 
     def message(self, to: Address, subject: str, text: str) -> EmailMessage:
-        message = EmailMessage(SMTP.clone(cte_type="7bit", max_line_length=998))
+        width = 998 if text.isascii() else 76  # so that plain text keeps its link on one line
+        message = EmailMessage(SMTP.clone(cte_type="7bit", max_line_length=width))
         message["From"], message["To"], message["Subject"] = self.sender, to, subject
         message["Date"] = formatdate(usegmt=True)
         message["Message-ID"] = make_msgid(domain=self.sender.domain)

@@ -17,11 +17,11 @@ from grader.web.http.context import RequestContext
 from grader.web.refusal import Code, Refusal
 from grader.web.routes.account import _check_password
 from grader.web.storage.running import Mail
-from grader.web.storage.tables import Membership, User
+from grader.web.storage.tables import Membership, Purpose, User, now
 
 router = APIRouter()
 
-_INVITATIONS = "/courses/{course}/teach/invitations"
+_INVITATIONS = "/courses/{course}/teach/people/mail/invitations"
 _MOST_AT_ONE_ADDRESS = 5
 
 
@@ -97,7 +97,8 @@ def _not_joined(db: Session, ctx: RequestContext) -> list[tuple[User, Mail | Non
 
 
 def _is_to_invite(user: User, mail: Mail | None) -> bool:
-    return bool(mailbox("", user.email)) and (mail is None or mail.error is not None)
+    expired = mail and mail.sent_at and mail.sent_at < now() - accounts.LIFETIME[Purpose.LINK]
+    return bool(mailbox("", user.email) and (mail is None or mail.error or expired))
 
 
 def _mailer(ctx: RequestContext, code: Code = Code.INVALID) -> Mailer:

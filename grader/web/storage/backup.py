@@ -145,7 +145,7 @@ def restore(file: Path, data: Path, url: URL, *, replace: bool) -> tuple[Manifes
                 )
             data.mkdir(mode=0o700, parents=True, exist_ok=True)
             if used:
-                kept = data / f"replaced-{now():%Y%m%d-%H%M%S-%f}.archive"
+                kept = data / f"replaced-{now():%Y%m%d-%H%M%S-%f}.zip"
                 back_up(kept, data, url)
             with database.changing_tables(engine) as db:
                 _load(archive, manifest, db)

@@ -8,6 +8,6 @@ RULES = {
     "GET /reset": Rule(ANYONE, status=404),
     "POST /reset": Rule(ANYONE, status=404),
     "POST /account/email": Rule(SIGNED_IN, {"email": "a@example.edu", "current": PASSWORD}),
-    "GET /courses/{course}/teach/invitations": Rule(OWNER, status=400),
-    "POST /courses/{course}/teach/invitations": Rule(OWNER, status=400),
+    "GET /courses/{course}/teach/people/mail/invitations": Rule(OWNER, status=400),
+    "POST /courses/{course}/teach/people/mail/invitations": Rule(OWNER, status=400),
 }
