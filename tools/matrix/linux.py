@@ -1,6 +1,7 @@
 """The rows for Linux: the oldest and the newest of what docs/platforms.md claims."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from tools.matrix.row import Machine, Row, conda, debian, first_on_path, with_libraries
@@ -83,7 +84,9 @@ ROWS = [
     *map(_gcc, (9, 16)),
     Row("clang", dict.fromkeys(("c", "cpp"), "clang"), _clang),
     *map(_jdk, (8, 25)),
-    *map(_node, (12, 26)),
+    # conda's build of Node.js 12 takes over a second to start, which the exercises do not allow.
+    replace(_node(12), problems="double"),
+    *map(_node, (14, 26)),
     Row("lower-bounds", _EVERY_LANGUAGE, _lower_bounds, tests=_LIBRARY_TESTS),
     Row("gvisor", {"python": "", "c": ""}, _gvisor, problems="double"),
 ]
