@@ -150,7 +150,7 @@ def test_a_bad_file_names_its_fault(grade, marks, message):
 def test_a_batch_takes_marks_to_the_reports_and_the_gradebook(course):
     marks = course.file("marks.csv", HEADER + "ada,names,,,<b>Good</b>\nada,,,,Why 2?,1\n")
     export = course.file("export.csv", "id,name,Lab\nada,Ada,\nbo,Bo,\n")
-    options = ["--assignment", course.file("lab.yaml", LAB), "--feedback", "none"]
+    options = ["--assignment", course.file("lab.yaml", LAB), "--feedback", "samples"]
     done = course.batch(CLASS, *options, "--marks", marks, "--gradebook", export, "--column", "Lab")
     assert "bo Bo, double: Not marked yet" in done.stdout
     assert course.scores() == {"ada": 48, "bo": None}
@@ -161,6 +161,7 @@ def test_a_batch_takes_marks_to_the_reports_and_the_gradebook(course):
     assert "Not marked yet" in (course.out / "index.html").read_text()
     rows = csv.DictReader((course.out / "marks.csv").read_text("utf-8-sig").splitlines())
     assert [(row["student"], row["items"]) for row in rows][::2] == [("ada", "names"), ("bo", "")]
+    assert page.count("</b> / 50") == 2  # the total and the exercise; its cases share only 40
     assert "8 by hand" in (course.out / "index.html").read_text()
 
     done = course.batch(CLASS | {"ada/double.py": WRONG}, *options, "--marks", marks)

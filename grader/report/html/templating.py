@@ -29,7 +29,7 @@ from grader.report.html.highlight import highlight, project_files
 from grader.report.html.stepping import stepping_data
 from grader.report.view import tallies, units
 from grader.report.view.feedback import feedback_blocks
-from grader.report.view.marks import mark_entries, shown_comments
+from grader.report.view.marks import automatic_points, mark_entries, shown_comments
 from grader.report.view.replay import replay_at_home
 from grader.report.view.result import ResultView
 from grader.report.view.trace import TraceView
@@ -42,6 +42,7 @@ STATIC = _FOLDER / "static"
 _HELPERS = (
     ResultView,
     TraceView,
+    automatic_points,
     drawing.draw_graph,
     drawing.draw_grid,
     drawing.draw_nodes,

@@ -7,7 +7,7 @@ from grader.report.text.layout import unpainted
 from grader.report.text.result import TextRenderer
 from grader.report.view import units
 from grader.report.view.blocks import Points
-from grader.report.view.marks import mark_entries, shown_comments
+from grader.report.view.marks import automatic_points, mark_entries, shown_comments
 from grader.report.view.replay import replay_at_home
 from grader.report.view.result import ResultView
 from grader.report.view.student import exercise_views
@@ -39,15 +39,18 @@ def student_text(
         paint(f"{student.name} ({student.id}): ") + paint(total),
     ]
     lines += [f"- {paint(note)}" for note in student.notes]
-    by_hand = {each.problem: each.by_hand for each in student.scores}
+    marked = {each.problem: each for each in student.scores if each.by_hand}
     for view in exercise_views(class_result, student):
         cell = view.cell
         lines += ["", f"== {paint(view.exercise.title)} ({paint(view.exercise.id)}) =="]
         if cell.explanation:
             lines.append(paint(cell.explanation))
-        lines += map(paint, _mark_lines(by_hand.get(view.exercise.id)))
+        points = view.points
+        if counted := marked.get(view.exercise.id):
+            lines += map(paint, _mark_lines(counted.by_hand, points))
+            points = automatic_points(counted, points.most)
         if view.result:
-            lines.append(result_text(view.result, locale, view.points))
+            lines.append(result_text(view.result, locale, points))
         elif cell.score is not None:
             lines.append(" / ".join(map(units.score, view.points)))
         else:
@@ -57,8 +60,9 @@ def student_text(
     return "\n".join(lines) + "\n"
 
 
-def _mark_lines(by_hand: HandScore | None) -> Iterator[str]:
+def _mark_lines(by_hand: HandScore | None, whole: Points) -> Iterator[str]:
     if by_hand and by_hand.mark and by_hand.score is not None:
+        yield joined(": ", [msg("Total"), " / ".join(map(units.score, whole))])
         yield joined(": ", [msg("Marked by hand"), f"{by_hand.score} / {by_hand.max_score}"])
         yield from (joined("  ", [f"{n:>6}", text]) for n, text in mark_entries(by_hand))
         yield from filter(None, [by_hand.mark.comment])

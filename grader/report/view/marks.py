@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.locale import msg
+from grader.report.view.blocks import Points
 from grader.report.view.fault import SourceLine
+from grader.result import points
+from grader.result.classroom import ExerciseScore
 from grader.result.marks import HandScore, Mark
 from grader.source import Source
 
@@ -15,6 +18,13 @@ class ShownComment(NamedTuple):
     place: str
     lines: list[SourceLine]  # empty where the work has no such line
     text: str
+
+
+def automatic_points(counted: ExerciseScore, most: float) -> Points:
+    """The part of an exercise's points that its groups of cases share."""
+    if counted.by_hand is None:
+        return Points(counted.score, most)
+    return Points(counted.earned, points(most - counted.by_hand.max_score))
 
 
 def mark_entries(by_hand: HandScore) -> Iterator[tuple[str, str]]:

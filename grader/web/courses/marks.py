@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from grader.course.policy.assignment import Assignment
@@ -13,7 +13,6 @@ from grader.result import points
 from grader.result.marks import LineComment, Mark
 from grader.web.courses.assignments import Coursework
 from grader.web.storage.marks import MarkingSettings, MarkRow
-from grader.web.storage.tables import SubmissionRow
 
 _IDS_IN_A_QUERY = 500
 
@@ -21,13 +20,6 @@ _IDS_IN_A_QUERY = 500
 def settings_of(db: Session, assignment_id: int) -> MarkingSettings:
     """One that was never stored still has to be added, for a change to last."""
     return db.get(MarkingSettings, assignment_id) or MarkingSettings(assignment_id=assignment_id)
-
-
-def stamp(db: Session, assignment_id: int) -> tuple[bool, int]:
-    """Changes whenever a mark does, or their release."""
-    versions = select(func.sum(MarkRow.version)).join(SubmissionRow)
-    total = db.scalar(versions.where(SubmissionRow.assignment_id == assignment_id))
-    return bool(settings_of(db, assignment_id).released), total or 0
 
 
 def mark_rows(db: Session, submissions: Collection[int]) -> dict[int, MarkRow]:
