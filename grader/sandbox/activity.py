@@ -3,10 +3,13 @@
 import contextlib
 import os
 import re
+import sys
 from enum import Enum, auto
 
-from grader.sandbox.inside import procfs
 from grader.sandbox.types import Pipes
+
+if sys.platform != "win32":
+    from grader.sandbox.inside import procfs
 
 # The kernel functions that a sleeping thread can be in.
 _ON_A_TIMER = re.compile(rb"nanosleep")

@@ -44,6 +44,7 @@ def wine(folder: Path, *, runtimes: bool = False) -> Machine:
         shutil.rmtree(packages, ignore_errors=True)
         target = ("--python-platform", "windows", "--python-version", _PYTHON, "--target", packages)
         uv("pip", "install", "--quiet", *target, "-r", "pyproject.toml", "-c", "constraints.txt")
+        (python / "DLLs/_wmi.pyd").unlink(missing_ok=True)  # Wine 8 aborts in it; it is optional
         (packages / "grader.pth").write_text(windows_path(ROOT))
 
     def make_windows() -> None:
@@ -76,6 +77,8 @@ def macos(folder: Path) -> Machine:
 
 
 _WITH_MINGW = {"python": rf"Python {_PYTHON}", "c": "win32", "cpp": "win32"}
+# Files that a row cannot judge. Wine has no make, and the search for a fix in C needs `fork`.
+LEFT_OUT = {"wine": ("double/make", "double/wrong.c")}
 ROWS = [
     Row("wine", _WITH_MINGW, wine),
     Row(
