@@ -166,6 +166,10 @@ def _judge(job: Job, on_verdict: Callable[[Result], None]) -> Result:
                 if job.judged:
                     return _explained(job.judged, session, _failures_again(job, session))
                 card = run_groups(session, _groups(job))
+                if any(failure.verdict is Verdict.TLE for failure in card.failures):
+                    from grader.languages.selftest import require_quick_start
+
+                    require_quick_start(language, settings.isolation, session.limits)
                 result = _scored(blank, session, card)
                 if job.problem.rules:
                     from grader.judge.rules import enforce_rules

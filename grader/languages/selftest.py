@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass
 
+from grader import cache
 from grader.errors import JudgeError
 from grader.languages.builder import CompileError
 from grader.languages.building import open_program
 from grader.languages.dialect import dialect_of
 from grader.languages.model import Language
-from grader.languages.toolchain import UnusableToolchain, install_hint, toolchain_version
+from grader.languages.toolchain import (
+    UnusableToolchain,
+    find_toolchain,
+    install_hint,
+    toolchain_version,
+)
 from grader.locale import msg
 from grader.result import Style
 from grader.sandbox import Isolation, Limits
@@ -15,6 +21,7 @@ from grader.source import Source, Submission
 from grader.values.signature import parse_signature
 
 _SIGNATURE = parse_signature("answer", {"n": "int"}, "int")
+_RUNTIME_MS = 20  # what starts faster as a rule has no runtime to blame
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,30 @@ def check_language(language: Language, isolation: Isolation) -> LanguageCheck:
         )
     reason = "" if examples else msg("found, but not tried: its entry has no `example`")
     return LanguageCheck(language.id, language.name, version, tuple(passed), True, reason)
+
+
+def require_quick_start(language: Language, isolation: Isolation, limits: Limits) -> None:
+    """Raises JudgeError if this build of a runtime spends half of the time limit on starting."""
+    if language.start_ms < _RUNTIME_MS or not language.example:
+        return
+
+    def measure() -> float:
+        source = Source(language.source_name, language.example.encode())
+        with open_program(Submission(source), language, isolation) as program:
+            return min(program.run(b"21\n", Limits(cpu_seconds=10)).run.cpu_ms for _ in range(2))
+
+    key = cache.digest("start", language, find_toolchain(language).stamp, isolation)
+    start_ms = cache.remember("toolchains", key, measure)
+    if start_ms > max(10 * language.start_ms, 500 * limits.cpu_seconds):
+        raise JudgeError(
+            msg(
+                "{version} takes {seconds:.1f} s here just to start; install another build of "
+                "{language}, or raise its `time_factor` in languages.yaml",
+                version=toolchain_version(language),
+                seconds=start_ms / 1000,
+                language=language.name,
+            )
+        )
 
 
 def _try(language: Language, isolation: Isolation, style: Style, text: str, answer: bytes) -> None:

@@ -4,6 +4,7 @@ import ast
 import os
 import re
 import resource
+from dataclasses import replace
 
 import pytest
 
@@ -11,7 +12,8 @@ from grader.errors import JudgeError
 from grader.languages import load_languages, versions
 from grader.languages.c.leniency import lenient_flags
 from grader.languages.dialect import Code
-from grader.sandbox import Jail, choose_isolation
+from grader.languages.selftest import require_quick_start
+from grader.sandbox import Jail, Limits, choose_isolation
 from grader.source import Source, Submission
 from tests.support import ROOT
 from tests.support.jails import printed, run_python
@@ -87,3 +89,12 @@ def test_every_possessive_group_is_atomic():
                 assert before.rpartition("(")[2].startswith("?>"), f"{path}:{node.lineno}"
                 seen += 1
     assert seen
+
+
+def test_a_runtime_that_is_slow_to_start_is_the_judges_failure():
+    """The example stands in for the runtime's start."""
+    slow = "import time\nwhile time.process_time() < 0.25: pass\nprint(42)"
+    language = replace(load_languages().of("a.py"), start_ms=20, example=slow)
+    require_quick_start(language, choose_isolation(), Limits(cpu_seconds=20))
+    with pytest.raises(JudgeError, match=r"just to start.*time_factor"):
+        require_quick_start(language, choose_isolation(), Limits(cpu_seconds=0.4))

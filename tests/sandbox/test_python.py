@@ -1,5 +1,7 @@
 """A script forked from the warm interpreter must act as it does when started cold."""
 
+import sys
+
 import pytest
 
 from grader.sandbox import BOX, Command, Stop
@@ -15,11 +17,16 @@ HABITS = {
         print(sys.flags.safe_path, os.path.dirname(__file__) in sys.path, sys.getrecursionlimit())
         """,
         "__main__ True True ['word']\n__name__ __doc__ __package__ __loader__ __spec__ "
-        "__annotations__ __builtins__ __file__ __cached__ __main__ os sys None None "
+        + "__annotations__ " * (sys.version_info < (3, 14))
+        + "__builtins__ __file__ __cached__ __main__ os sys None None "
         "SourceFileLoader builtins\nTrue False 200000\n",
         0,
     ),
-    "docstring": ("'about'\nx: int = 1\nprint(__doc__, *__annotations__)", "about x\n", 0),
+    "docstring": (
+        "'about'\nx: int = 1\nprint(__doc__, *__import__('__main__').__annotations__)",
+        "about x\n",
+        0,
+    ),
     "streams": (
         """
         import sys

@@ -61,6 +61,8 @@ class Script:
             "__file__": path,
             "__cached__": None,
         }
+        if sys.version_info >= (3, 14):
+            del self._globals["__annotations__"]
 
     def keep_compiled(self, compiled: bytes) -> None:
         """Take the code that the first run compiled, and import what it will ask for."""

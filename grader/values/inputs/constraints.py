@@ -4,8 +4,10 @@ import ast
 import builtins
 import collections
 import copy
+import functools
 import itertools
 import math
+import operator
 import re
 import string
 from collections.abc import Iterable, Iterator, Mapping
@@ -78,6 +80,11 @@ def graph(n: int, edges: Iterable[Any]) -> bool:
     return len(set(ends)) == len(ends) and all(len(pair) == 2 for pair in ends)
 
 
+def _sum(items: Iterable[Any], start: Any = 0) -> Any:
+    """Python 3.12 rounds a sum of floats in another way, which would change the valid inputs."""
+    return functools.reduce(operator.add, items, start)
+
+
 def _positions(container: Any) -> Iterable[Any]:
     return container if isinstance(container, dict) else range(len(container))
 
@@ -95,6 +102,7 @@ NAMES: Env = {
     **{module.__name__: module for module in (collections, itertools, math, re, string)},
     **{name: getattr(math, name) for name in ("ceil", "floor", "gcd", "isqrt", "prod", "sqrt")},
     **{function.__name__: function for function in (distinct, ascending, bst, graph)},
+    "sum": _sum,
     "Counter": collections.Counter,
     "combinations": itertools.combinations,
     "_positions": _positions,
