@@ -253,7 +253,8 @@ def _javac(builder: Builder, texts: Mapping[str, str], flags: tuple[str, ...]) -
 def _warm(builder: Builder) -> Mapping[str, bytes]:
     """The driver's classes, and archives that start java and, from JDK 13 on, javac faster."""
     try:
-        driver = _compile_driver(builder, f"-J-XX:ArchiveClassesAtExit={_ARCHIVE}")
+        flags = ("-J-XX:+IgnoreUnrecognizedVMOptions", f"-J-XX:ArchiveClassesAtExit={_ARCHIVE}")
+        driver = _compile_driver(builder, *flags)
         return {**driver, **quick.make_archive(builder)}
     except JudgeError:
         return {}
