@@ -29,6 +29,7 @@ from grader.web.routes import (
     api,
     assignments,
     home,
+    lti,
     mail,
     marking,
     status,
@@ -46,7 +47,7 @@ def create_app(site: Site) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False, max_body_size=MAX_BODY_MIB * MIB)
     app.state.site = site
     in_course = (home, workspace, submissions, assignments, marking, teams, terms)
-    for module in (account, *in_course, admin, status, mail, api):
+    for module in (account, *in_course, admin, status, mail, lti, api):
         app.include_router(module.router)
     own = Path(__file__).parent / "static"
     for name, folder in {"web": own, "report": STATIC, "ace": editor_folder()}.items():

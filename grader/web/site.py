@@ -13,6 +13,7 @@ from grader.web.courses.library import ProblemLibrary
 from grader.web.courses.prepared import PreparedProblems
 from grader.web.courses.reviews import Reviewer
 from grader.web.courses.scoreboard import Scoreboard
+from grader.web.lti.tool import Tool
 from grader.web.queue.dispatcher import Dispatcher
 from grader.web.storage.database import Database
 from grader.workers import Workers
@@ -29,6 +30,7 @@ class Site:
     scoreboard: Scoreboard
     reviewer: Reviewer
     mailer: Mailer | None
+    lti: Tool
 
     @property
     def library(self) -> ProblemLibrary:
@@ -50,6 +52,7 @@ def open_site(
         Dispatcher(database, workers, assignments) as dispatcher,
         Throttle(database) as throttle,
         Mailer(database, address, mail) if mail else contextlib.nullcontext() as mailer,
+        Tool(database, assignments) as lti,
     ):
         problems = PreparedProblems(settings)
         yield Site(
@@ -62,4 +65,5 @@ def open_site(
             Scoreboard(),
             reviewer,
             mailer,
+            lti,
         )

@@ -10,15 +10,26 @@ from grader.web.address import Address
 from grader.web.http.locales import locale_of
 
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+
+
+def _headers(scope: Scope) -> dict[str, str]:
+    """Registered LTI platforms may frame any page, and be sent a form from a launch's pages."""
+    platforms = scope["app"].state.site.lti.origins
+    launching = scope["path"].startswith("/lti/")
+    forms = " ".join(["'self'", *(platforms if launching else ())])
+    framers = " ".join(platforms) or "'none'"
+    policy = (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        f"connect-src 'self'; form-action {forms}; base-uri 'none'; frame-ancestors {framers}"
+    )
+    # A platform that chooses a link in a pop-up window must not lose hold of that window.
+    opener = {"Cross-Origin-Opener-Policy": "unsafe-none"} if launching else {}
+    return {**_HEADERS, "Content-Security-Policy": policy, **opener}
 
 
 class SecurityMiddleware:
@@ -32,7 +43,7 @@ class SecurityMiddleware:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
+                headers.update(_headers(scope))
                 # The next person at a lab's computer must find nothing behind the Back button.
                 public = scope["path"].startswith("/static/")
                 headers["Cache-Control"] = "no-cache" if public else "no-store"
