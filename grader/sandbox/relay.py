@@ -212,7 +212,9 @@ class _Relay:
         own, other = program.activity(), peer.activity()
         if Activity.RUNNING in (own, other):
             return
-        silent = (pair for pair in self._other.items() if pair[0].closed_output)
+        # A quiet side whose output has closed may be in the middle of its exit.
+        is_sure = Activity.QUIET not in (own, other) or self._silence > _UNSURE_SECONDS / 2
+        silent = (pair for pair in self._other.items() if pair[0].closed_output and is_sure)
         if any(not side.ended and hearer.end_input() for side, hearer in silent):
             return
         self._silence += seconds

@@ -81,6 +81,8 @@ class Tree(ABC):
                 stop = self._watch(pipes)
                 wall_ms = (time.monotonic() - self._began) * 1000
             finally:
+                if pipes:
+                    pipes.cpu_seconds = None
                 has_stayed = self.stays and not stop
                 # The next run must not meet this one's memory, or a file that it holds open.
                 is_large = self.memory_kib > request.memory_kib / 3
