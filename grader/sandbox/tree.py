@@ -166,8 +166,11 @@ class Tree(ABC):
             return Stop.PROCESSES
         if (self.home / "stdout").stat().st_size > request.output_bytes:
             return Stop.OUTPUT
-        if folders.exceeds(str(self.home / "scratch"), request.scratch_bytes):
-            return Stop.SCRATCH
+        scratch = str(self.home / "scratch"), request.scratch_bytes
+        if folders.exceeds(*scratch):
+            time.sleep(_SAMPLE_SECONDS)  # on Windows, a folder that is being deleted cannot be read
+            if folders.exceeds(*scratch):
+                return Stop.SCRATCH
         return Stop.CPU if cpu_seconds > request.cpu_seconds else None
 
 

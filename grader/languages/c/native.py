@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
+from grader import notices
 from grader.languages.builder import Builder, CompileError, CompilerFailed, CompilerStopped, Launch
 from grader.languages.c import project
 from grader.languages.c.leniency import lenient_flags
@@ -39,6 +40,7 @@ FOREIGN_FRAME = (
 COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 
 _OPENING = "grader_opening.h"
+_PLAIN_LONG = re.compile(r"(?<!long )\blong\b(?!\s+(?:long|double)\b)")
 _OVER_2_GIB = r"relocation (?:overflow|truncated)"
 _FIRST_ERROR = re.compile(r"^(\S+): (?:(?:fatal )?error|sorry, unimplemented): (.*)", re.MULTILINE)
 _DRIVER_FILE = re.compile(r"grader_\w+\.(?:h|c|cpp)\b")
@@ -85,6 +87,8 @@ def compile_linked(
     builder: Builder, code: Code, main: str, files: Mapping[str, bytes], flags: Argv = ()
 ) -> None:
     """`main` is the submission's main file or includes it, and is linked with the others."""
+    if sys.platform == "win32" and _PLAIN_LONG.search(re.sub(COMMENT, " ", code.text)):
+        notices.warn(msg("`long` has 32 bits on Windows and 64 on Linux; write `long long`"))
     if not (code.submission.is_project or code.submission.provided):
         compile_native(builder, main, files, flags)
         return
