@@ -20,6 +20,7 @@ from grader.web.lti.messages import Person
 from grader.web.storage.lti_tables import Score
 from grader.web.storage.tables import Role, User
 from tests.support import eventually, require
+from tests.web import marking
 from tests.web.harness import PARTLY_RIGHT, PASSWORD, RIGHT, links_in, text_of
 from tests.web.lti_platform import (
     CLAIM,
@@ -238,6 +239,7 @@ def test_without_any_cookie_a_launch_is_confirmed_on_our_own_page(platform, new_
     assert "used already" in refusal(press(new_person(), page, "enter"))
 
 
+@pytest.mark.exhaustive
 def test_a_claimed_id_or_address_opens_no_account_unless_it_is_trusted(
     platform, course, new_person
 ):
@@ -356,7 +358,9 @@ def test_grades_are_sent_when_they_change_and_a_judge_error_is_no_zero(
     bo.judged(PARTLY_RIGHT)
     eventually(lambda: platform.points("bo") == [40])
     workers.failures = 100
-    assert bo.judged(RIGHT)["verdict"] == "JE"
+    failed = bo.judged(RIGHT)
+    run = failed["id"]
+    assert failed["verdict"] == "JE"
     eventually(lambda: platform.points("bo") == [40, None])
     eventually(lambda: "No grade yet 1" in text_of(course.teacher.get(PAGE)))
     workers.failures = 0
@@ -366,6 +370,13 @@ def test_grades_are_sent_when_they_change_and_a_judge_error_is_no_zero(
     progress = [each["gradingProgress"] for each in sent]
     assert progress == ["FullyGraded", "PendingManual", "FullyGraded"]
     assert sent[-1]["scoreMaximum"] == 200
+
+    course.amend(marking.RUBRIC)
+    eventually(lambda: platform.points("bo")[3:] == [None])
+    marking.save(course.teacher, f"{marking.HERE}/{run}", item="names")
+    course.teacher.post(marking.HERE, released="yes")
+    eventually(lambda: platform.points("bo")[3:] == [None, 108])
+    assert sent[-1]["scoreMaximum"] == 210
     assert list(platform.scores) == [("l1", "bo")]
 
 

@@ -160,8 +160,8 @@ def unreadable(platform: Platform) -> CallFailed:
 def _request(method: str, url: str, options: dict[str, Any]) -> tuple[httpx.Response, bytes]:
     content, deadline = bytearray(), time.monotonic() + _MOST_SECONDS
     # A proxy that the environment names cannot reach this machine's own addresses.
-    settings = {"verify": _certificates(), "trust_env": not is_local(url), "timeout": 10}
-    with httpx.stream(method, url, **settings, **options) as response:
+    options = options | {"verify": _certificates(), "trust_env": not is_local(url)}
+    with httpx.stream(method, url, timeout=10, **options) as response:
         for chunk in response.iter_bytes():
             content += chunk
             if len(content) > _MOST_BYTES or time.monotonic() > deadline:

@@ -81,7 +81,7 @@ def enroll(db: Session, context: Context, person: Person, user: User) -> Members
     demoted = person.role is Role.OWNER and not context.instructors_own
     role = Role.ASSISTANT if demoted else person.role
     # Moodle's roster lists a non-editing teacher as a learner, and their launch corrects that.
-    listed = role is not Role.STUDENT and db.get(ContextMember, (context.id, user.id))
+    listed = None if role is Role.STUDENT else db.get(ContextMember, (context.id, user.id))
     if membership is None or (listed and membership.active and not membership.is_staff):
         membership = members.add_member(db, course_id, user, role)
     if listed:
