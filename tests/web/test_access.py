@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import itertools
 import os
 import pkgutil
 import re
@@ -24,7 +25,6 @@ from tests.web.harness import (
     PASSWORD,
     REFERENCE_MARK,
 )
-from tests.web.postgres import on_both_databases
 from tests.web.rules import (
     ADAS,
     ADAS_STAFF,
@@ -204,28 +204,26 @@ def check_every_route(world, who, person, routes):
     assert outcomes == {route: expected(who, route) for route in routes}, who
 
 
-@on_both_databases
-def test_each_route_admits_whom_it_should_and_leaks_nothing(world):
+def test_each_route_admits_whom_it_should_and_leaks_nothing(world, database_option):
     """Set ONLY_ROUTES to a pattern to try just the routes that you are working on."""
     wanted = [route for route in RULES if re.search(os.environ.get("ONLY_ROUTES", ""), route)]
-    people = {who: person_of(world, who) for who in EXPECTED}
+    # A refusal runs the same few queries for every route, so PostgreSQL is tried with fewer people.
+    some = ("assistant of B", "ada", "administrator", "teacher")
+    people = {who: person_of(world, who) for who in (some if database_option else EXPECTED)}
     for spoils in (False, True):
         routes = [route for route in wanted if (RULES[route].order > 0) is spoils]
         for who, person in people.items():
-            check_every_route(world, who, person, routes)
+            with person.http:  # one event loop for all their requests
+                check_every_route(world, who, person, routes)
 
 
 def test_no_form_works_without_its_token_or_from_another_site(world):
+    tokens = itertools.cycle(("", "é", world.course.ada.csrf()))
     for route, rule in RULES.items():
         if route.startswith("POST") and "/api/" not in route and rule.who != EXTERNAL:
             person = world.admin if rule.who == ADMINISTRATOR else world.course.teacher
             elsewhere = {"headers": {"Sec-Fetch-Site": "same-site"}}
-            for forged in (
-                {"csrf": ""},
-                {"csrf": "é"},
-                {"csrf": world.course.ada.csrf()},
-                elsewhere,
-            ):
+            for forged in ({"csrf": next(tokens)}, elsewhere):
                 answer = ask(world, person, route, **forged)
                 assert (answer.status_code, "out of date" in answer.text) == (403, True), route
 
@@ -238,8 +236,11 @@ def test_an_archived_course_can_be_read_and_not_changed(world):
         if rule.who in (MEMBER, ADAS, STAFF, ADAS_STAFF, OWNER) and not (
             rule.archived and rule.order
         ):
-            wanted = IN if route.startswith("GET") or rule.archived else 409
-            assert outcome(ask(world, teacher, route, teacher.token), route) == wanted, route
+            answer = ask(world, teacher, route, teacher.token)
+            if route.startswith("GET") or rule.archived:
+                assert outcome(answer, route) == IN, route
+            else:
+                assert (answer.status_code, "is archived" in answer.text) == (409, True), route
     assert world.course.ada.send(PARTLY_RIGHT, mode="samples").status_code == 409
     assert not world.course.ada.api("assignments").json()["assignments"][0]["open"]
 

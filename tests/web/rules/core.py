@@ -1,12 +1,12 @@
 """Accounts, courses, assignments, problems and the API."""
 
 import itertools
-import re
 
 from sqlalchemy import delete
 
 from grader.cache import digest
-from grader.web.storage.tables import ProblemVersion
+from grader.web.courses import decisions
+from grader.web.storage.tables import AssignmentRow, ProblemVersion
 from tests.web.authoring import checked_problem
 from tests.web.harness import ASSIGNMENT, PASSWORD, RIGHT, ROSTER
 from tests.web.rules import (
@@ -34,21 +34,25 @@ def prepare(world):
     return {"id": checked_problem(world.site), "account": 2}
 
 
+def _edit(world):
+    with world.site.database() as db:
+        return {"exercises": ["double", "twice"], "seen": digest(db.get(AssignmentRow, 1).content)}
+
+
+def _decisions(world):
+    with world.site.database() as db:
+        return list(db.get(AssignmentRow, 1).decisions)
+
+
 def _extension(world):
-    seen = re.search(r'name="seen" value="(\d+)"', world.course.teacher.get(ADAS_PAGE).text)
-    return {
-        "kind": "extension",
-        "deadline": "2091-01-01",
-        "reason": "Ill",
-        "seen": seen and seen[1],
-    }
+    seen = decisions.stamp(_decisions(world))
+    return {"kind": "extension", "deadline": "2091-01-01", "reason": "Ill", "seen": seen}
 
 
 def _undoing(world):
-    teacher = world.course.teacher
-    teacher.post(ADAS_PAGE, **_extension(world))
-    ids = re.findall(r'id="decision-(\d+)"', teacher.get(ADAS_PAGE).text)
-    return {"undo": max(map(int, ids), default=0)}
+    if not decisions.in_force(_decisions(world)):
+        world.course.teacher.post(ADAS_PAGE, **_extension(world))
+    return {"undo": max((row.id for row in decisions.in_force(_decisions(world))), default=0)}
 
 
 def _spare_problem(world):
@@ -92,10 +96,7 @@ RULES = {
     "GET /teach/assignments/new": Rule(OWNER),
     "POST /teach/assignments/new": Rule(OWNER, {"exercises": "double"}),
     "GET /teach/assignments/{assignment}/edit": Rule(OWNER),
-    "POST /teach/assignments/{assignment}/edit": Rule(
-        OWNER,
-        {"exercises": ["double", "twice"], "seen": digest(WITH_DEADLINE.encode())},
-    ),
+    "POST /teach/assignments/{assignment}/edit": Rule(OWNER, _edit),
     "POST /teach/assignments/{assignment}/copy": Rule(OWNER),
     "POST /teach/assignments/{assignment}/deleted": Rule(OWNER, {"deleted": "no"}),
     "GET /teach/assignments/{assignment}/similar": Rule(STAFF),
