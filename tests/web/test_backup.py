@@ -105,7 +105,7 @@ def test_a_restore_equals_its_backup_there_and_back(saved, url, tmp_path):
         assert stat.S_IMODE(private.stat().st_mode) == 0o600
 
 
-@pytest.mark.standard
+@pytest.mark.exhaustive
 def test_a_backup_is_of_one_moment_and_replacing_keeps_what_was_there(url, tmp_path, monkeypatch):
     fill(url)
     before, read_rows, data = contents(url), rows.read_rows, tmp_path / "data"
@@ -133,7 +133,7 @@ def released(tmp_path):
     return tmp_path / "old"
 
 
-@pytest.mark.standard
+@pytest.mark.exhaustive
 def test_a_backup_of_release_1_is_migrated_as_it_is_restored(released, url, tmp_path):
     before = (released / "grader.sqlite3").read_bytes()
     back_up(tmp_path / "old.zip", *place(released))
