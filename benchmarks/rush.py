@@ -52,7 +52,7 @@ class Server:
     def use_cluster(self, workers: int, stack: contextlib.ExitStack) -> None:
         def dask(*arguments: object) -> None:
             local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-            command = ["nice", sys.executable, "-m", "dask", *map(str, arguments), *local]
+            command = ["nice", "-5", sys.executable, "-m", "dask", *map(str, arguments), *local]
             env = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(self.folder)}
             self.cluster.append(subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL))
             stack.callback(self.cluster[-1].wait)
