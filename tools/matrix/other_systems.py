@@ -77,8 +77,13 @@ def macos(folder: Path) -> Machine:
 
 
 _WITH_MINGW = {"python": rf"Python {_PYTHON}", "c": "win32", "cpp": "win32"}
-# Files that a row cannot judge. Wine has no make, and the search for a fix in C needs `fork`.
-LEFT_OUT = {"wine": ("double/make", "double/wrong.c")}
+LEFT_OUT = {
+    "wine": (
+        "double/make",  # there is no make.exe
+        "double/wrong.c",  # the search for a fix in C needs `fork`
+        "permutations/s04.cpp",  # Wine writes so slowly that its flood is TLE before it is OLE
+    )
+}
 ROWS = [
     Row("wine", _WITH_MINGW, wine),
     Row(

@@ -41,6 +41,7 @@ COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 
 _OPENING = "grader_opening.h"
 _PLAIN_LONG = re.compile(r"(?<!long )\blong\b(?!\s+(?:long|double)\b)")
+_CONSOLE_COMMAND = re.compile(rb'\bsystem *\( *"(?i:pause|cls|chcp|color)\b[^"\n]*" *\)')
 _OVER_2_GIB = r"relocation (?:overflow|truncated)"
 _FIRST_ERROR = re.compile(r"^(\S+): (?:(?:fatal )?error|sorry, unimplemented): (.*)", re.MULTILINE)
 _DRIVER_FILE = re.compile(r"grader_\w+\.(?:h|c|cpp)\b")
@@ -61,6 +62,8 @@ def compile_native(
     builder: Builder, main: str, files: Mapping[str, bytes], flags: Argv = (), others: Argv = ()
 ) -> None:
     """Huge global arrays are for the memory limit to judge, not for the linker."""
+    if sys.platform == "win32":  # these would print into the answer, and on Linux they do nothing
+        files = {name: _CONSOLE_COMMAND.sub(rb"system(0)", data) for name, data in files.items()}
     if any(b"bits/stdc++.h" in data for data in files.values()):  # Clang's libc++ has none
         files = {**files, "grader_include/bits/stdc++.h": bundled_file("cpp/library.h")}
         flags = (*flags, "-idirafter", "grader_include")

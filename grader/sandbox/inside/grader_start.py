@@ -15,6 +15,10 @@ import site
 import sys
 import time
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _SHORT_SECONDS = 0.1  # a longer run ends with its process, and is measured as a whole
 _BINARY = getattr(os, "O_BINARY", 0)
 _MOST_DESCRIPTORS = 64
@@ -89,11 +93,19 @@ def _has_left_work() -> bool:
     return bool(has_children or _thread._count() > 1 or atexit._ncallbacks() or sys.gettrace())
 
 
+def _without_console(command: str, system: "Callable[[str], int]" = os.system) -> int:
+    """These would print into the answer, and on Linux they do nothing."""
+    return 0 if command.strip().lower() in ("pause", "cls") else system(command)
+
+
 def main() -> None:
     stack_bytes, mode = int(sys.argv[1]), sys.argv[2]
     del sys.argv[:3]
     site.setquit()  # `exit` and `quit`, which -S leaves out
+    if sys.platform == "win32":
+        os.system = _without_console  # type: ignore[assignment]
     errors: list[BaseException] = []
+    tracers = []
     running = _thread.allocate_lock()
 
     def work() -> None:
@@ -101,6 +113,7 @@ def main() -> None:
             (stay if mode == "stay" else run)(stack_bytes)
         except BaseException as error:
             errors.append(error)
+        tracers.append(sys.gettrace())
         running.release()
 
     _thread.stack_size(settings.thread_stack(stack_bytes))
@@ -112,6 +125,7 @@ def main() -> None:
     else:  # the threads that an unknown thread starts would be daemons
         __import__("threading").Thread(target=work).start()
     running.acquire()
+    sys.settrace(tracers[0])  # what runs at exit may ask for it
     for error in errors:
         if isinstance(error, SystemExit):
             raise error

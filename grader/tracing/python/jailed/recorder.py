@@ -239,6 +239,7 @@ def start(box: str) -> tuple[CodeType, dict[str, Any]]:
     module.__file__ = path
     sys.modules["grader_trace"], sys.modules["__main__"] = sys.modules["__main__"], module
     files = {os.path.join(box, name): at for at, name in enumerate(names)}
+    files |= {os.path.normpath(path): at for path, at in files.items()}  # as Windows imports them
     recorder = Recorder(files, loops, caps, trial)
     atexit.register(recorder.finish)
     if has_threads:
