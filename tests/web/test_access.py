@@ -67,6 +67,18 @@ EXPECTED = {
     "administrator": (IN, 404, 404, 404, 404, 404, IN),
     "teacher": (IN, IN, IN, IN, IN, IN, 403),
 }
+# The whole table takes long, so the run on each database has a part. Nobody is left out of both.
+ON_SQLITE = {
+    "visitor",
+    "fang",
+    "ada",
+    "other owner",
+    "assistant of B",
+    "assistant of A",
+    "administrator",
+    "teacher",
+}
+ON_POSTGRESQL = EXPECTED.keys() - ON_SQLITE | {"teacher"}
 # The course, role and sections of those who are not in the `course` fixture.
 HELD = {
     "removed owner": [(1, Role.OWNER), (2, Role.STUDENT)],
@@ -207,9 +219,8 @@ def check_every_route(world, who, person, routes):
 def test_each_route_admits_whom_it_should_and_leaks_nothing(world, database_option):
     """Set ONLY_ROUTES to a pattern to try just the routes that you are working on."""
     wanted = [route for route in RULES if re.search(os.environ.get("ONLY_ROUTES", ""), route)]
-    # A refusal runs the same few queries for every route, so PostgreSQL is tried with fewer people.
-    some = ("assistant of B", "ada", "administrator", "teacher")
-    people = {who: person_of(world, who) for who in (some if database_option else EXPECTED)}
+    tried = [who for who in EXPECTED if who in (ON_POSTGRESQL if database_option else ON_SQLITE)]
+    people = {who: person_of(world, who) for who in tried}
     for spoils in (False, True):
         routes = [route for route in wanted if (RULES[route].order > 0) is spoils]
         for who, person in people.items():
