@@ -25,6 +25,10 @@ PAGES = {
         "/teach/assignments/1/students/2",
         "/teach/people",
         "/teach/problems",
+        "/admin",
+        "/admin/courses/1",
+        "/admin/accounts",
+        "/admin/accounts/2",
     ],
 }
 
