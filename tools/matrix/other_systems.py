@@ -82,7 +82,8 @@ LEFT_OUT = {
         "double/make",  # there is no make.exe
         "double/wrong.c",  # the search for a fix in C needs `fork`
         "permutations/s04.cpp",  # Wine writes so slowly that its flood is TLE before it is OLE
-    )
+    ),
+    "as-macos": ("double/ranges.cpp",),  # libc++ 14 lacks the algorithms of ranges
 }
 ROWS = [
     Row("wine", _WITH_MINGW, wine),
