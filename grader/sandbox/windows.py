@@ -19,12 +19,13 @@ from grader.cache.folders import remember_folder
 from grader.files import when_free
 from grader.sandbox.inside import folders
 from grader.sandbox.inside.request import Request
-from grader.sandbox.job import Job, ascii_path, peak_bytes
 from grader.sandbox.transfer import make_home
 from grader.sandbox.tree import Tree, Trees
 from grader.sandbox.types import Pipes, Run
 
 assert sys.platform == "win32"
+
+from grader.sandbox.job import Job, ascii_path, peak_bytes  # noqa: E402
 
 # What Windows needs, and what finds a compiler's own parts, such as Visual Studio's linker.
 _INHERITED = re.compile(
