@@ -35,8 +35,10 @@ _NODE: _Features = (
 _JDK: _Features = (
     ("9", r"cannot use '<>' with anonymous", ""),
     ("10", r"symbol: +method (?:of|copyOf|entry)\(.*\n.*interface (?:List|Set|Map)\b", ""),
+    ("9", _NO_METHOD.format("compare|mismatch|readAllBytes") + r".*\n.*(?:Arrays|Stream)", None),
     ("10", r"symbol: +class var\b", ""),
     ("11", _NO_METHOD.format("repeat|isBlank|strip|lines") + r".*\n.*\bString\b", None),
+    ("11", r"for toArray\(.*::|int to char\n.*Character\.toString", ""),
     ("14", r"\b(?:case\b.*|default\s*)->|(?:=|return)\s*switch\b", r"\bswitch\b"),
     ("15", r'"""', ""),
     ("15", _NO_METHOD.format("formatted"), None),
@@ -44,7 +46,12 @@ _JDK: _Features = (
     ("16", _NO_METHOD.format("toList") + r".*\n.*\bStream\b", None),
     ("17", r"\bsealed\s+(?:abstract|class|interface)\b", ""),
     ("21", r"patterns.* (?:are a preview|are not supported)", ""),
-    ("21", _NO_METHOD.format("reversed|clamp") + r".*\n.*(?:List|Deque|Math)\b", None),
+    (
+        "21",
+        _NO_METHOD.format("reversed|clamp|(?:get|add|remove)(?:First|Last)")
+        + r".*\n.*(?:List|Deque|Set|Math)\b",
+        None,
+    ),
 )
 _GCC: _Features = (
     ("7", "", ""),  # our driver
@@ -55,13 +62,16 @@ _GCC: _Features = (
         r"<(?:concepts|span|numbers|compare)>|\bspan\s*<|\bconcept\s",
     ),
     ("10", r"error: .*(?:operator<=|before .>. token)", "<=>"),
+    ("10", _NOT_IN_CPP.format("ssize"), None),
+    ("11", r"basic_string.* no member named .(contains)", None),
     ("11", r"a label can only be part|label at end of compound", ""),
     ("13", _NOT_IN_CPP.format("format"), r"<format>|std::format\b"),
     ("14", _NOT_IN_CPP.format("print|println"), r"<print>|std::print"),
 )
 _PYTHON: _Features = (
     ("3.12", "SyntaxError: f-string(?:: unmatched|: expecting '}'|.* include a backslash)", ""),
-    ("3.12", _SYNTAX, r"(?m)^\s*(?:(?:def|class) \w+\[|type \w+(?:\[.*\])? *=)"),
+    ("3.12", r"""\bf(["'])(?:(?!\1).)*\{(?:(?!\1)[^}\n])*\1.*\n.*\nSyntaxError""", ""),
+    ("3.12", _SYNTAX, r"(?m)^[ \t]*(?:(?:def|class) \w+\[|type \w+(?:\[.*\])? *=)"),
     ("3.12", _NOT_IN_PYTHON.format("batched|sumprod|override"), None),
     ("3.14", _NOT_IN_PYTHON.format("heap(?:ify|push|pop|replace|pushpop)_max"), None),
 )
@@ -116,7 +126,8 @@ def _numbers(version: str) -> list[int]:
 
 def _uses(code: Code, said: re.Match[str] | None, feature: str | None) -> bool:
     if not said or (
-        said[0].startswith((_SYNTAX, _NESTED)) and any(f.outline.has_errors for f in code.sources)
+        (_SYNTAX in said[0] or _NESTED in said[0])
+        and any(f.outline.has_errors for f in code.sources)
     ):
         return False
     feature = rf"\b{said[1]}\b" if feature is None else feature
