@@ -10,3 +10,6 @@ constraints:
   - len(words) <= 4
   - len(pairs) <= 4
   - len(root) <= 5
+  - 0 <= root[i] <= 9
+  - 0 <= pairs[i][0] <= 9
+  - 0 <= pairs[i][1] <= 9
