@@ -23,7 +23,7 @@ from tools.matrix.row import ROOT, Machine, Row, Unavailable, uv
 
 ROWS = {row.name: row for row in (*linux.ROWS, *other_systems.ROWS)}
 CORPUS, HABITS = Path("tests/data/corpus"), Path("tests/data/toolchains")
-SAMPLE = "double|drawn|permutations"  # the problems that cost least
+SAMPLE = "double|drawn|guess|permutations"  # the problems that cost least
 
 
 def expectations(row: Row, problems: str) -> Iterator[tuple[str, dict[str, str]]]:

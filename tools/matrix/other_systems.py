@@ -9,6 +9,8 @@ from tools.matrix.row import ROOT, Machine, Row, conda, debian, once, run, uv
 _HERE = Path(__file__).parent
 _MINGW = "x86_64-w64-mingw32-{}-win32"
 _PYTHON = "3.12"
+# Or Java would start Wine's desktop, which would then hold Java's output open.
+_OPEN_DESKTOP = "import ctypes; ctypes.windll.user32.GetDesktopWindow()"
 # Apple's `gcc` is Clang with libc++, and its linker has none of GNU's options.
 _APPLE_COMPILER = """\
 #!/bin/sh
@@ -45,7 +47,7 @@ def wine(folder: Path, *, runtimes: bool = False) -> Machine:
         target = ("--python-platform", "windows", "--python-version", _PYTHON, "--target", packages)
         uv("pip", "install", "--quiet", *target, "-r", "pyproject.toml", "-c", "constraints.txt")
         (python / "DLLs/_wmi.pyd").unlink(missing_ok=True)  # Wine 8 aborts in it; it is optional
-        (packages / "grader.pth").write_text(windows_path(ROOT))
+        (packages / "grader.pth").write_text(f"{windows_path(ROOT)}\n{_OPEN_DESKTOP * runtimes}")
 
     def make_windows() -> None:
         shutil.rmtree(prefix, ignore_errors=True)
