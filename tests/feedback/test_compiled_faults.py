@@ -8,7 +8,7 @@ from grader.grading import Job, grade_job
 from grader.judge import Settings
 from grader.result import Verdict
 from grader.sandbox import choose_isolation
-from tests.support import require, write_tree
+from tests.support import ROOT, require, write_tree
 from tests.support.feedback import require_language
 from tests.support.projects import handed_in
 
@@ -266,3 +266,11 @@ def test_a_fix_that_passes_only_by_luck_is_refused(problem):
     fault = fault_of(problem, {"total.c": changed(("long total = 0;", overrun))})
     assert fault.lines != (4,)  # `total = 0` alone passes every case, and still reads `spare[2]`
     assert "`spare[2]`" in fault.hint
+
+
+@pytest.mark.exhaustive
+def test_a_java_function_is_tried_with_the_searchs_own_driver():
+    folder = ROOT / "tests/data/toolchains/double"
+    text = (folder / "Wrong.java").read_text()
+    fault = fault_of(load_problem(folder), {"Wrong.java": text})
+    assert fault.lines == (4,)

@@ -133,15 +133,15 @@ class _Function(_Java, FunctionDriver):
     ) -> Launch:
         signature, outline = self.signature, code.outline
         bare = any(not function.owners for function in self.task.same_name(outline))
+        if prepared:  # first, since the search for the faulty line builds a driver of its own
+            builder.jail.add_files({p.name: p.read_bytes() for p in prepared.glob("*.class")})
         try:
             _compile(builder, code, _completed(code, bare=bare), prepared)
         except CompileError as error:
             if isinstance(str(error), Message):  # our own words, which quote no code
                 raise
             raise type(error)(_without_additions(str(error))) from None
-        if prepared:
-            builder.jail.add_files({p.name: p.read_bytes() for p in prepared.glob("*.class")})
-        else:
+        if not prepared:
             builder.jail.add_files(_compile_driver(builder))
         targets = list(zip(self._targets(entry, code), signature.functions, strict=True))
 
