@@ -52,11 +52,11 @@ def _restore_messages(parsed: Any, data: Any) -> None:
             _restore_messages(item, stored)
     elif dataclasses.is_dataclass(parsed):
         ids = data.get(_IDS, {})
-        for name, value in _fields(parsed).items():
-            if name in ids and isinstance(value, str):
+        for name in parsed.__dataclass_fields__:
+            if name in ids and isinstance(getattr(parsed, name), str):
                 object.__setattr__(parsed, name, _message(ids[name]))
-            elif name in data:
-                _restore_messages(value, data[name])
+            elif isinstance(data.get(name), (dict, list)):  # most are numbers, on every page
+                _restore_messages(getattr(parsed, name), data[name])
 
 
 def from_json(kind: type[T], text: str | bytes, name: object = "result") -> T:
