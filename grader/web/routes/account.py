@@ -26,11 +26,11 @@ def sign_in_page(ctx: Anyone) -> Response:
 @router.post("/sign-in")
 def sign_in(ctx: Anyone) -> Response:
     try:
-        user = _check_password(ctx, ctx.text("login"), ctx.text("password"))
+        user = check_password(ctx, ctx.text("login"), ctx.text("password"))
     except Refusal as refusal:
         return ctx.page("sign_in.html", refusal)
     with ctx.site.database.begin() as db:
-        _start_session(db, ctx, user)
+        start_session(db, ctx, user)
     return ctx.redirect(_destination(ctx))
 
 
@@ -59,7 +59,7 @@ def join(ctx: Anyone, secret: str) -> Response:
         if not accounts.use_up(db, Purpose.LINK, secret):
             raise _spent_link()
         accounts.set_password(db, db.get_one(User, invited.id), password_hash)
-        _start_session(db, ctx, invited)
+        start_session(db, ctx, invited)
     return ctx.redirect(_destination(ctx))
 
 
@@ -84,7 +84,7 @@ def set_up(ctx: Anyone, secret: str) -> Response:
             user.active = user.admin = True
             _own_the_only_course(db, ctx, user)
             accounts.set_password(db, user, password_hash)
-            _start_session(db, ctx, user)
+            start_session(db, ctx, user)
     except Refusal as refusal:
         return _setup_page(ctx, refusal)
     return ctx.redirect(_destination(ctx))
@@ -98,13 +98,13 @@ def account_page(ctx: SignedIn) -> Response:
 @router.post("/account/password")
 def change_password(ctx: SignedIn) -> Response:
     try:
-        _check_password(ctx, ctx.user.login, ctx.text("current"))
+        check_password(ctx, ctx.user.login, ctx.text("current"))
         password_hash = _new_password(ctx)
     except Refusal as refusal:
         return ctx.page("account.html", refusal)
     with ctx.site.database.begin() as db:
         accounts.set_password(db, db.get_one(User, ctx.user.id), password_hash)
-        _start_session(db, ctx, ctx.user)
+        start_session(db, ctx, ctx.user)
     return ctx.redirect("/account?changed=1")
 
 
@@ -115,7 +115,7 @@ def make_token(ctx: SignedIn) -> Response:
     return ctx.page("account.html", token=token)
 
 
-def _check_password(ctx: RequestContext, login: str, password: str) -> User:
+def check_password(ctx: RequestContext, login: str, password: str) -> User:
     limiter, login = ctx.site.throttle, id_key(login[: accounts.MAX_NAME])
     limiter.check(throttle.GUESSES_AT_LOGIN, login)
     limiter.check(throttle.GUESSES_FROM_ADDRESS, ctx.address)
@@ -141,7 +141,7 @@ def _new_password(ctx: RequestContext) -> str:
     return accounts.hash_password(ctx.text("password"))
 
 
-def _start_session(db: Session, ctx: RequestContext, user: User) -> None:
+def start_session(db: Session, ctx: RequestContext, user: User) -> None:
     """With a new secret, so that a cookie planted before the sign-in stays worthless."""
     accounts.use_up(db, Purpose.SESSION, ctx.secret)
     ctx.secret = accounts.issue(db, Purpose.SESSION, user)

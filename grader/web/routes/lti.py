@@ -18,7 +18,7 @@ from grader.web.lti import keys, launches, links, people
 from grader.web.lti.messages import Launch
 from grader.web.refusal import Code, Refusal
 from grader.web.routes import lti_settings
-from grader.web.routes.account import _check_password, _start_session
+from grader.web.routes.account import check_password, start_session
 from grader.web.storage.lti_tables import Context, Platform
 from grader.web.storage.tables import Role, User
 
@@ -118,7 +118,7 @@ class _Steps:
         ctx, proven, wrong = self.ctx, None, None
         if self.answer == "password":
             try:
-                proven = _check_password(ctx, ctx.text("login"), ctx.text("password"))
+                proven = check_password(ctx, ctx.text("login"), ctx.text("password"))
             except Refusal as refusal:
                 wrong = refusal
         if self.launch.is_deep_linking:
@@ -180,7 +180,7 @@ class _Steps:
         if not self.has_cookie and self.answer != "enter":
             return self._ask(db, "enter", user=user, framed=_in_frame(ctx))
         ctx.framed = ctx.framed or _in_frame(ctx)
-        _start_session(db, ctx, user)
+        start_session(db, ctx, user)
         home = f"/courses/{context.course_id}"
         if membership.is_staff:
             return ctx.redirect(

@@ -15,7 +15,7 @@ from grader.web.auth.smtp import mailbox
 from grader.web.http.access import Anyone, Owner, SignedIn
 from grader.web.http.context import RequestContext
 from grader.web.refusal import Code, Refusal
-from grader.web.routes.account import _check_password
+from grader.web.routes.account import check_password
 from grader.web.storage.running import Mail
 from grader.web.storage.tables import Membership, Purpose, User, now
 
@@ -60,7 +60,7 @@ def change_address(ctx: SignedIn) -> Response:
     try:
         if address and (len(address) > accounts.MAX_NAME or not mailbox("", address)):
             raise Refusal(Code.INVALID, msg("That is not an e-mail address."))
-        _check_password(ctx, ctx.user.login, ctx.text("current"))
+        check_password(ctx, ctx.user.login, ctx.text("current"))
     except Refusal as refusal:
         return ctx.page("account.html", refusal)
     with ctx.site.database.begin() as db:
