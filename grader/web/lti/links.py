@@ -64,14 +64,14 @@ def follow(db: Session, context: Context, launch: Launch, chosen: str = "") -> L
     if row is None:
         return None
     column = launch.line_item if f"{AGS}scope/score" in launch.scopes else ""
-    if link and (link.assignment_id != row.id or column not in ("", link.line_item)):
-        forget_links(db, Link.id == link.id)  # what was sent was for another column or assignment
+    if link and column not in ("", link.line_item):
+        forget_links(db, Link.id == link.id)  # what was sent was for another column
         link = None
     if link is None:
         if column:
             forget_links(db, (Link.context_id == context.id) & (Link.line_item == column))
-        link = Link(context_id=context.id, assignment_id=row.id, key=launch.link, line_item=column)
-        db.add(link)
+        db.add(link := Link(context_id=context.id, key=launch.link, line_item=column))
+    link.assignment_id = row.id  # if it changes, the queue takes back the other one's grades
     return link
 
 

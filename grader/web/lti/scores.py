@@ -19,7 +19,7 @@ from grader.web.lti.platforms import check_address
 from grader.web.refusal import Refusal
 from grader.web.storage.database import Database
 from grader.web.storage.lti_tables import Context, ContextMember, Identity, Link, Platform, Score
-from grader.web.storage.tables import AssignmentRow, Course, State, now
+from grader.web.storage.tables import AssignmentRow, State, now
 
 RETRY_SECONDS = (10, 60, 300, 900, 3600)  # and the last from then on
 _TRIES_IF_REFUSED = 5
@@ -28,8 +28,8 @@ _ACTIVITY = {"FullyGraded": "Completed", "PendingManual": "Submitted", "NotReady
 
 
 def live_columns() -> Select[Link]:
-    links = select(Link).join(Link.context).join(Context.platform).join(Context.course)
-    running = Platform.enabled, ~Course.archived, ~AssignmentRow.deleted
+    links = select(Link).join(Link.context).join(Context.platform)
+    running = Platform.enabled, ~AssignmentRow.deleted, AssignmentRow.state != State.HIDDEN
     return links.join(Link.assignment).where(Link.line_item != "", *running)
 
 

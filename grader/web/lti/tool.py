@@ -14,8 +14,8 @@ from grader.web.courses.assignments import AssignmentStore
 from grader.web.lti import scores
 from grader.web.lti.client import Client
 from grader.web.storage.database import Database
-from grader.web.storage.lti_tables import Link, PendingLaunch, Platform
-from grader.web.storage.tables import now
+from grader.web.storage.lti_tables import Context, Link, PendingLaunch, Platform
+from grader.web.storage.tables import Course, now
 
 log = logging.getLogger("grader.web")
 
@@ -87,7 +87,9 @@ class Tool:
         started = time.thread_time()
         with self._database.begin() as db:
             db.execute(delete(PendingLaunch).where(PendingLaunch.expires_at < now()))
-            ids = db.scalars(scores.live_columns().with_only_columns(Link.id)).all()
+            # An archived course's grades no longer change, but those that wait are still sent.
+            running = scores.live_columns().join(Context.course).where(~Course.archived)
+            ids = db.scalars(running.with_only_columns(Link.id)).all()
         for id in ids:
             # An assignment that does not load has no grades now, and keeps those that were sent.
             with _logged(), contextlib.suppress(InputError), self._database.begin() as db:
