@@ -75,6 +75,12 @@ def test_a_newcomer_to_two_courses_gets_one_link_from_the_first(two, new_person)
     assert two.rhea.post(f"{PEOPLE}/6/link").status_code == 403
 
 
+def test_an_owner_who_is_a_student_elsewhere_cannot_change_their_id(two):
+    assert two.ivo.post(f"{PEOPLE}/{IVO}", login="ivo", name="Ivo K. Lund").status_code == 303
+    two.rhea.post(PEOPLE, login="ivo")
+    assert two.ivo.post(f"{PEOPLE}/{IVO}", login="0409", name="Kit Sorrel").status_code == 403
+
+
 def test_the_same_id_with_another_name_is_not_taken_for_the_same_person(two):
     roster = ("r.csv", "id,name\n0401,Bruno Tarn\n")
     for answer in (

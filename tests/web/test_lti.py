@@ -502,3 +502,65 @@ def test_in_a_frame_with_third_party_cookies_blocked(platform, tmp_path):
         opened.value.get_by_role("link", name="The double one").wait_for()
         browser.close()
     assert not errors
+
+
+@pytest.mark.exhaustive
+def test_no_owner_gets_into_an_account_that_launches_open(platform, course, new_person):
+    owner, browser = course.teacher, new_person()
+    owner.post("/admin/lti", **platform.form, platform="1", match_by="id")
+    (link,) = links_in(owner.post("/teach/people", login="0403"))
+    platform.launch(browser, "bo", id="0403")
+    assert who(browser) == "0403"
+    assert new_person().get(link).status_code == 404
+    assert owner.post("/teach/people/4/link").status_code == 403
+    assert owner.post("/teach/people/4", login="0403", email="me@example.edu").status_code == 403
+
+
+@pytest.mark.exhaustive
+def test_a_launch_as_staff_is_not_taken_for_a_student_who_has_a_password(
+    platform, course, new_person
+):
+    course.teacher.post("/admin/lti", **platform.form, platform="1", match_by="id")
+    page = platform.launch(new_person(), "prof", INSTRUCTOR, id="0401")
+    assert "Sign in this once" in text_of(page)
+
+
+@pytest.mark.exhaustive
+def test_only_an_administrator_gives_an_account_to_another_launcher(platform, course, new_person):
+    def claim(user):
+        page = platform.launch(browser, user, id="0402")
+        return press(browser, page, "password", login="0401", password=PASSWORD)
+
+    browser = new_person()
+    assert claim("eve").status_code == 303
+    assert "someone else on Campus" in refusal(claim("ada"))
+    assert "from Campus" in text_of(course.teacher.get("/admin/accounts/2"))
+    course.teacher.post("/admin/accounts/2", forget="1")
+    assert claim("ada").status_code == 303
+    platform.launch(browser, "eve")
+    assert who(browser).startswith("lti-")
+
+
+@pytest.mark.exhaustive
+def test_a_platform_with_people_cannot_become_another(platform, course):
+    other = platform.form | {"platform": "1", "issuer": "https://next-year.example"}
+    assert "Register" in refusal(course.teacher.post("/admin/lti", **other), 400)
+    other = platform.form | {"origins": "http://xn--0"}
+    assert "should be an address" in refusal(course.teacher.post("/admin/lti", **other), 400)
+
+
+@pytest.mark.exhaustive
+def test_a_column_loses_another_assignments_grade_even_while_archiving(
+    platform, course, new_person
+):
+    path, owner = "/columns/l1/scores", course.teacher
+    platform.launch(bo := new_person(), "bo", **WEEK_1)
+    course.amend(f"overrides: [{{student: {who(bo)}, score: 70, reason: oral}}]\n")
+    eventually(lambda: platform.points("bo") == [70])
+    owner.post("/teach/assignments", ("week2.yaml", "exercises: [double]"), open="on")
+    platform.answers[path] = 503, {}
+    platform.launch(bo, "bo", custom={"assignment": "2"}, column=True)
+    eventually(lambda: platform.requests.count(path) > 1)
+    owner.post("/courses/1/teach/settings/archived", archived="yes")
+    del platform.answers[path]
+    eventually(lambda: platform.points("bo") == [70, None])

@@ -11,6 +11,7 @@ from grader.locale import msg
 from grader.text import printable
 from grader.web.auth import accounts
 from grader.web.refusal import Code, Refusal
+from grader.web.storage.lti_tables import Identity
 from grader.web.storage.tables import Course, Membership, Purpose, Role, SubmissionRow, User
 from grader.web.storage.team_tables import Share
 
@@ -138,11 +139,11 @@ def check_other_owner(db: Session, leaving: Membership) -> None:
 
 def manages(db: Session, by: User, user: User) -> bool:
     """Whether an owner may change this account: only if it opens nothing that is not theirs."""
-    if user.id == by.id:
-        return True
+    if user.id == by.id:  # a student's id and name are in another's gradebook
+        return user.admin or all(each.is_staff for each in user.memberships)
     if user.admin or (user.joined and any(each.is_owner for each in user.memberships)):
         return False
-    return bool(user.memberships) and not _elsewhere(by, user)
+    return bool(user.memberships) and not (_elsewhere(by, user) or is_launched(db, user))
 
 
 def may_link(db: Session, by: User, user: User) -> bool:
@@ -151,11 +152,18 @@ def may_link(db: Session, by: User, user: User) -> bool:
     A newcomer to several courses gets theirs from the first, so that enrolling a person never
     gives power over their account.
     """
-    if user.id == by.id or not (user.active and user.active_memberships):
+    if user.id == by.id or not (user.active and user.active_memberships) or is_launched(db, user):
         return False
     elsewhere = _elsewhere(by, user)
     is_newcomer = not (user.joined or user.admin or any(each.is_staff for each in elsewhere))
     return manages(db, by, user) or (is_newcomer and user.active_memberships[0] not in elsewhere)
+
+
+def is_launched(db: Session, user: User) -> bool:
+    """Someone who comes from a course system would never notice a password that an owner set."""
+    if "launched" not in db.info:  # one query for a whole page of people
+        db.info["launched"] = set(db.scalars(select(Identity.user_id)))
+    return user.id in db.info["launched"]
 
 
 def _elsewhere(by: User, user: User) -> list[Membership]:

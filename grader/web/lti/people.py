@@ -15,7 +15,7 @@ from grader.web.lti.client import Client, unreadable
 from grader.web.lti.messages import NRPS, Person
 from grader.web.refusal import Code, Refusal
 from grader.web.storage.lti_tables import Context, ContextMember, Identity, Platform
-from grader.web.storage.tables import Membership, Role, User
+from grader.web.storage.tables import Membership, Purpose, Role, User
 
 
 @dataclass
@@ -35,6 +35,8 @@ def account_of(db: Session, platform: Platform, person: Person) -> User | None:
         named = [u for u in named if not u.joined or u.folded_login == id_key(person.email)]
     if len(named) != 1 or named[0].admin or any(each.is_staff for each in named[0].memberships):
         return None
+    if person.role is not Role.STUDENT and named[0].password_hash:
+        return None  # whoever set it would get this launch's role
     return bind(db, platform, person, named[0])
 
 
@@ -57,8 +59,18 @@ def _named(db: Session, platform: Platform, person: Person, by: str) -> list[Use
 
 def bind(db: Session, platform: Platform, person: Person, user: User) -> User:
     """From now on the person's launches open this account, and no one else's do."""
-    either = (Identity.subject == person.subject) | (Identity.user_id == user.id)
-    db.execute(delete(Identity).where(Identity.platform_id == platform.id, either))
+    holder = select(Identity.subject).filter_by(platform_id=platform.id, user_id=user.id)
+    if db.scalar(holder) not in (None, person.subject):  # whose grades would go to this person
+        raise Refusal(
+            Code.FORBIDDEN,
+            msg(
+                "That account belongs to someone else on {platform}. "
+                "The judge's administrator can change this.",
+                platform=platform.name,
+            ),
+        )
+    accounts.revoke(db, user, Purpose.LINK)  # an owner may have been shown it
+    db.execute(delete(Identity).filter_by(platform_id=platform.id, subject=person.subject))
     db.add(Identity(platform_id=platform.id, subject=person.subject, user_id=user.id))
     return user
 

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from grader.locale import msg
 from grader.web.refusal import Code, Refusal
-from grader.web.storage.lti_tables import Platform
+from grader.web.storage.lti_tables import Identity, Platform
 
 _MOODLE = {"auth_url": "auth", "token_url": "token", "jwks_url": "certs"}
 
@@ -28,10 +28,10 @@ def origin_of(url: str) -> str:
 
 
 def is_local(url: str) -> bool:
-    host = httpx.URL(url).host
     with contextlib.suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
+        host = httpx.URL(url).host
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    return False
 
 
 def check_address(platform: Platform, url: str) -> str:
@@ -74,6 +74,15 @@ def register(db: Session, platform: Platform, field: Callable[[str], str]) -> No
     same = select(Platform).filter_by(issuer=given["issuer"], client_id=given["client_id"])
     if db.scalar(same) not in (None, platform):
         raise Refusal(Code.INVALID, msg("That issuer and client id are registered already."))
+    known = select(Identity.user_id).filter_by(platform_id=platform.id).limit(1)
+    if given["issuer"] != platform.issuer and db.scalar(known):
+        raise Refusal(
+            Code.INVALID,
+            msg(
+                "Another issuer may give the same user ids to other people. "
+                "Register it as a new course system."
+            ),
+        )
     for name, value in given.items():
         setattr(platform, name, value)
     platform.deployments, platform.origins = deployments, list(dict.fromkeys(map(origin_of, urls)))

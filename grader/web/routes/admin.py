@@ -1,7 +1,7 @@
 """The administrator's pages: courses with their owners, and every account on the server."""
 
 from fastapi import APIRouter, Response
-from sqlalchemy import func, or_, select, update
+from sqlalchemy import delete, func, or_, select, update
 from sqlalchemy.orm import Session, selectinload
 
 from grader.course.roster.names import id_key
@@ -13,6 +13,7 @@ from grader.web.http.access import Administrator, RowId
 from grader.web.http.context import RequestContext
 from grader.web.refusal import Code, Refusal, not_found
 from grader.web.routes.people import edit_account, named_account, new_links
+from grader.web.storage.lti_tables import Identity, Platform
 from grader.web.storage.tables import Course, Membership, Purpose, Role, User
 
 router = APIRouter(prefix="/admin")
@@ -88,6 +89,9 @@ def change_account(ctx: Administrator, account: RowId) -> Response:
             if not db.scalar(select(User.admin & User.active).filter_by(id=ctx.user.id)):
                 raise Refusal(Code.FORBIDDEN, msg("This is for the server's administrators."))
             edit_account(db, ctx, user := _account(db, account))
+            for platform in _launchers(db, account):
+                if str(platform.id) in ctx.form.getlist("forget"):
+                    db.execute(delete(Identity).filter_by(platform_id=platform.id, user_id=account))
             if account != ctx.user.id:
                 _set_rights(db, user, bool(ctx.text("admin")), not ctx.text("suspended"))
     except Refusal as refusal:
@@ -130,6 +134,10 @@ def _account(db: Session, id: int) -> User:
     raise not_found()
 
 
+def _launchers(db: Session, account: int) -> list[Platform]:
+    return list(db.scalars(select(Platform).join(Identity).filter_by(user_id=account)))
+
+
 def _owners(db: Session) -> list[Membership]:
     owners = select(Membership).filter_by(role=Role.OWNER, active=True)
     return list(db.scalars(owners.order_by(Membership.id)))
@@ -155,4 +163,5 @@ def _owners_page(ctx: RequestContext, refusal: Refusal | None = None) -> Respons
 
 def _account_page(ctx: RequestContext, id: int, refusal: Refusal | None = None) -> Response:
     with ctx.site.database() as db:
-        return ctx.page("admin_account.html", refusal, person=_account(db, id))
+        person, platforms = _account(db, id), _launchers(db, id)
+        return ctx.page("admin_account.html", refusal, person=person, platforms=platforms)

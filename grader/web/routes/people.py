@@ -265,6 +265,7 @@ def _page(
             people=people,
             sections=sorted({name for each in people for name in each.sections}),
             linkable={m.user_id for m in people if members.may_link(db, ctx.user, m.user)},
+            launched=lambda user: members.is_launched(db, user),
             linked=linked,
             newcomers=sum(user.id not in linked for user in outside),
             outside=len(outside),
