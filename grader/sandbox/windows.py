@@ -86,6 +86,8 @@ class WindowsRunner:
         self._emptied = False
         when_free(Path(self.home, "stdin").write_bytes, stdin if isinstance(stdin, bytes) else b"")
         argv = [when_free(self._program, request), *request.argv[1:]]
+        if argv[0].lower().endswith("\\java.exe"):
+            argv.insert(1, "-Dline.separator=\n")
         pipes = stdin if isinstance(stdin, Pipes) else None
         run = self._trees.run(Request(**vars(request) | {"argv": argv}), pipes)
         if run.exit_code in _NOT_LOADED:

@@ -29,8 +29,8 @@ def wine(folder: Path, *, runtimes: bool = False) -> Machine:
     prefix, compilers = folder / "prefix", folder / "mingw"
     paths = [compilers, python / "Library/bin"]
     if runtimes:
-        more = conda(folder / "runtimes", "nodejs=22", "openjdk=21", "go", platform="win-64")
-        paths += more, more / "Library/lib/jvm/bin", more / "bin"
+        more = conda(folder / "runtimes", "nodejs=22", "openjdk=21", platform="win-64")
+        paths += more, more / "Library/lib/jvm/bin"
     env = {
         "WINEPREFIX": str(prefix),
         "WINEDEBUG": "-all",
@@ -91,7 +91,7 @@ ROWS = [
     Row("wine", _WITH_MINGW, wine),
     Row(
         "wine-runtimes",
-        {"java": "javac 21", "javascript": "v22", "go": "windows"},
+        {"java": "javac 21", "javascript": "v22"},
         lambda folder: wine(folder, runtimes=True),
     ),
     Row("as-macos", {"python": "Python", "c": "clang", "cpp": "clang"}, macos),
