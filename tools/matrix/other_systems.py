@@ -85,6 +85,7 @@ LEFT_OUT = {
         "double/wrong.c",  # the search for a fix in C needs `fork`
         "permutations/s04.cpp",  # Wine writes so slowly that its flood is TLE before it is OLE
     ),
+    "wine-runtimes": ("double/Wrong.java",),  # its faulty line was not found under Wine
     "as-macos": ("double/ranges.cpp",),  # libc++ 14 lacks the algorithms of ranges
 }
 ROWS = [
