@@ -84,7 +84,7 @@ def _dispatch(args: list[str]) -> None:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback(help="Judge backtracking exercises, one file or a whole class.")(lambda: None)
+    app.callback(help="Judge programming exercises, one file or a whole class.")(lambda: None)
     for name in args[:1] if args and args[0] in _COMMANDS else _COMMANDS:
         module, attribute = _COMMANDS[name]
         command = getattr(importlib.import_module(f"grader.cli.{module}"), attribute)

@@ -66,7 +66,7 @@ def serve(
         bool, Option("--demo", help="Open with the example class; without --data, keep nothing.")
     ] = False,
     setup: Annotated[
-        bool, Option("--setup", help="Print a link that makes an instructor, or resets one.")
+        bool, Option("--setup", help="Print a link that makes an administrator, or resets one.")
     ] = False,
     jobs: JobsOption = None,
     cluster: ClusterOption = None,
