@@ -106,7 +106,16 @@ def try_row(row: Row, folder: Path, problems: str) -> tuple[bool, str]:
     earlier = f" ({len(tasks) - len(waiting)} from an earlier run)" * (len(waiting) < len(tasks))
     summary = f"{len(tasks) - failures} of {len(tasks)} as expected{earlier}"
     if row.tests and not problems:
-        uv("pip", "install", "--quiet", "--python", *machine.python, "hypothesis", "httpx")
+        uv(
+            "pip",
+            "install",
+            "--quiet",
+            "--python",
+            *machine.python,
+            "hypothesis",
+            "httpx",
+            "playwright",
+        )
         tests = ["pytest", "-q", "--tier=quick", "--tier=standard", *row.tests]
         failures += subprocess.call([*machine.python, "-m", *tests])
     return not failures, summary
