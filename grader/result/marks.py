@@ -26,6 +26,7 @@ class Mark:
 
     problem: str
     sha256: str = ""  # of the work that was marked, or the start of it; empty: whichever counts
+    submission: int | None = None  # that work's id on the web judge
     items: tuple[str, ...] = ()
     adjustment: float = 0
     comment: str = ""

@@ -1,14 +1,19 @@
 """Marking by hand on the web judge."""
 
 import io
+import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from grader.course.policy.marks_file import parse_marks
+from grader.course.policy.work import Attempt, Handin, Student
 from grader.source import Source, pack
 from grader.web.auth import accounts
 from grader.web.courses import members
 from grader.web.courses.grades import grade
+from grader.web.routes import marking_work
 from grader.web.storage.tables import AssignmentRow, Purpose, Role, User
 from grader.web.storage.team_tables import Share
 from tests.web.harness import RIGHT, text_of
@@ -83,6 +88,12 @@ def test_marks_leak_nowhere_until_they_are_released(course, runs, site):
     assert 'href="/marks/1"' in course.ada.get("/").text
     page = text_of(course.ada.get("/marks/1"))
     assert all(each in page for each in ("-2 The names", "<b>Tidy</b>", "print(n * 3) Why 3?"))
+    assert "print(n * 3) Why 3?" in text_of(course.ada.get("/runs/1"))
+    assert 'href="/marks/1' in course.ada.get("/runs/1/panel").text
+    marks = course.ada.api("submissions/1").json()["marks"]
+    assert (marks["score"], marks["total"], marks["lines"][0]["text"]) == (8, 48, "Why 3?")
+    assert course.ada.api("submissions").json()["submissions"][0]["marks"] == marks
+    assert course.fang.api("submissions/2").json()["marks"] is None
     assert "Not graded yet" in text_of(course.fang.get("/"))
     course.teacher.post(HERE, released="no")
     assert everything() == before
@@ -205,3 +216,72 @@ def test_taking_an_exercise_out_in_the_form_takes_its_rubric(course, database):
     hand_in(database, ADA, Source("double.py", RIGHT.encode()))
     save(course.teacher, "/teach/assignments/1/edit", exercises="twice")
     assert course.grades()["0401"].endswith(",100")
+
+
+@on_both_databases
+def test_of_two_saves_at_one_instant_one_is_refused(course, runs, assistant, monkeypatch):
+    together, lock = threading.Barrier(2), marking_work.locked
+
+    def locked(db, id):
+        together.wait(60)
+        return lock(db, id)
+
+    monkeypatch.setattr(marking_work, "locked", locked)
+    tam, group = assistant(), {"work": "1", "seen/1": "0", "finished": "on"}
+    with ThreadPoolExecutor() as threads:
+        alone = threads.submit(course.teacher.post, runs[0], seen="0", item="names")
+        grouped = threads.submit(tam.post, f"{runs[0]}/group", item="triple", **group)
+    codes = (alone.result().status_code, grouped.result().status_code)
+    assert (*codes, totals(course)[0]) in ((303, 400, "48"), (400, 303, "47"))
+
+
+def test_the_mark_on_the_screen_is_the_one_that_counts(course, database):
+    course.amend(RUBRIC + "attempt: best")
+    source = Source("double.py", TRIPLES.encode())
+    best, worse = hand_in(database, ADA, source), hand_in(database, ADA, source, ("double.py", 3))
+    save(course.teacher, f"{HERE}/{worse}", item="triple")
+    save(course.teacher, f"{HERE}/{best}", item="names")
+    assert totals(course)[0] == "108"
+
+
+def test_a_new_item_never_takes_the_id_of_one_that_marks_still_have(course, runs):
+    save(course.teacher, runs[0], **{"new-text": "Does not handle 0", "new-points": "-1"})
+    course.amend(RUBRIC)
+    save(course.teacher, runs[1], **{"new-text": "Does not handle anything", "new-points": "-9"})
+    assert totals(course) == ["", "41"]
+    course.amend("")
+    form = {"points": "10", "points+0": "-5", "text+0": "Does not handle input"}
+    save(course.teacher, f"{HERE}/rubric/double", **form)
+    assert totals(course) == ["", ""]
+
+
+def test_batch_reads_the_download_whatever_became_of_the_rubric(course, runs, site):
+    save(course.teacher, runs[0], adjustment="-9")
+    save(course.teacher, runs[1], item="names", comment="Tidy")
+    course.amend("marking: {double: 5}")
+    assert totals(course) == ["40", ""]
+    marks = parse_marks("marks.csv", course.teacher.get(f"{HERE}/marks.csv").content)
+    with site.database() as db:
+        assignment = site.assignments.coursework(db.get(AssignmentRow, 1)).assignment
+    work = (Attempt(files=(Handin("double", id, "", ""),)) for id in ("0401", "0402"))
+    (ada, fang), _ = marks.give(assignment, [Student(e.files[0].path, "", (e,)) for e in work])
+    assert [assignment.rubrics["double"].score(each) for each in ada.marks] == [0]
+    assert fang.marks == ()
+
+
+def test_a_teammate_is_hidden_from_an_assistant_of_another_section(course, database, assistant):
+    course.amend(RUBRIC + "teams: true")
+    run = hand_in(database, ADA, Source("double.py", f"# Ada Quill, 王芳\n{RIGHT}".encode()))
+    with database.begin() as db:
+        db.add(Share(user_id=FANG, submission_id=run, assignment_id=1, team="Red"))
+        members.membership_of(db, 1, ADA).sections = ["A"]
+    course.teacher.post(HERE, names_hidden="yes")
+    assert "# ███, ███" in text_of(assistant("A").get(f"{HERE}/{run}"))
+
+
+def test_a_change_of_teams_shows_what_it_does_to_marks(course, runs):
+    course.amend(RUBRIC + "teams: true")
+    save(course.teacher, runs[0], item="names")
+    save(course.teacher, runs[1], item="triple")
+    course.teacher.post("/courses/1/teach/teams", **{"team-2": "Red", "team-3": "Red"})
+    assert "Ada Quill 48 → 47" in text_of(course.teacher.get("/teach/assignments/1/teams"))

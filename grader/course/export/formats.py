@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from xml.etree import ElementTree
 
 from grader.course.policy import marks_file
-from grader.result import Verdict, to_json
+from grader.result import Verdict, points, to_json
 from grader.result.classroom import ClassResult, Status, StudentResult
 from grader.result.marks import Mark
 from grader.text import printable
@@ -39,11 +39,15 @@ def marks_csv(graded: ClassResult) -> bytes:
         for problem, by_hand in ((e.problem, e.by_hand) for e in student.scores if e.by_hand):
             who = {"student": student.id, "name": student.name, "exercise": problem}
             mark = by_hand.mark or Mark(problem=problem)
+            # The rubric may have changed since, and the file must still be one that it takes.
+            stands = by_hand.mark and len(by_hand.items) == len(set(mark.items))
+            reach = points(by_hand.max_score + sum(abs(item.points) for item in by_hand.items))
+            adjustment = min(max(mark.adjustment, -reach), reach)
             rows: list[dict[str, object]] = [
                 {
-                    "items": " ".join(mark.items),
+                    "items": " ".join(mark.items) if stands else "",
                     # A 0 tells a mark with no items from no mark.
-                    "adjustment": mark.adjustment or (0 if by_hand.mark and not mark.items else ""),
+                    "adjustment": adjustment if stands and (adjustment or not mark.items) else "",
                     "comment": mark.comment,
                     "work": marks_file.work_label(mark.sha256 or by_hand.sha256),
                 },

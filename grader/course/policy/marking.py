@@ -34,7 +34,8 @@ def hand_score(rubric: Rubric, outcome: Outcome, marks: Sequence[Mark]) -> HandS
     """`marks` are one student's, the oldest first. One counts only for the work that it is of."""
     marks = [each for each in marks if each.problem == outcome.problem]
     fitting = [each for each in marks if outcome.sha256.startswith(each.sha256)]
-    mark = next(reversed(fitting or marks), None)
+    own = [each for each in fitting if each.submission == outcome.submission]
+    mark = next(reversed(own or fitting or marks), None)
     items = rubric.applied(mark.items if mark else ())
     state, score = MarkState.UNMARKED, None
     if mark and not fitting:

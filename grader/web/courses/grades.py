@@ -15,7 +15,7 @@ from grader.course.policy.work import Attempt, Outcome, Student
 from grader.languages import Languages
 from grader.locale import msg
 from grader.result import Result, Verdict, from_json
-from grader.result.classroom import ClassResult, StudentResult
+from grader.result.classroom import ClassResult, ExerciseScore, StudentResult
 from grader.source import Source
 from grader.web.courses.assignments import Coursework
 from grader.web.courses.marks import with_marks
@@ -133,6 +133,42 @@ def grade(
         if score.attempt
     }
     return Grades(graded, users, counting)
+
+
+def compared(
+    db: Session,
+    coursework: Coursework,
+    users: Sequence[User],
+    before: Mapping[str, Any],
+    after: Mapping[str, Any],
+) -> list[tuple[StudentResult, StudentResult]]:
+    """For the staff: each student's grade under two sets of `grade`'s options, with the marks.
+
+    Of one who has no total either way, the automatic points are compared.
+    """
+
+    def pairs(work: Coursework) -> list[tuple[StudentResult, StudentResult]]:
+        old, new = (grade(db, work, users, unreleased=True, **each) for each in (before, after))
+        return list(zip(old.outline.students, new.outline.students, strict=True))
+
+    automatic = pairs(replace(coursework, assignment=coursework.assignment.automatic()))
+    marked = pairs(coursework) if coursework.assignment.rubrics else automatic
+    return [
+        plain if old.score is None and new.score is None else (old, new)
+        for (old, new), plain in zip(marked, automatic, strict=True)
+    ]
+
+
+def released_marks(
+    db: Session, coursework: Coursework, user: User, rows: Sequence[SubmissionRow]
+) -> dict[int, ExerciseScore]:
+    """By the submission that counts. `rows` are the user's attempts."""
+    if not coursework.assignment.rubrics:
+        return {}
+    scores = grade(db, coursework, [user], sent={user.id: rows}).outline.students[0].scores
+    return {
+        e.by_hand.submission or 0: e for e in scores if e.by_hand and e.by_hand.score is not None
+    }
 
 
 def near_time_limit(

@@ -35,6 +35,7 @@ def as_mark(row: MarkRow, problem: str, sha256: str) -> Mark:
     return Mark(
         problem=problem,
         sha256=sha256,
+        submission=row.submission_id,
         items=tuple(row.items),
         adjustment=points(row.adjustment),
         comment=row.comment,

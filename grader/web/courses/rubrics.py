@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
@@ -45,8 +46,11 @@ def typed_item(id: str, amount: str, text: str) -> RubricItem:
     return RubricItem(id, typed_points(amount), text)
 
 
-def with_item(rubric: Rubric, item: RubricItem, taken: Collection[str] = ()) -> Rubric:
-    """Its id is made of its first words, which are easy to type in a marks file."""
+def with_item(rubric: Rubric, item: RubricItem, taken: Collection[str]) -> Rubric:
+    """Its id is made of its first words, which are easy to type in a marks file.
+
+    `taken` are the ids of items that are gone: a mark that has one must not get this item.
+    """
     if len(rubric.items) >= MAX_ITEMS:
         raise Refusal(Code.INVALID, msg("A rubric has at most {most} items.", most=MAX_ITEMS))
     used = {id.casefold() for id in (*taken, *(each.id for each in rubric.items))}
@@ -71,6 +75,11 @@ def store(row: AssignmentRow, rubrics: Mapping[str, Rubric]) -> None:
 def marks_under(db: Session, assignment_id: int, problem: str) -> list[MarkRow]:
     sent = (SubmissionRow.assignment_id == assignment_id, SubmissionRow.problem == problem)
     return list(db.scalars(select(MarkRow).join(SubmissionRow).where(*sent)))
+
+
+def uses(db: Session, assignment_id: int, problem: str) -> Counter[str]:
+    """How many marks have each item, even one that the rubric has lost."""
+    return Counter(id for mark in marks_under(db, assignment_id, problem) for id in mark.items)
 
 
 def take_back(db: Session, assignment_id: int, problem: str, deleted: set[str]) -> None:

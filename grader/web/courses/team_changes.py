@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from grader.cache import digest
 from grader.result.classroom import StudentResult
 from grader.web.courses.assignments import Coursework
-from grader.web.courses.grades import grade
+from grader.web.courses.grades import compared
 from grader.web.courses.teams import in_time_for, teams_in
 from grader.web.storage.tables import Mode, SubmissionRow, User
 from grader.web.storage.team_tables import Share
@@ -58,9 +58,8 @@ def mismatches(db: Session, coursework: Coursework, users: Sequence[User]) -> li
     which = SubmissionRow.id.in_(set().union(*wanted.values()))
     rows = {row.id: row for row in db.scalars(select(SubmissionRow).where(which))}
     sent = {user: [rows[id] for id in sorted(ids)] for user, ids in wanted.items()}
-    before, after = (grade(db, coursework, [*changes], sent=each).outline for each in (None, sent))
-    moves = zip(changes, before.students, after.students, strict=True)
-    return [Mismatch(user, *changes[user], old, new) for user, old, new in moves]
+    moves = zip(changes, compared(db, coursework, [*changes], {}, {"sent": sent}), strict=True)
+    return [Mismatch(user, *changes[user], *move) for user, move in moves]
 
 
 def settle(db: Session, coursework: Coursework, mismatch: Mismatch) -> None:

@@ -12,7 +12,7 @@ from grader.locale import msg
 from grader.result import Verdict
 from grader.result.classroom import StudentResult
 from grader.web.courses.assignments import Coursework
-from grader.web.courses.grades import grade
+from grader.web.courses.grades import compared
 from grader.web.courses.teams import with_teammates
 from grader.web.refusal import Code, Refusal
 from grader.web.storage.tables import Mode, SubmissionRow, User, now
@@ -93,9 +93,8 @@ def preview_of(db: Session, coursework: Coursework, users: Sequence[User]) -> Pr
     waiting = len(rows) - len(outcomes)
     ids = with_teammates(db, coursework.id, {row.user_id for row in changed})
     users = [user for user in users if user.id in ids and not waiting]
-    before = grade(db, coursework, users).outline.students
-    after = grade(db, coursework, users, previewed=True).outline.students
-    moves = [(old, new) for old, new in zip(before, after, strict=True) if _moved(old, new)]
+    pairs = compared(db, coursework, users, {}, {"previewed": True})
+    moves = [pair for pair in pairs if _moved(*pair)]
     moves.sort(key=_gain)
     return Preview(len(rows), waiting, failures, len(changed), moves, _stamp(rows))
 
@@ -165,9 +164,8 @@ def moved_grades(db: Session, coursework: Coursework, users: Sequence[User]) -> 
         return None
     ids = with_teammates(db, coursework.id, {id for id, differs in regraded if differs})
     users = [user for user in users if user.id in ids]
-    before = grade(db, coursework, users, before_regrade=True).outline.students
-    after = grade(db, coursework, users).outline.students
-    return [(old, new) for old, new in zip(before, after, strict=True) if _moved(old, new)]
+    pairs = compared(db, coursework, users, {"before_regrade": True}, {})
+    return [pair for pair in pairs if _moved(*pair)]
 
 
 def dismiss_moved_grades(db: Session, assignment: int) -> None:

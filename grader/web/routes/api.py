@@ -14,11 +14,12 @@ from grader.languages import guess_problem
 from grader.locale import joined, msg
 from grader.problem import Problem, localized
 from grader.result import Style, points
+from grader.result.classroom import ExerciseScore
 from grader.source import Source
 from grader.web.auth import accounts
 from grader.web.courses.assignments import Coursework
-from grader.web.courses.grades import attempts_in
-from grader.web.courses.history import AttemptPoints, history_of
+from grader.web.courses.grades import attempts_in, released_marks
+from grader.web.courses.history import HistoryEntry, history_of
 from grader.web.courses.teams import team_of
 from grader.web.http.access import MAX_BODY_MIB, MAX_UPLOAD_MIB, ApiCaller, RowId
 from grader.web.http.context import RequestContext
@@ -102,14 +103,13 @@ def list_submissions(ctx: ApiCaller) -> Response:
     with ctx.site.database() as db:
         visible = ctx.site.assignments.visible_to(db, ctx.user)
         attempts = attempts_in(db, visible, [ctx.user])
-        found = [
-            entry
-            for each in visible
-            for entry in history_of(db, each, ctx.user, attempts[each.id][ctx.user.id]).values()
-        ]
-    found.sort(key=lambda each: -each.submission.id)
-    listed = [_summary(ctx, e.submission, e.sender or ctx.user, e.points) for e in found]
-    return ctx.json({"submissions": listed})
+        found = {}
+        for each in visible:
+            rows = attempts[each.id][ctx.user.id]
+            marks = released_marks(db, each, ctx.user, rows)
+            for id, entry in history_of(db, each, ctx.user, rows).items():
+                found[id] = _summary(ctx, entry.submission, entry.sender or ctx.user, entry, marks)
+    return ctx.json({"submissions": [found[id] for id in sorted(found, reverse=True)]})
 
 
 @router.get("/submissions/{run}")
@@ -122,14 +122,22 @@ def _one(ctx: RequestContext, id: int, status: int = 200) -> Response:
         shown = find_submission(db, ctx.site.assignments, ctx.user, id)
         submission, owner = shown.submission, shown.owner
         sender = db.get_one(User, submission.user_id)
-        attempt = history_of(db, shown.coursework, owner).get(id) if submission.verdict else None
-    summary = _summary(ctx, submission, sender, attempt.points if attempt else None)
+        history = history_of(db, shown.coursework, owner) if submission.verdict else {}
+        marks = released_marks(
+            db, shown.coursework, owner, [e.submission for e in history.values()]
+        )
+    summary = _summary(ctx, submission, sender, history.get(id), marks)
     return ctx.json(summary | {"result": shown.result, "error": shown.error}, status)
 
 
 def _summary(
-    ctx: RequestContext, submission: SubmissionRow, sender: User, counted: AttemptPoints | None
+    ctx: RequestContext,
+    submission: SubmissionRow,
+    sender: User,
+    attempt: HistoryEntry | None,
+    marks: dict[int, ExerciseScore],
 ) -> dict[str, object]:
+    counted = attempt and attempt.points
     return {
         "id": submission.id,
         "url": f"{ctx.site.address.url}/runs/{submission.id}",
@@ -145,6 +153,21 @@ def _summary(
         "score": submission.score and points(submission.score),
         "max_score": submission.max_score and points(submission.max_score),
         "points": counted and replace(counted, reason=locale.translate(counted.reason, ctx.locale)),
+        "marks": _marks(marks.get(submission.id)),
+    }
+
+
+def _marks(counted: ExerciseScore | None) -> dict[str, object] | None:
+    if not (counted and (by_hand := counted.by_hand) and (mark := by_hand.mark)):
+        return None
+    return {
+        "score": by_hand.score,
+        "max_score": by_hand.max_score,
+        "total": counted.score,
+        "items": by_hand.items,
+        "adjustment": mark.adjustment,
+        "comment": mark.comment,
+        "lines": mark.lines,
     }
 
 

@@ -1,6 +1,6 @@
 """An assignment's marking: how far it is, its rubrics, and the release."""
 
-from collections import Counter
+from collections.abc import Collection
 
 from fastapi import APIRouter, Response
 from sqlalchemy import select
@@ -91,7 +91,7 @@ def change_rubric(ctx: Owner, assignment: RowId, problem: str) -> Response:
                 )
                 raise Refusal(Code.INVALID, why)
             if not ctx.text("remove"):
-                known[problem] = _typed_rubric(ctx, old)
+                known[problem] = _typed_rubric(ctx, old, rubrics.uses(db, assignment, problem))
                 rubrics.take_back(
                     db, assignment, problem, set(map(str, ctx.form.getlist("delete")))
                 )
@@ -101,7 +101,7 @@ def change_rubric(ctx: Owner, assignment: RowId, problem: str) -> Response:
     return back(ctx, assignment, "/marking")
 
 
-def _typed_rubric(ctx: RequestContext, old: Rubric | None) -> Rubric:
+def _typed_rubric(ctx: RequestContext, old: Rubric | None, used: Collection[str]) -> Rubric:
     most, before = rubrics.typed_points(ctx.text("points"), 0), old.items if old else ()
     kept = (
         rubrics.typed_item(each.id, ctx.text(f"points/{each.id}"), ctx.text(f"text/{each.id}"))
@@ -111,9 +111,8 @@ def _typed_rubric(ctx: RequestContext, old: Rubric | None) -> Rubric:
     rubric = Rubric(most, 0 if ctx.text("start") == "zero" else most, tuple(kept))
     for typed in ((ctx.text(f"points+{n}"), ctx.text(f"text+{n}")) for n in range(_NEW_ROWS)):
         if "".join(typed).strip():
-            rubric = rubrics.with_item(
-                rubric, rubrics.typed_item("", *typed), [e.id for e in before]
-            )
+            item = rubrics.typed_item("", *typed)
+            rubric = rubrics.with_item(rubric, item, [*used, *(each.id for each in before)])
     return rubric
 
 
@@ -123,7 +122,6 @@ def _rubric_page(
     with ctx.site.database() as db:
         coursework = ctx.site.assignments.open(db, ctx.user, assignment)
         rubric = coursework.assignment.rubrics.get(problem)
-        given = rubrics.marks_under(db, assignment, problem)
         return ctx.page(
             "rubric.html",
             refusal,
@@ -132,7 +130,7 @@ def _rubric_page(
             rubric=rubric,
             seen=digest(rubric),
             typed=ctx.form if ctx.text("seen") == digest(rubric) else {},
-            uses=Counter(id for mark in given for id in mark.items),
+            uses=rubrics.uses(db, assignment, problem),
             new_rows=range(_NEW_ROWS),
             released=settings_of(db, assignment).released,
         )

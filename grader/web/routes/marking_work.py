@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, Response
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from grader.locale import msg
@@ -20,12 +21,13 @@ from grader.web.courses.assignments import Coursework
 from grader.web.courses.decisions import locked
 from grader.web.courses.marking import Work, bug_groups, files_of, queue_of, works_of
 from grader.web.courses.marks import settings_of
+from grader.web.courses.teams import with_teammates
 from grader.web.http.access import RowId, Staff
 from grader.web.http.context import RequestContext
 from grader.web.http.masking import masker
 from grader.web.refusal import Code, Refusal, not_found
 from grader.web.routes.class_page import back
-from grader.web.storage.tables import User, now
+from grader.web.storage.tables import SubmissionRow, User, now
 from grader.web.submissions.listings import changes
 
 router = APIRouter()
@@ -169,7 +171,7 @@ def _checked_items(
     if not (ctx.text("new-text") + ctx.text("new-points")).strip():
         return items
     item = rubrics.typed_item("", ctx.text("new-points"), ctx.text("new-text"))
-    rubric = rubrics.with_item(known[problem], item)
+    rubric = rubrics.with_item(known[problem], item, rubrics.uses(db, coursework.id, problem))
     rubrics.store(locked(db, coursework.id), {**known, problem: rubric})
     return (*items, rubric.items[-1].id)
 
@@ -199,13 +201,14 @@ def _shared(db: Session, ctx: RequestContext, coursework: Coursework, work: Work
         ((bug, some) for bug, some in bug_groups(graded, problem, queue) if entry in some),
         (None, []),
     )
-    sender = db.get_one(User, work.submission.user_id)
 
-    def mask(*entries: marking.QueueEntry | None) -> Callable[[str], str]:
-        ids = {student.id for each in entries if each for student in each.students}
-        named = [sender, *(user for user in users if user.login in ids)]
-        files = [work.submission.file, *(each.counted.file_name for each in entries if each)]
-        return masker(named, files) if settings.names_hidden else masker([])
+    def mask(*ids: int) -> Callable[[str], str]:
+        """Of these submissions. It hides teammates whom this marker does not mark, too."""
+        if not settings.names_hidden:
+            return masker([])
+        sent = db.scalars(select(SubmissionRow).where(SubmissionRow.id.in_(ids))).all()
+        named = with_teammates(db, coursework.id, {each.user_id for each in sent})
+        return masker(db.scalars(select(User).where(User.id.in_(named))), (e.file for e in sent))
 
     return {
         "coursework": coursework,

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from grader.result import FeedbackLevel
 from grader.source import Source
 from grader.web.courses.assignments import Coursework
+from grader.web.courses.grades import released_marks
 from grader.web.courses.history import history_of
 from grader.web.courses.teams import team_of
 from grader.web.http.access import Member, RowId
@@ -73,6 +74,7 @@ def panel_values(
 ) -> dict[str, Any]:
     """What `panel.html` shows: one submission, and the student's other attempts."""
     history = history_of(db, coursework, owner)
+    sent = [each.submission for each in history.values()]
     dispatcher = ctx.site.dispatcher
     ahead = dispatcher.ahead_of(shown.submission) if shown and shown.submission.pending else 0
     rest = min(_SHARE_OF_WAIT_TO_REST * dispatcher.seconds_for(ahead), _LONGEST_REST_SECONDS)
@@ -91,5 +93,6 @@ def panel_values(
         "rest_ms": round(1000 * rest),
         "history": [each for each in history.values() if each.submission.problem == problem],
         "attempt": history.get(shown.submission.id) if shown else None,
+        "marked": shown and released_marks(db, coursework, owner, sent).get(shown.submission.id),
         "attempts_left": attempts_left(db, owner, coursework, problem),
     }
