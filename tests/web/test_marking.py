@@ -203,7 +203,7 @@ def test_a_team_is_marked_once(course, database):
     with database.begin() as db:
         team = {"submission_id": run, "assignment_id": 1, "team": "Red"}
         db.add_all(Share(user_id=user, **team) for user in (ADA, FANG))
-    assert "0 of 1 marked Submissions Ada Quill , 王芳" in text_of(course.teacher.get(HERE))
+    assert "0 of 1 marked All work Ada Quill , 王芳" in text_of(course.teacher.get(HERE))
     save(course.teacher, f"{HERE}/{run}", item="names")
     assert totals(course) == ["108", "108"]
     course.teacher.post(HERE, released="yes")

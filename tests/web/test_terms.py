@@ -12,6 +12,7 @@ import pytest
 import sqlalchemy as sa
 
 import grader.web.app  # noqa: F401 - so that every table is in the metadata
+from grader.source import Source, pack
 from grader.web.courses import export, members, terms
 from grader.web.storage import ownership
 from grader.web.storage.marks import MarkRow
@@ -26,6 +27,7 @@ from grader.web.storage.tables import (
 from tests.support import run_grader
 from tests.web.authoring import checked_problem
 from tests.web.harness import ASSIGNMENT, PARTLY_RIGHT, RIGHT, WRONG, text_of
+from tests.web.marking import hand_in
 
 SETTINGS = "/courses/1/teach/settings"
 TABLES = Table.metadata.sorted_tables
@@ -130,13 +132,17 @@ def test_batch_gives_an_export_the_grades_that_the_web_judge_gave(course, site, 
         archive.writestr("README.md", "Ours")
     packed = base64.b64encode(project.getvalue()).decode()
     late = fang.judged(None, file="ours.zip", source_base64=packed, problem="twice")["id"]
+    edited = pack("double", [Source("main.py", RIGHT.encode()), Source("notes.md", b"Mine")])
+    edited_run = hand_in(site.database, 3, edited)  # a batch takes it for a lone file
     with site.database.begin() as db:
+        db.add(MarkRow(submission_id=edited_run, version=1, finished=True))
+        db.add(MarkRow(submission_id=2, version=1, finished=True))
         db.get(SubmissionRow, late).submitted_at = datetime(2090, 1, 2, 12, tzinfo=UTC)
         db.add(MarkRow(submission_id=late, version=1, finished=True, adjustment=-1))
         secrets = [*db.scalars(sa.select(User.password_hash)), *db.scalars(sa.select(Token.sha256))]
     course.amend(
         "teams: true\ndeadline: 2090-01-01\ntimezone: UTC\nlate: {percent: 50}\n"
-        "marking: {twice: 5}\nextensions:\n"
+        "marking: {twice: 5, double: 1}\nextensions:\n"
         "- {student: 0402, deadline: 2090-01-03}\n- {student: gone, deadline: 2091-01-01}\n"
     )
     archive = exported(teacher)
@@ -149,8 +155,8 @@ def test_batch_gives_an_export_the_grades_that_the_web_judge_gave(course, site, 
     assert done.returncode == 0, done.stdout + done.stderr
     grades = (folder / "assignments/1_Week_1/grades.csv").read_text("utf-8-sig")
     assert grades.splitlines()[1:] == [
-        "0401,Ada Quill,graded,40,52,92,205",
-        "0402,王芳,graded,100,104,204,205",
+        "0401,Ada Quill,graded,41,52,93,206",
+        "0402,王芳,graded,101,104,205,206",
     ]
     assert (folder / "regraded/1_Week_1/grades.csv").read_text("utf-8-sig") == grades
 

@@ -30,8 +30,11 @@ def grades_csv(graded: ClassResult) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def marks_csv(graded: ClassResult) -> bytes:
-    """A marks file, with a row to fill in for all work that has no mark."""
+def marks_csv(graded: ClassResult, repacked: Mapping[str, str] = {}) -> bytes:
+    """A marks file, with a row to fill in for all work that has no mark.
+
+    `repacked` has the SHA-256 of work that its reader will know by another.
+    """
     text = io.StringIO()
     table = csv.DictWriter(text, marks_file.COLUMNS)
     table.writeheader()
@@ -39,6 +42,7 @@ def marks_csv(graded: ClassResult) -> bytes:
         for problem, by_hand in ((e.problem, e.by_hand) for e in student.scores if e.by_hand):
             who = {"student": student.id, "name": student.name, "exercise": problem}
             mark = by_hand.mark or Mark(problem=problem)
+            work = mark.sha256 or by_hand.sha256
             # The rubric may have changed since, and the file must still be one that it takes.
             stands = by_hand.mark and len(by_hand.items) == len(set(mark.items))
             reach = points(by_hand.max_score + sum(abs(item.points) for item in by_hand.items))
@@ -49,7 +53,7 @@ def marks_csv(graded: ClassResult) -> bytes:
                     # A 0 tells a mark with no items from no mark.
                     "adjustment": adjustment if stands and (adjustment or not mark.items) else "",
                     "comment": mark.comment,
-                    "work": marks_file.work_label(mark.sha256 or by_hand.sha256),
+                    "work": marks_file.work_label(repacked.get(work, work)),
                 },
                 *({"file": e.file, "line": e.line, "comment": e.text} for e in mark.lines),
             ]

@@ -24,6 +24,7 @@ from grader.course.policy.decisions import zone_of
 from grader.course.roster.names import id_key
 from grader.errors import InputError
 from grader.problem.catalog import SEED_NAME
+from grader.project import read_upload
 from grader.source import Source
 from grader.web.courses import decisions, members, problem_versions, teams
 from grader.web.courses.assignment_file import spec_of, values_of, with_decisions, written
@@ -137,13 +138,6 @@ def _assignment(
 ) -> Iterator[Entry]:
     """In the layout of Gradescope's export, which has teams and exact times."""
     spec = spec_of(row.content)
-    try:
-        graded = grade(db, store.coursework(row), students, final=True, unreleased=True).outline
-    except InputError as error:  # the work matters more than its grades
-        yield "no-grades.txt", [str(error).encode()]
-    else:
-        yield "grades.csv", [grades_csv(graded)]
-        yield from [("marks.csv", [marks_csv(graded)])] if spec.marking else ()
     exercises = {(each.as_ or each.id).casefold() for each in spec.exercises}
     by_id = {user.id: user for user in students}
     owners: dict[int, list[User]] = defaultdict(list)
@@ -151,14 +145,16 @@ def _assignment(
         owners[id] += [by_id[user_id]] if user_id in by_id else []
     sent = sa.select(SubmissionRow, User.login, SubmissionRow.source).join(User)
     sent = sent.where(SubmissionRow.assignment_id == row.id, SubmissionRow.mode == Mode.SUBMIT)
-    metadata, files, listed = {}, [], [_ATTEMPT_COLUMNS]
+    metadata, files, listed, repacked = {}, [], [_ATTEMPT_COLUMNS], {}
     for each, sender, data in _streamed(db, sent.order_by(SubmissionRow.id)):
         name, sent_at = f"submission_{each.id}", each.submitted_at.isoformat()
         counts = bool(owners[each.id]) and each.problem.casefold() in exercises
         folder = f"{'submissions' if counts else 'not-counted'}/{name}"
-        yield from (
-            (f"{folder}/{file.name}", [file.data]) for file in Source(each.file, data).files
-        )
+        source = Source(each.file, data)
+        yield from ((f"{folder}/{file.name}", [file.data]) for file in source.files)
+        if spec.marking and source.is_project:
+            with contextlib.suppress(InputError):  # a batch tidies one that was made in the editor
+                repacked[each.sha256] = read_upload(source.files, each.problem).sha256
         if counts:
             senders = [{"sid": user.login, "name": user.name} for user in owners[each.id]]
             metadata[name] = {"submitters": senders, "created_at": sent_at}
@@ -168,6 +164,13 @@ def _assignment(
         listed.append((folder, each.problem, sent_at, sender, ids, *outcome))
     yield f"submissions/{GRADESCOPE_METADATA}", [written(metadata)]
     yield "attempts.csv", [_csv(listed)]
+    try:
+        graded = grade(db, store.coursework(row), students, final=True, unreleased=True).outline
+    except InputError as error:  # the work matters more than its grades
+        yield "no-grades.txt", [str(error).encode()]
+    else:
+        yield "grades.csv", [grades_csv(graded)]
+        yield from [("marks.csv", [marks_csv(graded, repacked)])] if spec.marking else ()
     logins = {id_key(id): user.login for user in students for id in user.ids}
     made = [
         replace(each, student=logins[id_key(each.student)])
