@@ -17,12 +17,13 @@ TEMPLATES = sorted((Path(grader.web.__file__).parent / "templates").iterdir())
 
 @pytest.mark.parametrize("template", TEMPLATES, ids=lambda path: path.name)
 def test_a_template_has_no_words_outside_its_messages(template):
-    tokens = Environment().lex(template.read_text())
+    classes = re.compile(r"{% block kind %}[a-z ]*")
+    tokens = Environment().lex(classes.sub("", template.read_text()))
     markup = "".join(text for _, kind, text in tokens if kind == "data")
-    markup = re.sub(r"<(pre|code)\b.*?</\1>", "", markup, flags=re.S)
+    markup = re.sub(r"<(pre|code|kbd)\b.*?</\1>", "", markup, flags=re.S)
     labels = re.findall(r'\b(?:title|alt|aria-label|placeholder|data-confirm)="([^"]*)"', markup)
     shown = " ".join([re.sub(r"<[^>]*>", " ", markup), *labels])
-    assert set(re.findall(r"[A-Za-z]+", shown)) <= {"grader", "narrow", "wide"}  # two are classes
+    assert set(re.findall(r"[A-Za-z]+", shown)) <= {"grader"}
 
 
 def test_the_browser_chooses_the_language_until_the_student_does(course):
