@@ -536,6 +536,7 @@ def test_only_an_administrator_gives_an_account_to_another_launcher(platform, co
     assert "someone else on Campus" in refusal(claim("ada"))
     assert "from Campus" in text_of(course.teacher.get("/admin/accounts/2"))
     course.teacher.post("/admin/accounts/2", forget="1")
+    assert who(browser) is None
     assert claim("ada").status_code == 303
     platform.launch(browser, "eve")
     assert who(browser).startswith("lti-")

@@ -92,6 +92,7 @@ def change_account(ctx: Administrator, account: RowId) -> Response:
             for platform in _launchers(db, account):
                 if str(platform.id) in ctx.form.getlist("forget"):
                     db.execute(delete(Identity).filter_by(platform_id=platform.id, user_id=account))
+                    accounts.revoke(db, user, *Purpose)  # the wrong person may be signed in
             if account != ctx.user.id:
                 _set_rights(db, user, bool(ctx.text("admin")), not ctx.text("suspended"))
     except Refusal as refusal:
