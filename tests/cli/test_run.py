@@ -141,22 +141,9 @@ def test_a_warm_run_imports_no_heavy_library(work):
     assert not imported & {"pydantic", "yaml", "rich", "jinja2", "pygments", "markdown_it"}
 
 
-WITHOUT_LINUX = """
-import os, select, sys
-import psutil, subprocess, typer, zoneinfo  # these would look for the real Windows
-for name in "fork wait4 killpg pidfd_open memfd_create sched_getaffinity uname geteuid".split():
-    delattr(os, name)
-del os.posix_spawn, os.register_at_fork, os.O_PATH, select.poll, select.epoll
-sys.modules.update(dict.fromkeys("fcntl resource termios pwd pyseccomp".split()))
-sys.platform = "win32"
-from grader.cli import main
-main()
-"""
-
-
 def test_a_student_can_practice_without_any_call_of_linux(work):
     def call(*args):
-        command = [sys.executable, "-c", WITHOUT_LINUX, *args]
+        command = [sys.executable, "-m", "tools.matrix.as_macos", "-m", "grader", *args]
         return subprocess.run(command, cwd=work, capture_output=True, text=True)
 
     done = call("run", "wrong.py", "-p", "double.yaml", "--json")

@@ -118,7 +118,7 @@ class VisibleWords(HTMLParser):
     def __init__(self, template):
         super().__init__()
         self.words, self.literal = [], 0
-        template = re.sub(r"{% block kind %}\w+", "", template)  # it fills in a CSS class
+        template = re.sub(r"{% block kind %}[\w ]+", "", template)  # it fills in CSS classes
         tokens = jinja2.Environment().lex(template)
         # An expression becomes one letter, which is no word but may stand for the name of a tag.
         stand_ins = {"variable_begin": "x ", "block_begin": " "}
