@@ -49,7 +49,7 @@ class InProcess(base.Workers):
     def _toolchains(self, job):
         return [f"Python {sys.version.split()[0]}"]
 
-    def _judge(self, job):
+    def _judge(self, job, *, background):
         self.jobs.append(job)
         return grade_job(job)
 

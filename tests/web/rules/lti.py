@@ -41,5 +41,5 @@ def prepare(world):
         db.flush()
         score.stamped_at = now()
         db.add(ContextMember(context_id=context.id, user_id=2))
-        db.add(Identity(platform_id=platform.id, subject="ada", user_id=2))
+        db.add(Identity(platform_id=platform.id, subject="fang", user_id=3))  # Ada can get a link
     return {"context": context.id}
