@@ -54,6 +54,8 @@ class Launch:
 
 
 class Builder:
+    added_sources: Argv = ()  # by a subclass, to every build
+
     def __init__(self, language: Language, isolation: Isolation, shown: Sequence[Path] = ()):
         self.language = language
         self.isolation = isolation

@@ -133,8 +133,6 @@ class _Function(_Java, FunctionDriver):
     ) -> Launch:
         signature, outline = self.signature, code.outline
         bare = any(not function.owners for function in self.task.same_name(outline))
-        if prepared:  # first, since the search for the faulty line builds a driver of its own
-            builder.jail.add_files({p.name: p.read_bytes() for p in prepared.glob("*.class")})
         try:
             _compile(builder, code, _completed(code, bare=bare), prepared)
         except CompileError as error:
@@ -143,6 +141,8 @@ class _Function(_Java, FunctionDriver):
             raise type(error)(_without_additions(str(error))) from None
         if not prepared:
             builder.jail.add_files(_compile_driver(builder))
+        elif f"{_DRIVER}.java" not in builder.added_sources:  # after a student's class of that name
+            builder.jail.add_files({p.name: p.read_bytes() for p in prepared.glob("*.class")})
         targets = list(zip(self._targets(entry, code), signature.functions, strict=True))
 
         def owner(found: Function) -> str:

@@ -36,7 +36,7 @@ class Rebuild(Builder):
 
     def __init__(self, suspect: Suspect, recipe: Recipe) -> None:
         self.reading = reading = suspect.session.program.reading
-        self.recipe = recipe
+        self.recipe, self.added_sources = recipe, recipe.sources
         self.said = ""  # by the compiler
         language, isolation = reading.code.language, suspect.toolbox.settings.isolation
         self._signature = suspect.toolbox.problem.signature
