@@ -24,7 +24,7 @@ from grader.locale import msg
 from grader.sandbox import hide_paths
 
 DEFAULT_DATA = Path("grader-data")
-_WORKERS_NICENESS = 5  # pages come before judging
+_WORKERS_NICENESS = 10  # pages come before judging
 _EXTRA = ("fastapi", "uvicorn", "sqlalchemy", "alembic", "argon2", "limits", "ace_editor")
 
 DatabaseOption = Annotated[

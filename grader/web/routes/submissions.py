@@ -25,7 +25,7 @@ router = APIRouter()
 
 # A page far back in the queue waits for most of its expected wait before it asks again.
 _SHARE_OF_WAIT_TO_REST = 0.8
-_LONGEST_REST_SECONDS = 15
+_LONGEST_REST_SECONDS = 30
 
 
 @router.get("/runs/{run}")
