@@ -80,6 +80,7 @@ def macos(folder: Path) -> Machine:
 
 _WITH_MINGW = {"python": rf"Python {_PYTHON}", "c": "win32", "cpp": "win32"}
 LEFT_OUT = {
+    "jdk-8": ("solveNQueens/s09.java",),  # it needs JDK 11, and gets JE with that remedy
     "wine": (
         "double/make",  # there is no make.exe
         "double/wrong.c",  # the search for a fix in C needs `fork`
