@@ -32,6 +32,7 @@ from grader.text import excerpt
 _LIMITS_A_RUN = 10
 _LISTING_SECONDS = 120
 _OUT_OF_TIME = (-27, 128 + 27)  # SIGPROF, and how the Java runner spells it
+_USED_UP = (Stop.PROCESSES, Stop.SCRATCH)  # a later test's calls fail, until the jail sees it
 _DUMPED_FRAME = re.compile(r'(?m)^  File "(?:.*?scratch[/\\])?(.*)", line (\d{1,7}) in (.*)')
 
 
@@ -128,7 +129,10 @@ class SuiteProgram(Program):
                 own = Run(None, 0, *_spent(last, record), record.memory or run.memory_kib, b"", b"")
                 if record.spent is not None:
                     own = replace(own, cpu_ms=record.spent)
-                self._finished[record.id] = self.wording.execution(record, own, hidden=hidden)
+                if run.stop in _USED_UP and record.status != "passed" and started > 1:
+                    self._waiting.pop(record.id, None)  # so that it is run alone
+                else:
+                    self._finished[record.id] = self.wording.execution(record, own, hidden=hidden)
             started += record.event == "start"
             last = record
         if not proofs:

@@ -224,6 +224,28 @@ def double(n):
     assert not (tmp_path / "escaped").exists()
 
 
+@pytest.mark.parametrize(
+    "leaves",
+    [
+        "faulthandler.dump_traceback_later = None; time.sleep(0.25)",  # as with no thread left
+        "[os.fork() or time.sleep(5) or os._exit(0) for _ in range(80)]",
+        "[open(str(at), 'w').close() for at in range(20_000)]",
+    ],
+)
+def test_what_one_test_uses_up_does_not_fail_the_next(tmp_path, leaves):
+    files = {"problem.yaml": SPEC, "calc_test.py": BY_NUMBER.format(count=4)}
+    problem = problem_of(tmp_path, files | {"reference/calc.py": CALC})
+    code = f"""\
+import faulthandler, os, threading, time
+def double(n):
+    if n == 1: {leaves}
+    if n > 1: threading.Thread().start(); open("note", "w").close()
+    return 2 * n
+"""
+    first, _, *later = verdicts(judge(tmp_path, problem, code)).split()
+    assert [first, *later] == ["AC"] * 3
+
+
 def test_a_students_files_cannot_steer_the_tests(tmp_path, features):
     passing = "import unittest\ndef test_fixtures(): pass\n"
     leaving = "raise SystemExit(0)\n"

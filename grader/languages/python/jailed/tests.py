@@ -133,8 +133,8 @@ class Plugin:
         else:
             chosen = [(id, proof, item) for id, proof, item in self.chosen(found)]
         for at, (id, proof, item) in enumerate(chosen, 1):
+            self.limit()  # first: it may fail for want of a thread, through no fault of this test
             self.report("start", id=id)
-            self.limit()
             ended = self.run(item, chosen[at][2] if at < len(chosen) else None)
             listed = {"test": described(id, item)} if self.order["tests"] is None else {}
             self.report("end", id=id, proof=proof, **self.outcome, **listed)
@@ -158,8 +158,10 @@ class Plugin:
         self.report("end", id=id, proof=proof, **outcome)
 
     def give_up(self, error: BaseException) -> None:
+        """Once the tests are loaded, those that are left go to a new process."""
         for id, proof in self.order["tests"] or ():
-            self.report_unloaded(id, proof, error)
+            if imports.State.loading:
+                self.report_unloaded(id, proof, error)
         self.report("fatal", **self.failure(error))
         leave(0)
 
