@@ -129,7 +129,8 @@ class SuiteProgram(Program):
                 own = Run(None, 0, *_spent(last, record), record.memory or run.memory_kib, b"", b"")
                 if record.spent is not None:
                     own = replace(own, cpu_ms=record.spent)
-                if run.stop in _USED_UP and record.status != "passed" and started > 1:
+                is_short = record.ran_out or (run.stop in _USED_UP and record.status != "passed")
+                if is_short and started > 1:
                     self._waiting.pop(record.id, None)  # so that it is run alone
                 else:
                     self._finished[record.id] = self.wording.execution(record, own, hidden=hidden)

@@ -63,6 +63,7 @@ class Record:
     # unbuilt, tampered; or unloaded, for a test that could not be made with that code
     status: str = ""
     marked: bool = False  # skipped by a mark, not by its own code
+    ran_out: bool = False  # of memory, threads, files or space, which an earlier test may hold
     exception: str = ""
     text: str = ""
     part: str = ""  # the subtest that failed

@@ -99,6 +99,23 @@ class Assertions {{ static void assertEquals(int a, int b) {{}} }}
     assert "\nshop/Stack.java:1: error" in result.cases[6].transcript.got
 
 
+@pytest.mark.exhaustive
+def test_memory_that_one_test_keeps_does_not_fail_the_next(tmp_path):
+    problem = write_tree(tmp_path / "shop", MAVEN)
+    calc = """\
+package shop;
+public class Calc {
+    static byte[][] kept = new byte[6][];
+    int twice(int n) {
+        if (n == 1 || n == 2) kept[n] = new byte[140 << 20];
+        return 2 * n;
+    }
+}
+"""
+    files = {"src/shop/Calc.java": calc, "src/shop/Stack.java": "package shop; class Stack {}"}
+    assert grader.grade(problem, write_tree(tmp_path / "work", files)).score == 100
+
+
 def test_missing_jars_are_a_judge_error_with_the_remedy(tmp_path, monkeypatch):
     monkeypatch.setenv("GRADER_JUNIT", str(tmp_path))
     result = grader.grade(STACK, STACK / "submissions" / "Right.java")

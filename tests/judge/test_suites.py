@@ -230,6 +230,7 @@ def double(n):
         "faulthandler.dump_traceback_later = None; time.sleep(0.25)",  # as with no thread left
         "[os.fork() or time.sleep(5) or os._exit(0) for _ in range(80)]",
         "[open(str(at), 'w').close() for at in range(20_000)]",
+        "[os.dup(0) for _ in range(5000)]",  # of which the jail reports nothing
     ],
 )
 def test_what_one_test_uses_up_does_not_fail_the_next(tmp_path, leaves):

@@ -19,6 +19,7 @@ public final class GraderTests implements TestExecutionListener {
     static final String UNBUILT = "does not compile: ";
     private static final int OUT_OF_TIME = 128 + 27, STACK_BYTES = 32 << 20, MOST_CHARACTERS = 3000;
     private static final Pattern DYNAMIC = Pattern.compile("/\\[(dynamic-|test-template-invocation).*");
+    private static final Pattern SHORTAGE = Pattern.compile("^OutOfMemoryError|No space left|Too many open files|error=11,");
 
     private final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
     private final PrintStream err = System.err;
@@ -173,7 +174,7 @@ public final class GraderTests implements TestExecutionListener {
         String name = error.getClass().getName().replaceFirst("^(java\\.(lang|util|io)|org\\.opentest4j)\\.", "");
         String text = error.getMessage() == null ? name : name + ": " + error.getMessage();
         String status = error instanceof AssertionError ? "failed" : error instanceof OutOfMemoryError ? "memory" : "error";
-        return new Object[] {"status", status, "exception", name, "frames", frames,
+        return new Object[] {"status", status, "exception", name, "frames", frames, "ran_out", SHORTAGE.matcher(text).find(),
                 "text", text.substring(0, Math.min(text.length(), MOST_CHARACTERS))};
     }
 

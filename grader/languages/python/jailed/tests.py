@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _thread
 import contextlib
+import errno
 import faulthandler
 import gc
 import json
@@ -32,6 +33,7 @@ else:
 
 USUAL_RECURSION_LIMIT = 1000
 MOST_CHARACTERS = 3000
+SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.ENOSPC, errno.EMFILE)
 # Bound now, since tests and students replace such things.
 clock, dumps, write, leave = time.monotonic, json.dumps, os.write, os._exit
 cpu_clock, sleep = time.process_time, time.sleep
@@ -231,6 +233,7 @@ class Plugin:
             "status": "failed" if failed else "memory" if type(error) is MemoryError else "error",
             "exception": type(error).__name__,
             "frames": self.frames(error),
+            "ran_out": is_shortage(error) or is_shortage(error.__context__),
         }
         if type(error) is AttributeError and type(error.obj) is type(sys):
             file = self.importer.own.get(vars(error.obj).get("__file__", ""))
@@ -254,6 +257,12 @@ class Plugin:
             [names[path], line, function, linecache.getline(path, line or 0).strip()[:200]]
             for path, line, function in found[:2] + found[2:][-6:]
         ]
+
+
+def is_shortage(error: BaseException | None) -> bool:
+    if type(error) is RuntimeError:
+        return error.args == ("can't start new thread",)
+    return type(error) is MemoryError or (isinstance(error, OSError) and error.errno in SHORTAGES)
 
 
 def identified(items: list[pytest.Item]) -> dict[str, pytest.Item]:
