@@ -208,6 +208,15 @@ def _small(toolbox: Toolbox, function: str, seed: str) -> "Answers":
                     _add(toolbox, solver, "near", function, constants, own, rare, _NEAR_INPUTS)
         if is_graded and not solver.answers.kept:
             raise solver.nothing_answered()
+        if is_graded and len(solver.answers.crashed) > 2 * len(solver.answers.kept):
+            notices.warn(
+                msg(
+                    "{problem}: the reference crashes on most inputs, such as {input}, so the "
+                    "cases may be too easy; check what the problem says of its input",
+                    problem=problem.id,
+                    input=_shortest(solver.answers.crashed),
+                )
+            )
         return solver.answers
 
     return _once(problem, ("small", function, seed), make)
@@ -231,6 +240,8 @@ def _large(toolbox: Toolbox, function: str) -> "Answers":
             largest = max((each.input.elements for each in solver.answers.kept), default=0)
             if size == 1000 or largest >= size // 40:
                 _add(toolbox, solver, "large", *asked, size)
+        _add(toolbox, solver, "graphs", *asked)
+        _add(toolbox, solver, "corners", *asked)
         return solver.answers
 
     return _once(problem, ("large", function, problem.seed), make)

@@ -7,7 +7,15 @@ from grader.judge.solving import Answer
 
 _CASES = 200
 _FEWEST_CASES = 100  # beyond these, balance matters more than number
-_SHARES = {"large": 11, "edge": 40, "constant": 40, "tiny": 30, "medium": 30}
+_SHARES = {
+    "large": 11,
+    "edge": 40,
+    "constant": 40,
+    "tiny": 30,
+    "medium": 30,
+    "graph": 70,
+    "corner": 16,
+}
 _MOST_FOR_BRANCHES = 40
 _DULL = (b"", b"0", b"-1", b"[]", b"null", b'""', b"false", b"[[]]", b"0.0")
 
@@ -37,9 +45,9 @@ def hidden(answers: Sequence[Answer]) -> list[Answer]:
             counts[best.output] += 1
 
     for kind, share in _SHARES.items():
-        take(
-            [each for each in answers if each.input.kind == kind], share, balanced=kind == "medium"
-        )
+        pool = [each for each in answers if each.input.kind == kind]
+        # These two are made from small to large, and the large ones must not be those left over.
+        take(pool[::-1] if kind in ("graph", "corner") else pool, share, balanced=kind == "medium")
     rest = sorted(answers, key=lambda each: each.input.kind in _SHARES)
     take(rest, max(_CASES - len(chosen), 60), balanced=True)
     return sorted(chosen.values(), key=size)

@@ -41,6 +41,8 @@ _BUDGETS = {
     "near": 2_500_000,
     "medium": 3_000_000,
     "large": 6_000_000,
+    "graph": 5_000_000,
+    "corner": 4_000_000,
     "supplied": 20_000_000,
 }
 _SMALL_KINDS = ("edge", "constant", "tiny", "small", "near")

@@ -199,9 +199,7 @@ def _expressions(text: str) -> list[str]:
         # Statements write `1 <= m, n <= 50`, which to Python is a tuple and always true.
         case ast.Tuple(
             elts=[ast.Compare(ops=[_]) as low, *middle, ast.Compare(ops=[_]) as high]
-        ) if not any(isinstance(each, ast.Compare) for each in middle) and not (
-            _names(ast.unparse(low.left)) | _names(ast.unparse(high.comparators[0]))
-        ):
+        ) if not (_names(ast.unparse(low.left)) or any(isinstance(e, ast.Compare) for e in middle)):
             data = text.encode()
             first, last = low.comparators[0], high.left
             before, after = data[: first.col_offset], data[last.end_col_offset :]

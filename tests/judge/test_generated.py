@@ -43,7 +43,7 @@ def test_cases_are_balanced_large_and_the_same_in_every_release(tmp_path):
     assert any(case.stdin.endswith(b", 77777)\n") for case in hidden)
     assert max(case.stdin.count(b",") for case in hidden) >= 500
     inputs = b"".join(case.stdin for case in (*samples, *hidden))
-    assert hashlib.sha256(inputs).hexdigest()[:16] == "42b202f9d43ef7da"
+    assert hashlib.sha256(inputs).hexdigest()[:16] == "c95bad731c2a1c50"
 
 
 def test_the_author_hears_of_valid_inputs_that_the_reference_fails(tmp_path):
@@ -51,6 +51,12 @@ def test_the_author_hears_of_valid_inputs_that_the_reference_fails(tmp_path):
     _, hidden, [warning] = built(problem_of(tmp_path, spec, "def f(n): return 60 // n"))
     assert warning == "the reference crashes on 1 valid input, such as f(0)"
     assert b"f(0)\n" not in {case.stdin for case in hidden}
+
+
+def test_whoever_builds_the_cases_hears_when_the_reference_fails_most_inputs(tmp_path, capsys):
+    spec = "function: {name: f, args: {n: int}, returns: int}\nconstraints: [0 <= n <= 20]"
+    built(problem_of(tmp_path, spec, "def f(n): return [4, 5, 6][n]"))
+    assert "the reference crashes on most inputs, such as f(" in capsys.readouterr().err
 
 
 def test_a_written_case_must_meet_the_constraints(tmp_path):

@@ -144,6 +144,7 @@ def test_several_functions_have_their_own_groups_constraints_and_checkers(tmp_pa
         ("[-10**4 <= m <= 10**4]", ["-10**4 <= m <= 10**4"]),
         ("\n  - -10**4 <= m\n  - 1 ≤ n ≤ 3", ["-10**4 <= m", "1 <= n <= 3"]),
         ("\n  - 1 <= m, n <= 10**2", ["1 <= m <= 10**2", "1 <= n <= 10**2"]),
+        ("\n  - 0 <= m, n < m + 1", ["0 <= m < m + 1", "0 <= n < m + 1"]),
         ("m < n", ["m < n"]),
     ],
 )

@@ -95,6 +95,70 @@ def test_edges_constants_and_each_side_of_a_union_are_tried(tmp_path):
     assert {type(signature.read(each)[0].args[0]) for each in small(signature)} == {list, tuple}
 
 
+PERMUTATION = ('{p: "list[int]"}', lambda p: sorted(p) == list(range(len(p))))
+MATRIX = ["1 <= len(g) <= 50", "len(g[i]) == len(g)", "g[i][j] in (0, 1)"]
+STEERED = {
+    "permutation": (*PERMUTATION, ["len(p) <= 500", "sorted(p) == list(range(len(p)))"]),
+    "positions": (*PERMUTATION, ["len(p) <= 500", "0 <= p[i] < len(p)", "distinct(p)"]),
+    "parents": (
+        '{p: "list[int]"}',
+        lambda p: all(-1 <= parent < at for at, parent in enumerate(p)),
+        ["len(p) <= 500", "-1 <= p[i] < i"],
+    ),
+    "diagonal": (
+        '{g: "list[list[int]]"}',
+        lambda g: all(row[at] == 1 for at, row in enumerate(g)),
+        [*MATRIX, "g[i][j] == g[j][i]", "g[i][i] == 1"],
+    ),
+    "neighbors": (
+        '{g: "dict[int, list[int]]", s: int}',
+        lambda g, s: {s}.union(*g.values()) <= set(g),
+        [
+            "len(g) <= 20",
+            "all(0 <= k <= 30 for k in g)",
+            "s in g",
+            "all(w in g for v in g.values() for w in v)",
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("form", STEERED)
+def test_a_form_that_chance_hardly_meets_gives_many_inputs_and_large_ones(tmp_path, form):
+    args, holds, constraints = STEERED[form]
+    signature = declared(tmp_path, args, constraints)
+    inputs, large = small(signature), Questions(signature).large("f", (), "", 1000)
+    assert len(inputs) > 100
+    assert max(each.elements for each in large) >= 300
+    assert all(holds(*signature.read(stdin)[0].args) for stdin in inputs)
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        """function: {name: f, args: {n: int, e: "list[tuple[int, int]]"}, returns: int}
+constraints: [2 <= n <= 200, len(e) <= 400, "1 <= e[i][0] < e[i][1] <= n"]""",
+        """input: [n m, "e[m][3]"]
+constraints: [2 <= n <= 200, m <= 400, "1 <= e[i][0], e[i][1] <= n", "0 <= e[i][2] <= 9"]""",
+    ],
+)
+def test_a_list_of_edges_gets_a_path_through_every_vertex(tmp_path, spec):
+    signature = signature_of(tmp_path, spec)
+    found = Questions(signature).graphs(signature.name, (), "")
+    graphs = [signature.read(each.stdin)[0].args[-1] for each in found]
+    assert {(at, at + 1) for at in range(1, 200)} in [{(*e[:2],) for e in g} for g in graphs]
+
+
+def test_each_argument_is_tried_at_each_bound_with_the_others(tmp_path):
+    ranges = ["1 <= len(w) <= 3", "len(v) == len(w)", "1 <= w[i] <= 9", "5 <= v[i] <= 99"]
+    signature = declared(tmp_path, '{w: "list[int]", v: "list[int]"}', ranges)
+    questions = Questions(signature)
+    assert {each.stdin.decode() for each in questions.corners("f", (), "")} == {
+        f"f({[w] * 3}, {[v] * 3})\n" for w in (1, 9) for v in (5, 99)
+    }
+    assert questions.graphs("f", (), "") == []
+
+
 def test_a_seed_gives_the_same_inputs_in_every_release(tmp_path):
     """Courses have graded on these. A new generator needs a new version of the problem format."""
     inputs = [small(declared(tmp_path, *FORMS[form][:2]), "autumn") for form in FORMS]

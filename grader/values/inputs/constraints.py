@@ -242,27 +242,11 @@ def links(chain: ast.Compare) -> list[ast.Compare]:
 def read_clauses(constraint: Constraint, types: Mapping[str, Type]) -> list[Clause]:
     """Raises InputError."""
     try:
-        tree = _Spellings(constraint).visit(parse(constraint.text))
+        tree = parse(constraint.text)
         return [Clause(constraint, part, types) for part in _conjuncts(tree, types)]
     except (SyntaxError, ValueError, RecursionError) as error:
         why = getattr(error, "msg", error)
         raise fault(constraint, msg("is not a Python expression: {why}", why=why)) from None
-
-
-class _Spellings(ast.NodeTransformer):
-    """Statements write `nums.length`, and `10^4`, which Python would silently take for 14."""
-
-    def __init__(self, constraint: Constraint) -> None:
-        self._constraint = constraint
-
-    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        self.generic_visit(node)
-        return parse(f"len({ast.unparse(node.value)})") if node.attr == "length" else node
-
-    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        if isinstance(node.op, ast.BitXor) and not names_in(node):
-            raise fault(self._constraint, msg("has ^, which is no power in Python; write 10**4"))
-        return self.generic_visit(node)
 
 
 def _conjuncts(tree: ast.expr, types: Mapping[str, Type]) -> Iterator[ast.expr]:
@@ -270,17 +254,6 @@ def _conjuncts(tree: ast.expr, types: Mapping[str, Type]) -> Iterator[ast.expr]:
         case ast.BoolOp(ast.And(), parts):
             for part in parts:
                 yield from _conjuncts(part, types)
-        case ast.Tuple(
-            [ast.Compare(low, [above], [first]), *middle, ast.Compare(last, [below], [high])]
-        ) if not set(names_in(low)) & set(types):  # 1 <= m, n <= 9
-            for term in (first, *middle, last):
-                yield ast.Compare(low, [above, below], [term, high])
-        case ast.Tuple(parts) if parts and all(
-            isinstance(p, ast.Compare | ast.Call) for p in parts
-        ):
-            yield from parts
-        case ast.Tuple():  # it would always be true
-            raise SyntaxError(msg("write one comparison on each side of a comma"))
         case _:
             yield _all_different(tree, types) or tree
 

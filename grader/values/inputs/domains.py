@@ -41,11 +41,13 @@ class Domain:
 
     def __init__(self, scope: "Scope", path: Path) -> None:
         self.scope, self.path = scope, path
-        self.rules = [rule for rule in scope.rules if rule.covers(path)]
+        covering = [rule for rule in scope.rules if rule.covers(path)]
+        self.rules = [rule for rule in covering if not rule.term.is_diagonal]
         self.kinds = [type.kind for type in types_at(scope.types, path)]
         self.whole = Kind.FLOAT not in self.kinds
-        comparisons = [rule for rule in self.rules if rule.relation in _COMPARISONS]
-        self.relative = [rule for rule in comparisons if rule.names]  # they use other values
+        comparisons = [rule for rule in covering if rule.relation in _COMPARISONS]
+        # These depend on other values, or on the position.
+        self.relative = [rule for rule in comparisons if rule.names or rule.term.is_diagonal]
         self._items: dict[int | str | None, Domain] = {}
 
     def at(self, step: int | str | None) -> "Domain":
@@ -195,7 +197,8 @@ class Scope:
             for rule in self.rules
             if len(rule.term.path) > 1 and (rule.term.path[-1] != LENGTH or "<" in rule.relation)
             for name in rule.names
-            if name in self.own and self.own[name].kind in NUMBERS
+            if name in self.own and (self.own[name].kind in NUMBERS or rule.only_measures(name))
+            if name != rule.term.path[0]
             if not any(each.relation == "in" for each in self.domain((name,)).relative)
         }
 
@@ -210,6 +213,11 @@ class Scope:
             self._domains[path] = Domain(self, path)
         return self._domains[path]
 
+    def points_to_itself(self, path: Path) -> bool:
+        """Whether a part of this argument must be in it, as a neighbor is in a dict of them."""
+        inner = (rule for rule in self.rules if rule.term.path[:1] == path != rule.term.path)
+        return any(rule.relation == "in" and ast.unparse(rule.other) == path[0] for rule in inner)
+
     def broken(self, env: Env) -> Clause | None:
         return next((clause for clause in self.clauses if not clause.holds(env)), None)
 
@@ -219,7 +227,9 @@ class Scope:
         whole = all(type.kind is not Kind.FLOAT for type in types_at(self.types, path))
         loose = _ANY
         for rule in self.rules:
-            if not rule.covers(path) or (rule.names and (path in asking or len(asking) > 2)):
+            if not rule.covers(path) or rule.term.is_diagonal:
+                continue
+            if rule.names and (path in asking or len(asking) > 2):
                 continue
             relation, other = self._limit(rule, (*asking, path), whole)
             # `xs[i] <= n` says nothing of n when xs is empty, so it only stands in for no bound.
@@ -237,7 +247,10 @@ class Scope:
             return "==", self._hull(rule, rule.other, whole)
         if rule.relation == "in" and rule.names:
             term = self._readers[rule.clause].term(rule.other)
-            return "in", self.bounds((*term.path, None), asking) if term else _ANY
+            if term is None:
+                return "in", _ANY
+            is_dict = any(type.kind is Kind.DICT for type in types_at(self.types, term.path))
+            return "in", self.bounds((*term.path, None, *[0] * is_dict), asking)
         if rule.relation in _COMPARISONS:
             return rule.relation, self._range(rule, rule.other, asking)
         return "", _ANY
@@ -260,7 +273,10 @@ class Scope:
         """Interval arithmetic, for the ends that constraints tend to have."""
         if term := self._readers[rule.clause].term(node):
             return self.bounds(term.path, asking)
+        levels = {index: level for index, level, _ in rule.term.indexes}
         match node:
+            case ast.Name(index) if index in levels:
+                return 0, self.bounds((*rule.term.path[: levels[index] + 1], LENGTH), asking)[1] - 1
             case ast.UnaryOp(ast.USub(), inner):
                 low, high = self._range(rule, inner, asking)
                 return -high, -low

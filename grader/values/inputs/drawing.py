@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from grader.values.inputs.chance import Chance
@@ -26,6 +26,7 @@ from grader.values.inputs.scalars import Manner, NoValueError, Recipe, Scalars
 from grader.values.notation import write_value
 from grader.values.types import BITS, INTEGERS, Kind, Type
 
+CORNER_BITS = 4
 # For what the constraints leave open.
 _DEFAULT_REACH = 1000
 _DEFAULT_LENGTH = 20
@@ -53,7 +54,8 @@ class Limits:
         if relation in ("!=", "not in"):
             self.excluded += [other] if relation == "!=" else other
         elif relation == "in":
-            self.choices = [item for item in items_of(other) if item is not _PENDING] or None
+            items = items_of(set(other) if isinstance(other, dict) else other)
+            self.choices = [item for item in items if item is not _PENDING] or None
         elif isinstance(other, int | float):
             self.bounds = narrowed(self.bounds, relation, (other, other), whole)
         elif relation == "==":
@@ -62,8 +64,9 @@ class Limits:
 
 def _evaluate(rule: Rule, env: Env, address: Address) -> Any:
     indexes = {name: 0 for name in rule.names if name not in rule.clause.names}
-    indexes |= {name: address[level] - offset for name, level, offset in rule.term.indexes}
-    if any(at < 0 for at in indexes.values()):
+    places = [(name, address[level] - offset) for name, level, offset in rule.term.indexes]
+    indexes |= places
+    if any(at < 0 or at != indexes[name] for name, at in places):
         return _PENDING
     return eval(rule.code, env, indexes)
 
@@ -88,12 +91,14 @@ class Drawing:
         self.recurring: dict[str, list[Any]] = {}  # a class's keys and their values so far
         self._scalars = Scalars(chance, recipe)
         self._items_left = _MOST_ITEMS
+        self._corner_bits: dict[Path, int] = {}
 
-    def arguments(self, scope: Scope, given: Env) -> Env:
-        self.env = {**NAMES, **given}
+    def arguments(self, scope: Scope, given: Env, chosen: Mapping[str, Any] = {}) -> Env:
+        """Those in `chosen` are not drawn."""
+        self.env = {**NAMES, **given, **chosen}
         values = {}
         for name in scope.order:
-            values[name] = self.argument(scope, name)
+            values[name] = chosen[name] if name in chosen else self.argument(scope, name)
             self.env[name] = visible(values[name], scope.own[name])
         return values
 
@@ -144,7 +149,7 @@ class Drawing:
 
     def scalar(self, domain: Domain, kind: Kind, address: Address) -> Any:
         limits = Limits(domain, self.env, address)
-        manner, spread = self.manner, self.spread
+        manner, spread = self._manner_of(domain), self.spread
         for attempt in range(1 if manner == "tiny" else 40):
             value = self._any_scalar(domain, kind, limits, manner, spread)
             if value not in limits.excluded and domain.passes(value):
@@ -156,6 +161,12 @@ class Drawing:
                         return near
             manner, spread = "any" if attempt % 2 else "signed", spread + 2
         raise NoValueError
+
+    def _manner_of(self, domain: Domain) -> Manner:
+        if self.manner != "corner":
+            return self.manner
+        bit = self._corner_bits.setdefault(domain.path, len(self._corner_bits) % CORNER_BITS)
+        return "high" if self.recipe.corner >> bit & 1 else "low"
 
     def _any_scalar(
         self, domain: Domain, kind: Kind, limits: Limits, manner: Manner, spread: int
@@ -263,6 +274,11 @@ class Drawing:
         self._items_left -= count
         items = holder[key] = [_PENDING] * count
         self._fill(items, domain, type, address, room)
+        if type.kind is Kind.DICT and domain.scope.points_to_itself(domain.path):
+            holder[key] = dict(items)  # the values again, now that every key is known
+            for at, (name, _) in enumerate(items):
+                part = domain.at(at).at(1), type.parts[1], (at, 1)
+                items[at] = name, self.value(*part, room, {}, 0)
         if type.kind is not Kind.TUPLE:
             items = self._ordered(items, domain, type)
         if type.kind is Kind.TREE:
@@ -297,10 +313,10 @@ class Drawing:
             or self.manner == "tiny"
         ):
             return False
-        if any(
-            path[0] in rule.names or {*rule.names} - {*rule.clause.names} for rule in each.relative
-        ):
-            return False
+        for rule in each.relative:
+            by_position = rule.term.is_diagonal or {*rule.names} - {*rule.clause.names}
+            if by_position or not rule.only_measures(path[0]):
+                return False
         limits = Limits(each, self.env, (0,) * len(path))
         if limits.excluded or limits.choices:
             return False
@@ -308,7 +324,8 @@ class Drawing:
         if keys and high - low < 3 * len(items):
             items[:] = self.chance.shuffled(range(low, high + 1))[: len(items)]
         elif not keys:
-            items[:] = [self._scalars.integer(low, high, self.manner, self.spread) for _ in items]
+            manner = self._manner_of(each)
+            items[:] = [self._scalars.integer(low, high, manner, self.spread) for _ in items]
         return _PENDING not in items[:1]
 
     def _keys(self, domain: Domain, type: Type) -> list[Path]:

@@ -47,6 +47,12 @@ class Questions:
     def large(self, function: str, constants: Sequence[Any], seed: str, size: int) -> Any:
         return Generator(self._spaces[function], constants, seed, str(size)).large(size)
 
+    def corners(self, function: str, constants: Sequence[Any], seed: str) -> Any:
+        return Generator(self._spaces[function], constants, seed, "corners").corners()
+
+    def graphs(self, function: str, constants: Sequence[Any], seed: str) -> Any:
+        return Generator(self._spaces[function], constants, seed, "graphs").graphs()
+
     def near(
         self, function: str, constants: Sequence[Any], seed: str, inputs: list[bytes], count: int
     ) -> Any:

@@ -47,6 +47,7 @@ _ORDERS = (
     (r"(.+) == sorted\(\1, reverse=True\)|sorted\((.+), reverse=True\) == \2", "descending"),
     (r"len\(set\((.+)\)\) == len\(\1\)|len\((.+)\) == len\(set\(\2\)\)", "distinct"),
 )
+_PERMUTATION = re.compile(r"sorted\((\w+)\) == list\(range\((?:(\d+), )?([^,]+)\)\)")
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,11 @@ class Term:
 
     path: Path
     indexes: tuple[tuple[str, int, int], ...] = ()  # each with its level and its offset
+
+    @property
+    def is_diagonal(self) -> bool:
+        """As `grid[i][i]` is, which stands for only some of the items at its path."""
+        return len({name for name, _, _ in self.indexes}) < len(self.indexes)
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,10 @@ class Rule:
         """The arguments and indexes that `other` uses."""
         known = self.clause.names
         return [n for n in names_in(self.other) if n in known or (n not in NAMES and n != "_")]
+
+    def only_measures(self, name: str) -> bool:
+        """Whether `other` needs nothing of this argument but its length."""
+        return name not in names_in(_substituted(self.other, {f"len({name})": ast.Constant(0)}))
 
     def covers(self, path: Path) -> bool:
         own = self.term.path
@@ -180,6 +190,8 @@ class Reader:
         for form, relation in _ORDERS:
             if found := re.fullmatch(form, ast.unparse(tree)):
                 yield from self._of_items(relation, parse(found[1] or found[2]))
+        if found := _PERMUTATION.fullmatch(ast.unparse(tree)):
+            yield from self._read(parse(_as_ranges(*found.groups("0"))))
         match tree:
             case ast.Call(ast.Name("distinct" | "ascending" | "bst" as name), [items]):
                 yield from self._of_items(name, items)
@@ -254,6 +266,12 @@ class Reader:
         if Kind.STR in kinds and _BY_CHARACTER.fullmatch(ast.unparse(test)):
             return [Rule(self._clause, Term((*term.path, None)), "test", test)]
         return [rule]
+
+
+def _as_ranges(items: str, start: str, end: str) -> str:
+    """What holds of a permutation."""
+    text = f"distinct({items}) and all({start} <= _value < {end} for _value in {items})"
+    return text if f"len({items})" in end else f"{text} and len({items}) == {end} - {start}"
 
 
 def _bind(target: ast.expr, meaning: str, meanings: dict[str, ast.expr]) -> None:

@@ -11,7 +11,7 @@ from grader.values.inputs.domains import Range
 from grader.values.inputs.size import rank
 
 Manner = Literal[
-    "tiny", "near", "signed", "negative", "few", "any", "ends", "low", "high", "constants"
+    "tiny", "near", "signed", "negative", "few", "any", "ends", "low", "high", "corner", "constants"
 ]
 Order = Literal["any", "sorted", "reversed", "same", "mirrored", "distinct", "nearly"]
 
@@ -27,6 +27,7 @@ class Recipe:
     full: bool = False  # every container has that size, rather than any up to it
     echo: int = 0  # how often, in percent, a value is made from earlier ones
     constants: tuple[Any, ...] = ()  # from the reference
+    corner: int = 0  # in that manner: a bit for each argument or column, set where it is high
 
 
 class NoValueError(Exception):
