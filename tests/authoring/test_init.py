@@ -77,6 +77,21 @@ def test_a_doctest_gives_the_types_that_have_no_hint(tmp_path):
     assert function["returns"] == "int"
 
 
+def test_the_ends_of_an_edge_and_a_source_are_proposed_as_vertices(tmp_path):
+    solution = '''
+def reach(n, roads, src):
+    """
+    >>> reach(3, [[1, 3, 500]], 1)
+    500
+    """
+    return sum(cost for start, _, cost in roads if start == src)
+'''
+    assert set(drafted(tmp_path, solution)["constraints"]) >= {
+        *("len(roads[i]) == 3", "1 <= roads[i][0] <= n", "1 <= roads[i][1] <= n"),
+        *("1 <= roads[i][2] <= 500", "1 <= src <= n"),
+    }
+
+
 def test_a_class_and_a_change_in_place_are_drafted(tmp_path):
     box = "class Box:\n    def __init__(self, n: int): self.n = n\n"
     box += "    def get(self) -> int: return self.n\n"

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from grader.authoring.draft.docstrings import LOWERCASE
@@ -15,6 +16,8 @@ from grader.values.types import INTEGERS, Kind, Type
 _INDEXES = "ijklmn"
 _POSITIONS = ("i", "j", "index", "idx", "pos", "position", "start")
 _COUNTS = ("k", "n", "m", "size", "count", "capacity", "width", "height", "rows", "cols")
+_EDGES = re.compile("(?i)edges|prereq|connections|roads|flights|links")
+_VERTEX = re.compile("(?i)s|t|src|source|start|dst|dest.*|end|goal|target|root")
 
 Args = dict[str, Any]
 
@@ -58,8 +61,37 @@ class _Proposer:
         self.indexes = [index for index in _INDEXES if index not in self.types or index in "ij"]
 
     def argument(self, name: str) -> Iterator[str]:
+        if graph := self._graph.get(name):
+            return iter(graph)
         values = [example[name] for example in self.evidence.examples]
         return self.bounds(name, self.types[name], values, lambda value: {name: value})
+
+    @cached_property
+    def _graph(self) -> dict[str, list[str]]:
+        """For a list of edges beside a number of vertices, and for the vertices among the rest."""
+        numbers = [name for name, type in self.types.items() if type.kind in INTEGERS]
+        n = next((name for name in numbers if re.match("(?i)n$|num|n_", name)), None)
+        edges = next(filter(_EDGES.search, self.types), None)
+        if not (n and edges) or self._says(edges) or self.types[edges].kind is not Kind.LIST:
+            return {}
+        row, examples = self.types[edges].item, self.evidence.examples
+        if not row.parts or any(part.kind not in INTEGERS for part in row.parts):
+            return {}
+        rows = [(each, example[n]) for example in examples for each in example[edges]]
+        widths = [len(each) for each, _ in rows] or [len(row.parts)] * (row.kind is Kind.TUPLE)
+        width = widths[0] if widths else 2 if self._allows({n: 3, edges: [[1, 2]]}) else 3
+        from_one = any(count in each[:2] for each, count in rows)
+        vertex = f"1 <= {{}} <= {n}" if from_one else f"0 <= {{}} < {n}"
+        most = max([100, *(weight for each, _ in rows for weight in each[2:])])
+        found = {name: [vertex.format(name)] for name in filter(_VERTEX.fullmatch, numbers)}
+        found[edges] = [
+            f"0 <= len({edges}) <= {20 if self.evidence.is_search else 200}",
+            *[f"len({edges}[i]) == {width}"] * (row.kind is not Kind.TUPLE),
+            *(vertex.format(f"{edges}[i][{end}]") for end in (0, 1)),
+            f"{edges}[i][0] != {edges}[i][1]",
+            *(f"1 <= {edges}[i][{at}] <= {most}" for at in range(2, width)),
+        ]
+        return found if width > 1 else {}
 
     def bounds(
         self, subject: str, type: Type, values: list[Any], place: Callable[[Any], Args]
