@@ -223,7 +223,7 @@ def _small(toolbox: Toolbox, function: str, seed: str) -> "Answers":
 
 
 def _large(toolbox: Toolbox, function: str) -> "Answers":
-    from grader.judge import solving
+    from grader.judge import selection, solving
 
     problem = toolbox.problem
     function = _name(problem, function)
@@ -240,8 +240,11 @@ def _large(toolbox: Toolbox, function: str) -> "Answers":
             largest = max((each.input.elements for each in solver.answers.kept), default=0)
             if size == 1000 or largest >= size // 40:
                 _add(toolbox, solver, "large", *asked, size)
-        _add(toolbox, solver, "graphs", *asked)
-        _add(toolbox, solver, "corners", *asked)
+        if not (problem.declared and problem.declared.is_class):
+            _add(toolbox, solver, "shaped", function, problem.seed)
+            known = _small(toolbox, function, problem.seed).kept + solver.answers.kept
+            if rare := [each.input.stdin for each in selection.worth_missing(known)]:
+                _add(toolbox, solver, "misses", function, problem.seed, rare)
         return solver.answers
 
     return _once(problem, ("large", function, problem.seed), make)

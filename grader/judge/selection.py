@@ -7,15 +7,9 @@ from grader.judge.solving import Answer
 
 _CASES = 200
 _FEWEST_CASES = 100  # beyond these, balance matters more than number
-_SHARES = {
-    "large": 11,
-    "edge": 40,
-    "constant": 40,
-    "tiny": 30,
-    "medium": 30,
-    "graph": 70,
-    "corner": 16,
-}
+_SHARES = {"large": 11, "edge": 40, "constant": 40, "tiny": 30, "medium": 30}
+_UNLIKELY_SHARES = {"graph": 60, "maze": 25, "notable": 50, "corner": 12}
+_MISSES = 30
 _MOST_FOR_BRANCHES = 40
 _DULL = (b"", b"0", b"-1", b"[]", b"null", b'""', b"false", b"[[]]", b"0.0")
 
@@ -46,10 +40,15 @@ def hidden(answers: Sequence[Answer]) -> list[Answer]:
 
     for kind, share in _SHARES.items():
         pool = [each for each in answers if each.input.kind == kind]
-        # These two are made from small to large, and the large ones must not be those left over.
-        take(pool[::-1] if kind in ("graph", "corner") else pool, share, balanced=kind == "medium")
-    rest = sorted(answers, key=lambda each: each.input.kind in _SHARES)
+        take(pool, share, balanced=kind == "medium")
+    rest = [each for each in answers if each.input.kind not in (*_UNLIKELY_SHARES, "miss")]
+    rest.sort(key=lambda each: each.input.kind in _SHARES)
     take(rest, max(_CASES - len(chosen), 60), balanced=True)
+    for kind, share in _UNLIKELY_SHARES.items():  # the largest first
+        take([each for each in answers[::-1] if each.input.kind == kind], share, balanced=False)
+    usual = _usual(answers)
+    misses = [each for each in answers if each.input.kind == "miss" and each.output == usual]
+    take(misses, _MISSES, balanced=False)
     return sorted(chosen.values(), key=size)
 
 
@@ -79,6 +78,19 @@ def rare(answers: Sequence[Answer]) -> list[Answer]:
             # From small to large, or each round would double the inputs of the one before.
             found += others[:: len(others) // 60 + 1] or answers[-30:]
     return found
+
+
+def worth_missing(answers: Sequence[Answer]) -> list[Answer]:
+    """Where one answer is the usual one, some inputs with another: varied, but not long."""
+    usual = _usual(answers)
+    others = [each for each in answers if each.output != usual and each.input.elements <= 60]
+    others.sort(key=lambda each: (min(each.input.variety, 4), size(each)))
+    return others[len(others) // 2 :] if usual is not None else []
+
+
+def _usual(answers: Sequence[Answer]) -> bytes | None:
+    counts = Counter(each.output for each in answers).most_common(1)
+    return next((output for output, count in counts if count > 0.4 * len(answers)), None)
 
 
 def samples(answers: Sequence[Answer], is_class: bool) -> list[Answer]:

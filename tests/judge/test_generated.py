@@ -43,7 +43,7 @@ def test_cases_are_balanced_large_and_the_same_in_every_release(tmp_path):
     assert any(case.stdin.endswith(b", 77777)\n") for case in hidden)
     assert max(case.stdin.count(b",") for case in hidden) >= 500
     inputs = b"".join(case.stdin for case in (*samples, *hidden))
-    assert hashlib.sha256(inputs).hexdigest()[:16] == "c95bad731c2a1c50"
+    assert hashlib.sha256(inputs).hexdigest()[:16] == "b11209b2f579cf98"
 
 
 def test_the_author_hears_of_valid_inputs_that_the_reference_fails(tmp_path):

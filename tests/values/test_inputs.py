@@ -1,11 +1,13 @@
 """What is derived from constraints. The tests' own constraints need no jail."""
 
 import hashlib
+import math
 
 import pytest
 
 from grader import InputError
 from grader.values.inputs.host import Questions
+from grader.values.inputs.shapes import mirrored
 from grader.values.inputs.size import size_of
 from tests.support.problems import load
 
@@ -71,6 +73,11 @@ def signature_of(folder, spec):
 def small(signature, seed="", constants=()):
     found = Questions(signature).small(signature.name, constants, seed, need_bounds=True)
     return [each.stdin for each in found]
+
+
+def shaped(signature, kind):
+    found = Questions(signature).shaped(signature.name, "")
+    return [signature.read(each.stdin)[0].args for each in found if each.kind == kind]
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -144,19 +151,51 @@ constraints: [2 <= n <= 200, m <= 400, "1 <= e[i][0], e[i][1] <= n", "0 <= e[i][
 )
 def test_a_list_of_edges_gets_a_path_through_every_vertex(tmp_path, spec):
     signature = signature_of(tmp_path, spec)
-    found = Questions(signature).graphs(signature.name, (), "")
-    graphs = [signature.read(each.stdin)[0].args[-1] for each in found]
+    graphs = [args[-1] for args in shaped(signature, "graph")]
     assert {(at, at + 1) for at in range(1, 200)} in [{(*e[:2],) for e in g} for g in graphs]
 
 
 def test_each_argument_is_tried_at_each_bound_with_the_others(tmp_path):
     ranges = ["1 <= len(w) <= 3", "len(v) == len(w)", "1 <= w[i] <= 9", "5 <= v[i] <= 99"]
     signature = declared(tmp_path, '{w: "list[int]", v: "list[int]"}', ranges)
-    questions = Questions(signature)
-    assert {each.stdin.decode() for each in questions.corners("f", (), "")} == {
-        f"f({[w] * 3}, {[v] * 3})\n" for w in (1, 9) for v in (5, 99)
-    }
-    assert questions.graphs("f", (), "") == []
+    assert sorted(shaped(signature, "corner")) == [
+        [[w] * 3, [v] * 3] for w in (1, 9) for v in (5, 99)
+    ]
+    assert shaped(signature, "graph") == shaped(signature, "maze") == []
+
+
+def test_a_grid_becomes_a_maze_that_cannot_be_crossed_by_going_right_and_down(tmp_path):
+    ranges = ["1 <= len(g) <= 9", "len(g[i]) == len(g)", 'g[i][j] in ".#"']
+
+    def is_crossed(grid, steps):
+        seen = [(0, 0)]
+        for y, x in seen:
+            near = [(y + dy, x + dx) for dy, dx in steps]
+            inside = [(b, a) for b, a in near if min(a, b) >= 0 and max(a, b) < len(grid)]
+            seen += [(b, a) for b, a in inside if grid[b][a] == grid[0][0] and (b, a) not in seen]
+        return (len(grid) - 1,) * 2 in seen
+
+    grids = [grid for (grid,) in shaped(declared(tmp_path, '{g: "list[str]"}', ranges), "maze")]
+    assert {grid[0][0] for grid in grids} == {".", "#"}
+    assert all(is_crossed(grid, [(0, 1), (1, 0), (0, -1), (-1, 0)]) for grid in grids)
+    assert not all(is_crossed(grid, [(0, 1), (1, 0)]) for grid in grids)
+
+
+def test_a_lone_number_is_tried_as_a_large_square_and_palindrome(tmp_path):
+    found = shaped(declared(tmp_path, "{n: int}", ["0 <= n < 2**31"]), "notable")
+    large = [n for (n,) in found if n > 10**6]
+    assert any(math.isqrt(n) ** 2 == n for n in large)
+    assert any(str(n) == str(n)[::-1] for n in large)
+
+
+def test_a_tree_may_mirror_itself():
+    assert mirrored(1, [2, 3, None, None, 4]) == [1, 2, 2, 3, None, None, 3, None, 4, 4]
+
+
+def test_a_near_miss_keeps_the_symbols_and_changes_their_order(tmp_path):
+    signature = declared(tmp_path, "{s: str}", ["len(s) <= 9", 's[i] in "()[]"'])
+    misses = Questions(signature).misses("f", "", [b'f("([])")\n'])
+    assert b'f("([)]")\n' in [each.stdin for each in misses]
 
 
 def test_a_seed_gives_the_same_inputs_in_every_release(tmp_path):

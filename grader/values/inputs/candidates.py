@@ -9,16 +9,13 @@ from typing import Any
 from grader.values.inputs.chance import Chance, Exhaustive
 from grader.values.inputs.constraints import Clause, Env
 from grader.values.inputs.domains import unsatisfiable
-from grader.values.inputs.drawing import CORNER_BITS, Drawing, closed
-from grader.values.inputs.graphs import counted_by, edge_list, shaped
+from grader.values.inputs.drawing import Drawing
 from grader.values.inputs.parts import SIZED
-from grader.values.inputs.rules import LENGTH
 from grader.values.inputs.scalars import Manner, NoValueError, Order, Recipe
 from grader.values.inputs.size import Candidate, candidate, size_of
 from grader.values.inputs.space import CALLS, Space
 from grader.values.inputs.varying import repaired, settled, splice, varied
 from grader.values.signature import Call, Constraint
-from grader.values.types import INTEGERS, Kind
 
 _TINY = ((0, 3), (1, 3), (2, 2), (2, 3), (3, 2), (3, 3), (4, 2))  # a size, and how many values
 _TINY_SCALARS = ((1, 2), (1, 3), (1, 5), (1, 8), (1, 30))
@@ -27,14 +24,13 @@ _MOST_SMALL = 450
 _MOST_ELEMENTS = 60_000  # in all the small inputs together
 _GIVE_UP = 120  # failed attempts, with no success
 _MOST_CALLS = 2000
-_MOST_PAIRWISE = 150  # the size, where a constraint looks at every pair
+MOST_PAIRWISE = 150  # the size, where a constraint looks at every pair
 _MANNERS: Sequence[Manner] = (
     *("near",) * 4,
     *("signed",) * 3,
     *("few", "few", "any", "any", "constants", "constants", "negative", "ends"),
 )
 _ORDERS: Sequence[Order] = ("sorted", "reversed", "same", "mirrored", "distinct", "nearly")
-_VERTICES = (4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30) * 8 + (100,) * 8 + (3000,) * 6
 
 
 class Generator:
@@ -84,51 +80,6 @@ class Generator:
         for manner, spread, order in looks[: {1000: 5, 10_000: 4}.get(size, 2)]:
             self._add("large", Recipe(size, manner, spread, order, full=True, echo=30))
         return list(self._found.values())
-
-    def corners(self) -> list[Candidate]:
-        """Each argument at one of its bounds, such as light items of great worth."""
-        for size in () if self._space.methods else (20, 1000):
-            for corner in range(2**CORNER_BITS):
-                self._add("corner", Recipe(size, "corner", full=True, corner=corner))
-        return list(self._found.values())
-
-    def graphs(self) -> list[Candidate]:
-        """None, unless an argument looks like a list of edges."""
-        space = self._space
-        name = None if space.methods else edge_list(space.scopes[space.first.name])
-        if name is None:
-            return []
-        most = _MOST_PAIRWISE if space.is_slow_to_check else _VERTICES[-1]
-        for vertices in _VERTICES:
-            if self._failures > 20 * (1 + len(self._found)):  # it was no graph
-                break
-            for attempt in range(6):
-                if self._add_graph(self._chance, name, min(vertices, most), upward=attempt > 3):
-                    break
-                self._failures += 1
-        # The first option of every choice gives the longest path, with the greatest weights.
-        self._add_graph(Exhaustive(), name, most, upward=True)
-        return list(self._found.values())
-
-    def _add_graph(self, chance: Chance, name: str, vertices: int, *, upward: bool) -> bool:
-        space, function = self._space, self._space.first.name
-        scope, counts = space.scopes[function], {}
-        vertices = int(min(vertices, scope.bounds((name, LENGTH))[1] + 1))
-        for each in counted_by(scope, name):
-            if scope.own[each].kind in INTEGERS:
-                low, high = closed(scope.bounds((each,)), Kind.INT)
-                counts[each] = int(max(low, min(high, vertices)))
-        recipe = Recipe(vertices, chance.pick(("ends", "ends", "high", "any")), full=True)
-        drawing = Drawing(chance, recipe)
-        try:
-            # For now as many edges as a tree has. A size that counts them is settled afterwards.
-            values = drawing.arguments(scope, {}, counts | {name: [()] * (vertices - 1)})
-            drawing.manner = chance.pick(("high", "high", "near", "any", "ends", "signed"))
-            drawing.spread = 2**64 if drawing.manner == "signed" else 9
-            values[name] = shaped(drawing, scope, name, 2 * vertices, upward=upward)
-        except NoValueError:
-            return False
-        return self._keep("graph", [space.call(function, settled(space, function, values, {}))])
 
     def near(self, inputs: Sequence[bytes], count: int) -> list[Candidate]:
         """Slightly changed copies, and two of them in one."""
@@ -196,7 +147,7 @@ class Generator:
 
     def _add(self, kind: str, recipe: Recipe) -> None:
         if self._space.is_slow_to_check:
-            recipe = replace(recipe, size=min(recipe.size, _MOST_PAIRWISE))
+            recipe = replace(recipe, size=min(recipe.size, MOST_PAIRWISE))
         steps = min(60, 20_000 // (recipe.size or 1))
         for attempt in range(3 if recipe.size <= 1000 else 2):
             with contextlib.suppress(NoValueError):

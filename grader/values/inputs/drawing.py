@@ -23,6 +23,7 @@ from grader.values.inputs.parts import (
 from grader.values.inputs.patterns import matching
 from grader.values.inputs.rules import LENGTH, Path, Rule
 from grader.values.inputs.scalars import Manner, NoValueError, Recipe, Scalars
+from grader.values.inputs.shapes import mirrored
 from grader.values.notation import write_value
 from grader.values.types import BITS, INTEGERS, Kind, Type
 
@@ -282,7 +283,7 @@ class Drawing:
         if type.kind is not Kind.TUPLE:
             items = self._ordered(items, domain, type)
         if type.kind is Kind.TREE:
-            return self._tree(items, domain)
+            return self._tree(items, domain, type)
         return built(PYTHON_TYPES[type.kind], items)
 
     def _fill(
@@ -372,10 +373,13 @@ class Drawing:
                 items = _sorted_by(items, rule)
         return items
 
-    def _tree(self, values: list[Any], domain: Domain) -> list[Any]:
+    def _tree(self, values: list[Any], domain: Domain, type: Type) -> list[Any]:
         # A long chain would only measure how deep a language lets a recursion go.
         densities = (100, 80, 65, 40, 0) if len(values) <= 500 else (100, 85, 70)
         density = 0 if self.manner == "tiny" else self.chance.pick(densities)
+        if self.recipe.order == "mirrored" and len(values) > 2 and not self._keys(domain, type):
+            half = values[1 : (len(values) + 1) // 2]
+            return mirrored(values[0], list(_grown(half, density, self.chance)))
         tree = list(_grown(values, density, self.chance))
         if domain.having("bst") or self.recipe.order in ("sorted", "nearly"):
             ordered = sorted(values) if domain.having("bst") else values

@@ -80,18 +80,19 @@ def _edges(chance: Chance, count: int) -> list[Edge]:
     """A path or a tree, which may be cut in two, and may have more edges. None is repeated."""
     reach = chance.pick((1, 1, 1, 2, 3, count))  # how far back a vertex finds its parent
     edges = [(chance.between(max(at - reach, 0), at - 1), at) for at in range(1, count)]
-    if chance.percent(20):
+    if is_cut := chance.percent(25):
         del edges[chance.below(len(edges))]
     known = {frozenset(edge) for edge in edges}
-    for edge in _extra_edges(chance, count):
+    for edge in _extra_edges(chance, count, is_cut):
         if edge[0] != edge[1] and frozenset(edge) not in known:
             known.add(frozenset(edge))
             edges.append(edge)
     return edges
 
 
-def _extra_edges(chance: Chance, count: int) -> Iterator[Edge]:
-    way = chance.below(8)
+def _extra_edges(chance: Chance, count: int, is_cut: bool) -> Iterator[Edge]:
+    # One edge less and one more: as many as a tree has, though it is none.
+    way = 4 if is_cut and chance.percent(50) else chance.below(8)
     if way == 1:
         yield count - 1, 0  # a path becomes a ring
     for _ in range((0, 0, 0, 0, 1, 1, 2, count // 2)[way]):

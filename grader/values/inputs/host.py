@@ -12,6 +12,7 @@ from grader.values.inputs.candidates import Generator
 from grader.values.inputs.counting import counting
 from grader.values.inputs.shrinking import smaller
 from grader.values.inputs.space import Space
+from grader.values.inputs.unlikely import Unlikely
 from grader.values.signature import Signature
 
 
@@ -47,11 +48,11 @@ class Questions:
     def large(self, function: str, constants: Sequence[Any], seed: str, size: int) -> Any:
         return Generator(self._spaces[function], constants, seed, str(size)).large(size)
 
-    def corners(self, function: str, constants: Sequence[Any], seed: str) -> Any:
-        return Generator(self._spaces[function], constants, seed, "corners").corners()
+    def shaped(self, function: str, seed: str) -> Any:
+        return Unlikely(self._spaces[function], (), seed, "shaped").shaped()
 
-    def graphs(self, function: str, constants: Sequence[Any], seed: str) -> Any:
-        return Generator(self._spaces[function], constants, seed, "graphs").graphs()
+    def misses(self, function: str, seed: str, inputs: list[bytes]) -> Any:
+        return Unlikely(self._spaces[function], (), seed, "misses").misses(inputs)
 
     def near(
         self, function: str, constants: Sequence[Any], seed: str, inputs: list[bytes], count: int
