@@ -19,6 +19,7 @@ def edge_list(scope: Scope) -> str | None:
     for name, type in scope.own.items():
         row = type.item if type.kind is Kind.LIST else type
         is_row = row.kind is Kind.LIST or (row.kind is Kind.TUPLE and len(row.parts) > 1)
+        is_row &= not any(part.parts for part in row.parts)
         if row is not type and is_row and all(item_type(row, at).kind in INTEGERS for at in (0, 1)):
             low, high = scope.bounds((name, None, LENGTH))
             if (row.kind is Kind.TUPLE or 2 <= low == high) and counted_by(scope, name):

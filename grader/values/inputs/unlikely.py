@@ -20,6 +20,7 @@ from grader.values.types import INTEGERS, Kind
 
 _VERTICES = (4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30) * 8 + (100,) * 8 + (3000,) * 6
 _CELLS = (25, 30, 36, 49, 64, 100, 200) * 5 + (1000,) * 4
+_GRIDS = {(1, Kind.STR), *((2, leaf) for leaf in (*INTEGERS, Kind.BOOL, Kind.CHAR, Kind.STR))}
 _MOST_SYMBOLS = 6  # of a grid that can be a maze
 _NOTABLE_INPUTS = 150
 _MISSES = 100
@@ -33,16 +34,12 @@ class Unlikely(Generator):
         if edges := edge_list(scope):
             self._add_graphs(edges)
         for name, type in scope.own.items():
-            is_text = type.leaf is Kind.STR
-            if type.depth + is_text == 2 and name != edges and type.leaf is not Kind.FLOAT:
+            if (type.depth, type.leaf) in _GRIDS and name != edges:
                 self._add_mazes(name)
                 break
         if all(type.kind in INTEGERS for type in scope.own.values()):
             self._add_notable_numbers()
-        # Each argument at one of its bounds, such as light items of great worth.
-        for size in (20, 1000):
-            for corner in range(2**CORNER_BITS):
-                self._add("corner", Recipe(size, "corner", full=True, corner=corner))
+        self._add_corners()
         return list(self._found.values())
 
     def misses(self, inputs: Sequence[bytes]) -> list[Candidate]:
@@ -59,6 +56,19 @@ class Unlikely(Generator):
     def _keep_values(self, kind: str, values: Env) -> bool:
         space, function = self._space, self._space.first.name
         return self._keep(kind, [space.call(function, settled(space, function, values, {}))])
+
+    def _add_corners(self) -> None:
+        """Each argument at one of its bounds, such as light items of great worth."""
+
+        corners = list(range(2**CORNER_BITS))
+        for size, patience in ((20, 6), (1000, 2)):  # it takes long to give an input up
+            self._failures = 0
+            for corner in corners[:]:
+                before = len(self._found)
+                if self._failures < patience:
+                    self._add("corner", Recipe(size, "corner", full=True, corner=corner))
+                if len(self._found) == before:
+                    corners.remove(corner)
 
     def _add_graphs(self, name: str) -> None:
         most = MOST_PAIRWISE if self._space.is_slow_to_check else _VERTICES[-1]
