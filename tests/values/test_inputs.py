@@ -198,6 +198,21 @@ def test_a_near_miss_keeps_the_symbols_and_changes_their_order(tmp_path):
     assert b'f("([)]")\n' in [each.stdin for each in misses]
 
 
+def test_the_constructors_argument_may_bound_a_methods(tmp_path):
+    spec = """
+class:
+  name: Sums
+  init: {xs: "list[int]"}
+  methods: {between: {args: {left: int, right: int}, returns: int}}
+constraints: [1 <= len(xs) <= 3000, "0 <= xs[i] <= 9", 0 <= left <= right < len(xs)]
+"""
+    signature = signature_of(tmp_path, spec)
+    sequences = [signature.read(stdin) for stdin in small(signature)]
+    assert len(sequences) > 100
+    assert all(call.args[1] < len(new.args[0]) for new, *calls in sequences for call in calls)
+    assert max(each.elements for each in Questions(signature).large("Sums", (), "", 1000)) > 2000
+
+
 def test_a_seed_gives_the_same_inputs_in_every_release(tmp_path):
     """Courses have graded on these. A new generator needs a new version of the problem format."""
     inputs = [small(declared(tmp_path, *FORMS[form][:2]), "autumn") for form in FORMS]

@@ -212,4 +212,5 @@ class Generator:
             drawing.recurring = {name: [] for name, times in uses.items() if times > 1}
         for _ in range(count):
             name = chance.pick(methods).name
-            yield space.call(name, self._arguments(drawing, name, given, 0 if is_tiny else 20))
+            with contextlib.suppress(NoValueError):  # or a long sequence would hardly ever be made
+                yield space.call(name, self._arguments(drawing, name, given, 0 if is_tiny else 20))

@@ -117,17 +117,18 @@ class Domain:
 
 
 class Scope:
-    """The arguments of one call and their constraints. `given` are those of its constructor."""
+    """The arguments of one call and their constraints. `outer` is a method's constructor."""
 
     def __init__(
         self,
         own: Mapping[str, Type],
         clauses: Sequence[Clause],
-        given: Mapping[str, Type],
+        outer: "Scope | None" = None,
         *,
         is_text: bool,
     ) -> None:
-        self.own, self.types, self.is_text = dict(own), {**given, **own}, is_text
+        self.own, self.is_text, self._outer = dict(own), is_text, outer
+        self.types: dict[str, Type] = {**(outer.own if outer else {}), **own}
         self.clauses: list[Clause] = []
         self.rules: list[Rule] = []
         self._readers: dict[Clause, Reader] = {}
@@ -223,6 +224,8 @@ class Scope:
 
     def bounds(self, path: Path, asking: tuple[Path, ...] = ()) -> Range:
         """Whatever the other values are. `asking` are the paths whose bounds wait for these."""
+        if self._outer and path[0] not in self.own:
+            return self._outer.bounds(path)
         found: Range = (0, math.inf) if path[-1] == LENGTH and len(path) > 1 else _ANY
         whole = all(type.kind is not Kind.FLOAT for type in types_at(self.types, path))
         loose = _ANY
@@ -261,7 +264,7 @@ class Scope:
             return _ANY
         types = {"_": Type(Kind.INT if whole else Kind.FLOAT)}
         ranges = [
-            Scope(types, [Clause(rule.clause.constraint, part, types)], {}, is_text=False).bounds(
+            Scope(types, [Clause(rule.clause.constraint, part, types)], is_text=False).bounds(
                 ("_",)
             )
             for part in test.values

@@ -155,7 +155,7 @@ class Reader:
             ):
                 yield from self._read(body)
             case ast.Compare(ops=[_, _, *_]):
-                for link in links(tree):
+                for link in (*links(tree), *_far_links(tree)):
                     yield from self._read(link)
             case _:
                 rules = list(self._of_container(tree)) or list(self._comparisons(tree))
@@ -266,6 +266,15 @@ class Reader:
         if Kind.STR in kinds and _BY_CHARACTER.fullmatch(ast.unparse(test)):
             return [Rule(self._clause, Term((*term.path, None)), "test", test)]
         return [rule]
+
+
+def _far_links(chain: ast.Compare) -> Iterator[ast.Compare]:
+    """`a < n` from `a <= b < n`, or `a` could be drawn so as to leave no room for `b`."""
+    terms = [chain.left, *chain.comparators]
+    for at, (first, last) in enumerate(zip(terms, terms[2:], strict=False)):
+        kinds = {type(op) for op in chain.ops[at : at + 2]}
+        if kinds <= {ast.Lt, ast.LtE} and names_in(first) and names_in(last):
+            yield ast.Compare(first, [ast.Lt() if ast.Lt in kinds else ast.LtE()], [last])
 
 
 def _as_ranges(items: str, start: str, end: str) -> str:

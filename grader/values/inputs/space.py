@@ -27,24 +27,26 @@ class Space:
         everything = {CALLS: list_of(Type(Kind.STR))} if self.methods else {}
         everything |= {name: type for method in self.methods for name, type in method.args} | own
         clauses = [clause for each in constraints for clause in read_clauses(each, everything)]
-        self.scopes = {self.first.name: self._scope(own, {}, clauses)}
+        outer = self._scope(own, None, clauses)
+        self.scopes = {self.first.name: outer}
         for method in self.methods:
             types = own | dict(method.args)
             more = [clause for each in method.constraints for clause in read_clauses(each, types)]
-            self.scopes[method.name] = self._scope(dict(method.args), own, clauses + more)
+            self.scopes[method.name] = self._scope(dict(method.args), outer, clauses + more)
         used = [clause for scope in self.scopes.values() for clause in scope.clauses]
         self.sequence = [clause for clause in clauses if clause not in used]
         for clause in self.sequence:
             if not {*clause.names} <= {*own, CALLS}:
                 raise fault(clause.constraint, msg("mixes the arguments of different methods"))
 
-    def _scope(self, own: dict[str, Type], given: dict[str, Type], clauses: list[Clause]) -> Scope:
+    def _scope(self, own: dict[str, Type], outer: Scope | None, clauses: list[Clause]) -> Scope:
+        given = outer.own if outer else {}
         relevant = [
             clause
             for clause in clauses
             if {*clause.names} <= {*own, *given} and (not given or {*clause.names} & {*own})
         ]
-        return Scope(own, relevant, given, is_text=self.layout is not None)
+        return Scope(own, relevant, outer, is_text=self.layout is not None)
 
     def declarations(self) -> Sequence[Declaration]:
         return (self.first, *self.methods)
