@@ -7,6 +7,7 @@ from grader.judge.solving import Answer
 
 _CASES = 200
 _FEWEST_CASES = 100  # beyond these, balance matters more than number
+_USUAL_SHARE = 0.6
 _SHARES = {"large": 11, "edge": 40, "constant": 40, "tiny": 30, "medium": 30}
 _UNLIKELY_SHARES = {"graph": 60, "maze": 25, "notable": 50, "corner": 12}
 _MISSES = 30
@@ -31,7 +32,7 @@ def hidden(answers: Sequence[Answer]) -> list[Answer]:
             if (
                 balanced
                 and len(chosen) >= _FEWEST_CASES
-                and counts[best.output] > 0.6 * len(chosen)
+                and counts[best.output] > _USUAL_SHARE * len(chosen)
             ):
                 return
             pool.remove(best)
@@ -49,6 +50,9 @@ def hidden(answers: Sequence[Answer]) -> list[Answer]:
     usual = _usual(answers)
     misses = [each for each in answers if each.input.kind == "miss" and each.output == usual]
     take(misses, _MISSES, balanced=False)
+    # Those may have tipped the balance.
+    excess = round(max(counts.values(), default=0) / _USUAL_SHARE) - len(chosen)
+    take([each for each in rest if each.output != usual], min(excess, 60), balanced=True)
     return sorted(chosen.values(), key=size)
 
 

@@ -59,7 +59,6 @@ class Unlikely(Generator):
 
     def _add_corners(self) -> None:
         """Each argument at one of its bounds, such as light items of great worth."""
-
         corners = list(range(2**CORNER_BITS))
         for size, patience in ((20, 6), (1000, 2)):  # it takes long to give an input up
             self._failures = 0
