@@ -19,13 +19,14 @@ _MOST_BUSY_SHARE = 0.05  # a large project is read less often
 
 def watch_job(read_job: Callable[[], Job], judge: Callable[[Job], object]) -> NoReturn:
     """Compares content, not dates, which also works on network drives and across WSL."""
-    judged = _look(read_job)
     while True:
+        judged: object = None
         try:
             job = read_job()
             judged = _content(job)
             judge(job)
         except (InputError, JudgeError) as error:
+            judged = judged or str(error)
             notices.say(joined(": ", ["grader", printable(str(error))]))
         sys.stdout.flush()
         notices.say(msg("Waiting for a save. Ctrl+C ends this."))
@@ -35,7 +36,6 @@ def watch_job(read_job: Callable[[], Job], judge: Callable[[Job], object]) -> No
             started = time.thread_time()
             before, seen = seen, _look(read_job)
             time.sleep(max(_PAUSE_SECONDS, (time.thread_time() - started) / _MOST_BUSY_SHARE))
-        judged = seen
         typer.echo(f"\n--- {time.strftime('%H:%M:%S')} ---", err=True)
 
 

@@ -34,7 +34,7 @@ def expectations(row: Row, problems: str) -> Iterator[tuple[str, dict[str, str]]
             entries = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
         for entry in entries:
             path, problem = folder / entry["file"], entry["problem"]
-            if entry["file"] in other_systems.LEFT_OUT.get(row.name, ()):
+            if entry["file"] in row.left_out:
                 continue
             source = read_submission(path)
             language = languages.of_source(source).id

@@ -83,7 +83,8 @@ ROWS = [
     *map(_conda_python, ("3.11.0", "3.12", "3.13", "3.14")),
     *map(_gcc, (9, 16)),
     Row("clang", dict.fromkeys(("c", "cpp"), "clang"), _clang),
-    *map(_jdk, (8, 25)),
+    replace(_jdk(8), left_out=("solveNQueens/s09.java",)),  # it needs JDK 11, and JE says so
+    _jdk(25),
     # conda's build of Node.js 12 takes over a second to start, which the exercises do not allow.
     replace(_node(12), problems="double"),
     *map(_node, (14, 26)),

@@ -79,22 +79,27 @@ def macos(folder: Path) -> Machine:
 
 
 _WITH_MINGW = {"python": rf"Python {_PYTHON}", "c": "win32", "cpp": "win32"}
-LEFT_OUT = {
-    "jdk-8": ("solveNQueens/s09.java",),  # it needs JDK 11, and gets JE with that remedy
-    "wine": (
-        "double/make",  # there is no make.exe
-        "double/wrong.c",  # the search for a fix in C needs `fork`
-        "permutations/s04.cpp",  # Wine writes so slowly that its flood is TLE before it is OLE
-    ),
-    "wine-runtimes": ("double/Wrong.java",),  # its faulty line was not found under Wine
-    "as-macos": ("double/ranges.cpp",),  # libc++ 14 lacks the algorithms of ranges
-}
 ROWS = [
-    Row("wine", _WITH_MINGW, wine),
+    Row(
+        "wine",
+        _WITH_MINGW,
+        wine,
+        left_out=(
+            "double/make",  # there is no make.exe
+            "double/wrong.c",  # the search for a fix in C needs `fork`
+            "permutations/s04.cpp",  # Wine writes so slowly that its flood is TLE before it is OLE
+        ),
+    ),
     Row(
         "wine-runtimes",
         {"java": "javac 21", "javascript": "v22"},
         lambda folder: wine(folder, runtimes=True),
+        left_out=("double/Wrong.java",),  # its faulty line was not found under Wine
     ),
-    Row("as-macos", {"python": "Python", "c": "clang", "cpp": "clang"}, macos),
+    Row(
+        "as-macos",
+        {"python": "Python", "c": "clang", "cpp": "clang"},
+        macos,
+        left_out=("double/ranges.cpp",),  # libc++ 14 lacks the algorithms of ranges
+    ),
 ]

@@ -30,6 +30,7 @@ class Row:
     install: Callable[[Path], Machine]  # into the row's own folder; quick the second time
     problems: str = ""  # a pattern, where not all are judged
     tests: Sequence[str] = ()  # of our own, to run there too unless it is a sample
+    left_out: Sequence[str] = ()  # files that cannot get their verdict there
 
 
 def run(*command: object, env: Mapping[str, str] | None = None) -> None:
