@@ -39,7 +39,8 @@ def derive_pictures(problem: Problem, outcome: Outcome) -> list[Picture]:
     lists: list[Picture | None] = []
     for name, type in function.args:
         caption = msg("{name} before the call", name=name) if name == function.changes else name
-        picture = graphs.get(name) or _picture(args[name], type, caption)
+        is_grid = not _has_columns(function, name) or name == function.changes
+        picture = graphs.get(name) or (_picture(args[name], type, caption) if is_grid else None)
         is_plain = _is_flat(type) and name != function.changes
         (lists if is_plain else pictures).append(picture)
     answers = [] if signature.is_class else _answers(problem, outcome, function)
@@ -84,6 +85,12 @@ def _graphs(function: Declaration, values: dict[str, Any]) -> Iterator[tuple[str
             edges = tuple((edge[0], edge[1]) for edge in values[name])
             if all(0 <= end < count for edge in edges for end in edge):
                 yield name, GraphPicture(("",) * count, edges, caption=name)
+
+
+def _has_columns(function: Declaration, name: str) -> bool:
+    """Whether its rows are records, such as edges or intervals, which a grid would not explain."""
+    column = re.compile(rf"\b{re.escape(name)}\[[a-z]\]\[1\]")
+    return any(column.search(constraint.text) for constraint in function.constraints)
 
 
 def _is_flat(type: Type) -> bool:

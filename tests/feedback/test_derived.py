@@ -76,6 +76,14 @@ PROBLEMS = {
         """,
         "def degree(n, edges): return max(sum(v in e for e in edges) for v in range(n))",
     ),
+    "spans": (
+        """
+        function: {name: total, args: {spans: "list[list[int]]"}, returns: int}
+        constraints: [len(spans) <= 3, "len(spans[i]) == 2", "0 <= spans[i][0] <= spans[i][1] <= 9"]
+        cases: [{args: [[[1, 4], [2, 3]]]}]
+        """,
+        "def total(spans): return sum(end - start for start, end in spans)",
+    ),
     "stack": (
         """
         class:
@@ -210,6 +218,12 @@ def test_a_tree_is_drawn_with_the_node_that_differs(run):
 def test_a_linked_list_and_a_graph_are_drawn(run):
     assert "0 -> [0]" in shown(run("rest"))
     assert len(run("degree").feedback.picture.edges) == 2
+
+
+@pytest.mark.exhaustive
+def test_a_list_of_records_is_not_drawn_as_a_grid(run):
+    feedback = run("spans", "def total(spans): return sum(end for _, end in spans)").feedback
+    assert (feedback.counterexample.args, feedback.picture) == ([[[1, 1]]], None)
 
 
 @pytest.mark.exhaustive

@@ -213,6 +213,35 @@ constraints: [1 <= len(xs) <= 3000, "0 <= xs[i] <= 9", 0 <= left <= right < len(
     assert max(each.elements for each in Questions(signature).large("Sums", (), "", 1000)) > 2000
 
 
+def shrunk(signature, stdin, fails):
+    """The arguments at the end, and how many steps led there."""
+    questions, steps = Questions(signature), 0
+    while steps < 40:
+        failing = (e for e in questions.smaller(stdin) if fails(*signature.read(e)[0].args))
+        if (smaller := next(failing, None)) is None:
+            break
+        stdin, steps = smaller, steps + 1
+    return signature.read(stdin)[0].args, steps
+
+
+def test_lists_side_by_side_shrink_together_before_their_numbers_do(tmp_path):
+    ranges = ["len(w) <= 99", "len(v) == len(w)", "1 <= w[i] <= 9", "1 <= v[i] <= 999"]
+    signature = declared(tmp_path, '{w: "list[int]", v: "list[int]"}', ranges)
+    stdin = f"f({[1] * 40}, {[999] * 40})\n".encode()
+    args, steps = shrunk(signature, stdin, lambda w, v: sum(v) >= 1000)
+    assert (len(args[0]), sum(args[1])) == (2, 1000)
+    assert steps < 40
+
+
+def test_two_items_that_lie_apart_are_removed_together(tmp_path):
+    signature = declared(tmp_path, "{s: str}", ["len(s) <= 20", 's[i] in "()[]"'])
+
+    def is_crossed(s):
+        return "[)" in s and s.count("(") == s.count(")") and s.count("[") == s.count("]")
+
+    assert len(shrunk(signature, b'f("((([)))]")\n', is_crossed)[0][0]) == 4
+
+
 def test_a_seed_gives_the_same_inputs_in_every_release(tmp_path):
     """Courses have graded on these. A new generator needs a new version of the problem format."""
     inputs = [small(declared(tmp_path, *FORMS[form][:2]), "autumn") for form in FORMS]

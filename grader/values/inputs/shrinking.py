@@ -27,20 +27,22 @@ _MOST = 250
 _MOST_TRIED = 3000
 _MOST_ELEMENTS = 400_000  # in all that are tried
 _MOST_PLACES = 200
+_MOST_VERTICES = 3000
 _MOST_PIECES = 32  # that a container is cut into
 
 
 def smaller(space: Space, stdin: bytes) -> list[bytes]:
     calls = space.signature.read(stdin)
     size = size_of(calls)
-    found: dict[bytes, None] = {}
+    found: dict[bytes, bool] = {}  # whether it has as many elements
     tries = min(_MOST_TRIED, 6 + _MOST_ELEMENTS // (size[0] + 1))
     for other in itertools.islice(_changes(space, calls), tries):
-        if size_of(other) < size and (written := space.written(other)):
-            found[written] = None
+        if (new_size := size_of(other)) < size and (written := space.written(other)):
+            found[written] = new_size[0] == size[0]
             if len(found) == _MOST:
                 break
-    return list(found)
+    # Or the search could spend its runs on lowering every number by one, again and again.
+    return sorted(found, key=found.__getitem__)
 
 
 def _changes(space: Space, calls: list[Call]) -> Iterator[list[Call]]:
@@ -64,7 +66,7 @@ def _in_each_call(
 
 
 def _cuts(length: int) -> Iterator[tuple[int, int]]:
-    """Runs to remove: all, each half, each quarter and so on. In a short one, also any two."""
+    """Runs to remove: all, each half, each quarter and so on. In a short one, from anywhere."""
     width = length
     while width and length <= width * _MOST_PIECES:
         step = 1 if length <= 12 else width
@@ -132,6 +134,8 @@ def _elements_removed(name: str, values: Env, integers: list[str]) -> Iterator[E
             if each != name and type(other) is type(value) and gone[0] in items_of(other):
                 at = items_of(other).index(gone[0])
                 yield less | {each: _without(other, at, at + 1)}
+    for first, second in itertools.combinations(range(len(value)), 2) if len(value) <= 12 else ():
+        yield {name: _without(_without(value, second, second + 1), first, first + 1)}  # as brackets
 
 
 def _rows(value: Any) -> bool:
@@ -152,13 +156,19 @@ def _vertices_removed(name: str, values: Env, integers: list[str]) -> Iterator[E
     if not isinstance(value, list) or len(value) > _MOST_PLACES:
         return
     rows = [row if isinstance(row, list | tuple) else [row] for row in value]
-    numbers = sorted({n for row in rows for n in row if type(n) is int})[:_MOST_PIECES]
-    for gone in sorted({*numbers, *range(min(numbers[-1], 8) if numbers else 0)}):
+    numbers = sorted({n for row in rows for n in row[:2] if type(n) is int})[:_MOST_PIECES]
+    if not numbers or numbers[-1] > _MOST_VERTICES:
+        return
+    for gone in sorted({*numbers, *range(min(numbers[-1], 8))}):
+
+        def lowered(item: Any, gone: int = gone) -> Any:
+            if isinstance(item, list | tuple):  # what follows the two ends is a weight
+                return type(item)([*map(lowered, item[:2]), *item[2:]])
+            return item - (item > gone) if type(item) is int else item
+
         kept = [item for item, row in zip(value, rows, strict=True) if gone not in row[:2]]
-        yield {
-            each: _mapped(v, lambda n, gone=gone: n - (n > gone) if type(n) is int else n)  # type: ignore[misc]
-            for each, v in {name: kept, **{n: values[n] for n in integers}}.items()
-        }
+        if len(kept) < len(value) or len(rows[0]) > 1:
+            yield {name: list(map(lowered, kept))} | {n: lowered(values[n]) for n in integers}
 
 
 def _pruned(tree: list[Any]) -> Iterator[list[Any]]:
@@ -224,7 +234,7 @@ def _tables(scalars: list[Any]) -> Iterator[dict[Any, Any]]:
         negative = sum(number < 0 for number in numbers)
         for first in dict.fromkeys((0, 1, -negative, 2)):
             yield {number: first + at for at, number in enumerate(numbers)}
-        for shift in (numbers[0], numbers[0] - 1, numbers[-1], 1, -1):
+        for shift in (numbers[0], numbers[0] - 1, numbers[-1]):
             yield {number: number - shift for number in numbers}
         for divisor in (1000, 10, 2, -1):
             yield {number: _toward_zero(number, divisor) for number in numbers}
@@ -233,6 +243,8 @@ def _tables(scalars: list[Any]) -> Iterator[dict[Any, Any]]:
     for scalar in scalars[:24]:
         others = [each for each in scalars[:8] if type(each) is type(scalar)]
         yield from ({scalar: plainer} for plainer in (*_plainer(scalar), *others))
+    for shift in (1, -1) if numbers else ():  # late, as it may work a thousand times in a row
+        yield {number: number - shift for number in numbers}
     for first, second in itertools.combinations(characters[:5], 2):
         yield {first: second, second: first}
 
