@@ -12,6 +12,7 @@ from grader.values.inputs.scalars import NoValueError
 from grader.values.types import INTEGERS, Kind
 
 Edge = tuple[int, int]
+_WIDEST = 5  # a longer row is a matrix's
 
 
 def edge_list(scope: Scope) -> str | None:
@@ -22,7 +23,8 @@ def edge_list(scope: Scope) -> str | None:
         is_row &= not any(part.parts for part in row.parts)
         if row is not type and is_row and all(item_type(row, at).kind in INTEGERS for at in (0, 1)):
             low, high = scope.bounds((name, None, LENGTH))
-            if (row.kind is Kind.TUPLE or 2 <= low == high) and counted_by(scope, name):
+            is_record = row.kind is Kind.TUPLE or 2 <= low == high <= _WIDEST
+            if is_record and counted_by(scope, name):
                 return name
     return None
 
