@@ -20,7 +20,9 @@ def test_there_are_sixteen_exercises_in_two_languages_worth_100_each():
         assert set(problem.title) == set(problem.statement) == {"en", "zh"}
 
 
-@pytest.mark.exhaustive(unless=lambda p: not p["seed"] or p["exercise"] == "exist")
+@pytest.mark.exhaustive(
+    unless=lambda p: p["exercise"] == "exist" or (p["exercise"] == "subsets" and not p["seed"])
+)
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("exercise", IDS)
 def test_cases_are_valid_and_every_group_mixes_its_answers(exercise, seed):
