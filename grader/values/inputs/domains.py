@@ -11,29 +11,15 @@ from grader.errors import InputError
 from grader.locale import joined, msg
 from grader.values.inputs.constraints import NAMES, Clause, Env, compiled, fault, read_clauses
 from grader.values.inputs.parts import NUMBERS, SIZED, items_of
+from grader.values.inputs.ranges import ANY, Range, combined, narrowed, span
 from grader.values.inputs.rules import LENGTH, Path, Reader, Rule, types_at
 from grader.values.inputs.size import CHARACTERS
 from grader.values.signature import Constraint
 from grader.values.types import INTEGERS, Kind, Type
 
-Range = tuple[float, float]
-_ANY: Range = (-math.inf, math.inf)
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=", "in", "not in")
 _NOT_ASCII = "éñß中文"  # each is one unit in UTF-16 too
 _MOST_CHOICES = 1000
-
-
-def narrowed(bounds: Range, relation: str, other: Range, whole: bool) -> Range:
-    """What is left of `bounds` for a number in this relation to one within `other`."""
-    low, high = other
-    if relation == "<" and high < math.inf:
-        high = math.ceil(high) - 1 if whole else math.nextafter(high, -math.inf)
-    if relation == ">" and low > -math.inf:
-        low = math.floor(low) + 1 if whole else math.nextafter(low, math.inf)
-    return (
-        max(bounds[0], low) if relation in (">", ">=", "==", "in") else bounds[0],
-        min(bounds[1], high) if relation in ("<", "<=", "==", "in") else bounds[1],
-    )
 
 
 class Domain:
@@ -198,7 +184,7 @@ class Scope:
             for rule in self.rules
             if len(rule.term.path) > 1 and (rule.term.path[-1] != LENGTH or "<" in rule.relation)
             for name in rule.names
-            if name in self.own and (self.own[name].kind in NUMBERS or rule.only_measures(name))
+            if name in self.own and (self.own[name].kind in NUMBERS or name not in rule.reads)
             if name != rule.term.path[0]
             if not any(each.relation == "in" for each in self.domain((name,)).relative)
         }
@@ -226,9 +212,9 @@ class Scope:
         """Whatever the other values are. `asking` are the paths whose bounds wait for these."""
         if self._outer and path[0] not in self.own:
             return self._outer.bounds(path)
-        found: Range = (0, math.inf) if path[-1] == LENGTH and len(path) > 1 else _ANY
+        found: Range = (0, math.inf) if path[-1] == LENGTH and len(path) > 1 else ANY
         whole = all(type.kind is not Kind.FLOAT for type in types_at(self.types, path))
-        loose = _ANY
+        loose = ANY
         for rule in self.rules:
             if not rule.covers(path) or rule.term.is_diagonal:
                 continue
@@ -249,19 +235,19 @@ class Scope:
         if rule.relation == "test":
             return "==", self._hull(rule, rule.other, whole)
         if rule.relation == "in" and rule.names:
-            term = self._readers[rule.clause].term(rule.other)
-            if term is None:
-                return "in", _ANY
-            is_dict = any(type.kind is Kind.DICT for type in types_at(self.types, term.path))
-            return "in", self.bounds((*term.path, None, *[0] * is_dict), asking)
+            reader = self._readers[rule.clause]
+            if (term := reader.term(rule.other)) is None:
+                return "in", ANY
+            item = (None, 0) if reader.is_dict(term) else (None,)
+            return "in", self.bounds((*term.path, *item), asking)
         if rule.relation in _COMPARISONS:
             return rule.relation, self._range(rule, rule.other, asking)
-        return "", _ANY
+        return "", ANY
 
     def _hull(self, rule: Rule, test: ast.expr, whole: bool) -> Range:
         """Of a test such as `_ == -1 or 1 <= _ <= 9`."""
         if not (isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or)):
-            return _ANY
+            return ANY
         types = {"_": Type(Kind.INT if whole else Kind.FLOAT)}
         ranges = [
             Scope(types, [Clause(rule.clause.constraint, part, types)], is_text=False).bounds(
@@ -269,7 +255,7 @@ class Scope:
             )
             for part in test.values
             if ast.unparse(part) != "_ is None"
-        ] or [_ANY]
+        ] or [ANY]
         return min(low for low, _ in ranges), max(high for _, high in ranges)
 
     def _range(self, rule: Rule, node: ast.expr, asking: tuple[Path, ...]) -> Range:
@@ -285,11 +271,11 @@ class Scope:
                 return -high, -low
             case ast.BinOp(left, op, right) if rule.names:
                 ends = self._range(rule, left, asking), self._range(rule, right, asking)
-                return _combined(op, *ends)
+                return combined(op, *ends)
             case ast.Call(ast.Name("min" | "max" as name), [_, _, *_] as args):
                 lows, highs = zip(*(self._range(rule, arg, asking) for arg in args), strict=True)
                 return NAMES[name](lows), NAMES[name](highs)
-        return _span(_constant(node))
+        return span(_constant(node))
 
     def check_ranges(self, *, need_bounds: bool, place: str) -> None:
         """Raises InputError for a range that is empty, or that has no end where it needs one."""
@@ -382,28 +368,3 @@ def _constant(node: ast.expr) -> Any:
         return eval(compiled(node), dict(NAMES))
     except Exception:
         return None
-
-
-def _span(value: Any) -> Range:
-    if isinstance(value, range) and value:
-        return min(value[0], value[-1]), max(value[0], value[-1])
-    values = list(value) if isinstance(value, list | tuple | set) else [value]
-    is_numeric = values and all(isinstance(each, int | float) for each in values)
-    return (min(values), max(values)) if is_numeric else _ANY
-
-
-def _combined(op: ast.operator, left: Range, right: Range) -> Range:
-    if isinstance(op, ast.Add):
-        return left[0] + right[0], left[1] + right[1]
-    if isinstance(op, ast.Sub):
-        return left[0] - right[1], left[1] - right[0]
-    if isinstance(op, ast.Mult):
-        corners = [a * b if a and b else 0 for a in left for b in right]
-    elif isinstance(op, ast.Div | ast.FloorDiv) and 0 < right[0] <= right[1] < math.inf:
-        floors = isinstance(op, ast.FloorDiv)
-        corners = [a // b if floors and abs(a) < math.inf else a / b for a in left for b in right]
-    elif isinstance(op, ast.Pow) and min(*left, *right) >= 0 and right[1] <= 200:
-        corners = [a**b for a in left for b in right]
-    else:
-        return _ANY
-    return min(corners), max(corners)

@@ -7,8 +7,9 @@ from typing import Any
 
 from grader.values.inputs.chance import Chance
 from grader.values.inputs.constraints import NAMES, Env, visible
-from grader.values.inputs.domains import Domain, Range, Scope, narrowed
+from grader.values.inputs.domains import Domain, Scope
 from grader.values.inputs.echoes import Echoes
+from grader.values.inputs.limits import DEFAULT_REACH, PENDING, Limits, closed
 from grader.values.inputs.parts import (
     NUMBERS,
     PYTHON_TYPES,
@@ -16,7 +17,6 @@ from grader.values.inputs.parts import (
     Address,
     built,
     item_type,
-    items_of,
     left_to_right,
     sides,
 )
@@ -25,60 +25,13 @@ from grader.values.inputs.rules import LENGTH, Path, Rule
 from grader.values.inputs.scalars import Manner, NoValueError, Recipe, Scalars
 from grader.values.inputs.shapes import mirrored
 from grader.values.notation import write_value
-from grader.values.types import BITS, INTEGERS, Kind, Type
+from grader.values.types import INTEGERS, Kind, Type
 
 CORNER_BITS = 4
-# For what the constraints leave open.
-_DEFAULT_REACH = 1000
-_DEFAULT_LENGTH = 20
+_DEFAULT_LENGTH = 20  # where the constraints leave it open
 _MOST_ITEMS = 400_000
 _SMALL = 12  # up to this size, a recipe's size holds for each level of nested containers
 _MODEST = ("near", "signed", "few", "negative")
-_PENDING: Any = object()  # an item that is yet to be drawn
-
-
-class Limits:
-    """What a value's rules demand, given the values that are known so far."""
-
-    def __init__(self, domain: Domain, env: Env, address: Address) -> None:
-        self.bounds = domain.bounds
-        self.choices = domain.choices
-        self.excluded: list[Any] = []
-        for rule in domain.relative:
-            # The other side may not be drawn yet. It then has the rule in reverse.
-            with contextlib.suppress(Exception):
-                self._apply(rule.relation, _evaluate(rule, env, address), domain.whole)
-
-    def _apply(self, relation: str, other: Any, whole: bool) -> None:
-        if other is _PENDING:
-            return
-        if relation in ("!=", "not in"):
-            self.excluded += [other] if relation == "!=" else other
-        elif relation == "in":
-            items = items_of(set(other) if isinstance(other, dict) else other)
-            self.choices = [item for item in items if item is not _PENDING] or None
-        elif isinstance(other, int | float):
-            self.bounds = narrowed(self.bounds, relation, (other, other), whole)
-        elif relation == "==":
-            self.choices = [other]
-
-
-def _evaluate(rule: Rule, env: Env, address: Address) -> Any:
-    indexes = {name: 0 for name in rule.names if name not in rule.clause.names}
-    places = [(name, address[level] - offset) for name, level, offset in rule.term.indexes]
-    indexes |= places
-    if any(at < 0 or at != indexes[name] for name, at in places):
-        return _PENDING
-    return eval(rule.code, env, indexes)
-
-
-def closed(bounds: Range, kind: Kind, reach: int = _DEFAULT_REACH) -> Range:
-    low, high = bounds
-    low = min(-reach, high - reach) if low == -math.inf else low
-    high = max(reach, low + reach) if high == math.inf else high
-    if kind in BITS:
-        low, high = max(low, -(2 ** (BITS[kind] - 1))), min(high, 2 ** (BITS[kind] - 1) - 1)
-    return (low, high) if kind is Kind.FLOAT else (math.ceil(low), math.floor(high))
 
 
 class Drawing:
@@ -107,7 +60,7 @@ class Drawing:
         domain, type = scope.domain((name,)), scope.own[name]
         if name in scope.sizes:
             room = self._share(self.recipe.size, *scope.sizes[name])
-            return self._length(domain, (), room, _DEFAULT_REACH)
+            return self._length(domain, (), room, DEFAULT_REACH)
         earlier = self.recurring.get(name)
         if earlier and self.chance.percent(55):
             return self.chance.pick(earlier[-2 * self.spread :])
@@ -273,7 +226,7 @@ class Drawing:
             count = self._length(domain.at(LENGTH), address, most, _DEFAULT_LENGTH)
             room = min(room, 5) if room <= _SMALL else max(room // (count or 1), 2)
         self._items_left -= count
-        items = holder[key] = [_PENDING] * count
+        items = holder[key] = [PENDING] * count
         self._fill(items, domain, type, address, room)
         if type.kind is Kind.DICT and domain.scope.points_to_itself(domain.path):
             holder[key] = dict(items)  # the values again, now that every key is known
@@ -298,7 +251,7 @@ class Drawing:
             for at in range(len(items)):
                 part = (domain.at(at), item_type(type, at), (*address, at), room, items, at)
                 items[at] = self._unseen(part, keys, seen) if keys else self.value(*part)
-                if items[at] is _PENDING:  # there are no more, and the length may be enough
+                if items[at] is PENDING:  # there are no more, and the length may be enough
                     del items[at:]
                     break
 
@@ -316,7 +269,7 @@ class Drawing:
             return False
         for rule in each.relative:
             by_position = rule.term.is_diagonal or {*rule.names} - {*rule.clause.names}
-            if by_position or not rule.only_measures(path[0]):
+            if by_position or path[0] in rule.reads:
                 return False
         limits = Limits(each, self.env, (0,) * len(path))
         if limits.excluded or limits.choices:
@@ -327,7 +280,7 @@ class Drawing:
         elif not keys:
             manner = self._manner_of(each)
             items[:] = [self._scalars.integer(low, high, manner, self.spread) for _ in items]
-        return _PENDING not in items[:1]
+        return PENDING not in items[:1]
 
     def _keys(self, domain: Domain, type: Type) -> list[Path]:
         """The parts in which any two items must differ."""
@@ -348,7 +301,7 @@ class Drawing:
             self.manner, self.spread = "signed", (2 * len(seen) + 1) << attempt // 2
             part = (*part[:3], part[3] + attempt % 2, *part[4:])
         else:
-            item = _PENDING
+            item = PENDING
         self.manner, self.spread = usual
         return item
 

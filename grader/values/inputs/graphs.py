@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from grader.values.inputs.chance import Chance
 from grader.values.inputs.constraints import Env
 from grader.values.inputs.domains import Domain, Scope
-from grader.values.inputs.drawing import Drawing, Limits, closed
+from grader.values.inputs.drawing import Drawing
+from grader.values.inputs.limits import Limits, closed
 from grader.values.inputs.parts import PYTHON_TYPES, item_type
 from grader.values.inputs.rules import LENGTH
 from grader.values.inputs.scalars import NoValueError

@@ -83,9 +83,11 @@ class Rule:
         known = self.clause.names
         return [n for n in names_in(self.other) if n in known or (n not in NAMES and n != "_")]
 
-    def only_measures(self, name: str) -> bool:
-        """Whether `other` needs nothing of this argument but its length."""
-        return name not in names_in(_substituted(self.other, {f"len({name})": ast.Constant(0)}))
+    @cached_property
+    def reads(self) -> list[str]:
+        """Those of `names` of which `other` needs more than the length."""
+        lengths = {f"len({name})": ast.Constant(0) for name in self.names}
+        return [name for name in names_in(_substituted(self.other, lengths)) if name in self.names]
 
     def covers(self, path: Path) -> bool:
         own = self.term.path
@@ -128,7 +130,7 @@ class Reader:
                 return self._step(outer, index)
             case ast.Subscript(inner, index) if outer := self.term(inner):
                 found = self._step(outer, index)
-                if found and self._is_dict(outer):
+                if found and self.is_dict(outer):
                     return Term((*found.path, 1), outer.indexes) if found.path[-1] is None else None
                 return found
         return None
@@ -142,7 +144,7 @@ class Reader:
         level = len(outer.path) - 1
         return Term((*outer.path, None), (*outer.indexes, (index[0], level, index[1])))
 
-    def _is_dict(self, term: Term) -> bool:
+    def is_dict(self, term: Term) -> bool:
         return any(type.kind is Kind.DICT for type in types_at(self._types, term.path))
 
     def _read(self, tree: ast.expr) -> Iterator[Rule]:
@@ -182,7 +184,7 @@ class Reader:
             if term is None:
                 return None
             self._indexes.append(f"_{len(self._indexes)}")
-            part = {"values()": "[1]", "items()": ""}.get(view, "[0]" * self._is_dict(term))
+            part = {"values()": "[1]", "items()": ""}.get(view, "[0]" * self.is_dict(term))
             _bind(each.target, f"_item({container}, {self._indexes[-1]}){part}", meanings)
         return _substituted(loop.elt, meanings)
 

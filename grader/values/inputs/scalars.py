@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from grader.values.inputs.chance import Chance
-from grader.values.inputs.domains import Range
+from grader.values.inputs.ranges import Range
 from grader.values.inputs.size import rank
 
 Manner = Literal[

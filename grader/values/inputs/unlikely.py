@@ -1,15 +1,16 @@
 """Inputs that chance would hardly make, and on which wrong programs tend to fail."""
 
 import contextlib
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from grader.values.inputs.candidates import MOST_PAIRWISE, Generator
 from grader.values.inputs.chance import Chance, Exhaustive
 from grader.values.inputs.constraints import Env
-from grader.values.inputs.drawing import CORNER_BITS, Drawing, closed
+from grader.values.inputs.domains import Scope
+from grader.values.inputs.drawing import CORNER_BITS, Drawing
 from grader.values.inputs.graphs import counted_by, edge_list, shaped
+from grader.values.inputs.limits import closed
 from grader.values.inputs.parts import SIZED, built
 from grader.values.inputs.rules import LENGTH
 from grader.values.inputs.scalars import NoValueError, Recipe
@@ -29,8 +30,12 @@ _MISSES = 100
 class Unlikely(Generator):
     """For a function or a program. Each kind comes from small to large."""
 
+    @property
+    def _scope(self) -> Scope:
+        return self._space.scopes[self._space.first.name]
+
     def shaped(self) -> list[Candidate]:
-        scope = self._space.scopes[self._space.first.name]
+        scope = self._scope
         if edges := edge_list(scope):
             self._add_graphs(edges)
         for name, type in scope.own.items():
@@ -47,7 +52,7 @@ class Unlikely(Generator):
         space, chance = self._space, self._chance
         for _ in range(_MISSES):
             values = space.values(space.signature.read(chance.pick(inputs))[0])
-            types = space.scopes[space.first.name].own
+            types = self._scope.own
             if names := [n for n in values if types[n].kind in SIZED] or list(values):
                 name = chance.pick(names)
                 self._keep_values("miss", values | {name: nearly(chance, values[name])})
@@ -82,7 +87,7 @@ class Unlikely(Generator):
         self._add_graph(Exhaustive(), name, most, upward=True)
 
     def _add_graph(self, chance: Chance, name: str, vertices: int, *, upward: bool) -> bool:
-        scope, counts = self._space.scopes[self._space.first.name], {}
+        scope, counts = self._scope, {}
         vertices = int(min(vertices, scope.bounds((name, LENGTH))[1] + 1))
         for each in counted_by(scope, name):
             if scope.own[each].kind in INTEGERS:
@@ -102,13 +107,13 @@ class Unlikely(Generator):
 
     def _add_mazes(self, name: str) -> None:
         """Nothing says which symbol is the wall, so the grid's own take turns."""
-        scope, chance = self._space.scopes[self._space.first.name], self._chance
+        scope, chance = self._scope, self._chance
         for cells in _CELLS:
             with contextlib.suppress(NoValueError):
                 drawing = Drawing(chance, Recipe(cells, "any", full=True))
                 values = drawing.arguments(scope, {})
                 rows: list[Any] = values[name]
-                symbols = list(Counter(cell for row in rows for cell in row))
+                symbols = list(dict.fromkeys(cell for row in rows for cell in row))
                 widths = {len(row) for row in rows}
                 if not (2 <= len(symbols) <= _MOST_SYMBOLS and len(widths) == 1):
                     return

@@ -8,7 +8,8 @@ from typing import Any
 from grader.values.inputs.chance import Chance
 from grader.values.inputs.constraints import Clause, Env
 from grader.values.inputs.domains import Domain, Scope
-from grader.values.inputs.drawing import Drawing, Limits, closed
+from grader.values.inputs.drawing import Drawing
+from grader.values.inputs.limits import Limits, closed
 from grader.values.inputs.parts import (
     SIZED,
     Place,
