@@ -242,6 +242,12 @@ def test_two_items_that_lie_apart_are_removed_together(tmp_path):
     assert len(shrunk(signature, b'f("((([)))]")\n', is_crossed)[0][0]) == 4
 
 
+def test_a_comma_beside_an_and_still_constrains(tmp_path):
+    signature = declared(tmp_path, "{m: int, n: int}", ["m != n and (1 <= m, n <= 9)"])
+    reasons = Questions(signature).why_invalid([b"f(1, 9)\n", b"f(1, 10)\n"])
+    assert [bool(reason) for reason in reasons] == [False, True]
+
+
 def test_a_seed_gives_the_same_inputs_in_every_release(tmp_path):
     """Courses have graded on these. A new generator needs a new version of the problem format."""
     inputs = [small(declared(tmp_path, *FORMS[form][:2]), "autumn") for form in FORMS]

@@ -254,6 +254,18 @@ def _conjuncts(tree: ast.expr, types: Mapping[str, Type]) -> Iterator[ast.expr]:
         case ast.BoolOp(ast.And(), parts):
             for part in parts:
                 yield from _conjuncts(part, types)
+        # The loader deals with commas, but not with those in brackets beside an `and`.
+        case ast.Tuple(
+            [ast.Compare(low, [above], [first]), *middle, ast.Compare(last, [below], [high])]
+        ) if not set(names_in(low)) & set(types):  # 1 <= m, n <= 9
+            for term in (first, *middle, last):
+                yield ast.Compare(low, [above, below], [term, high])
+        case ast.Tuple(parts) if parts and all(
+            isinstance(p, ast.Compare | ast.Call) for p in parts
+        ):
+            yield from parts
+        case ast.Tuple():  # it would always be true
+            raise SyntaxError(msg("write one comparison on each side of a comma"))
         case _:
             yield _all_different(tree, types) or tree
 
