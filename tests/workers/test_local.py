@@ -2,6 +2,8 @@ import contextlib
 import multiprocessing
 import os
 import shutil
+import subprocess
+import sys
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -12,9 +14,18 @@ import pytest
 from grader.errors import InputError
 from grader.result import Style
 from grader.workers import open_workers
-from tests.support import DOUBLE, eventually
+from tests.support import DOUBLE, eventually, require
 
 SLOW = "import time\ntime.sleep(0.7)\nprint(2 * int(input()))"
+ASLEEP = "import ctypes, time\nctypes.CDLL(None).prctl(15, b'asleep')\ntime.sleep(120)"
+# Sets its own session's niceness to what it is, and so uses up the changes that Linux allows.
+RIVAL = """
+import contextlib, pathlib, time
+for _ in range(6000):
+    with contextlib.suppress(OSError):
+        pathlib.Path("/proc/self/autogroup").write_text("0")
+    time.sleep(0.01)
+"""
 
 
 def kill_workers_until(done):
@@ -97,24 +108,26 @@ def test_a_worker_keeps_its_cases_and_has_a_new_jail_ready(make_job, tmp_path, m
         assert make_job().settings.isolation != "namespaces" or not ready[0].is_running()
 
 
-def test_a_nice_worker_has_nice_jails(make_job):
+def runs_of(worker):
+    with contextlib.suppress(psutil.Error):
+        descendants = psutil.Process(worker.pid).children(recursive=True)
+        return [each for each in descendants if each.name() == "asleep"]
+
+
+def test_a_nice_worker_has_nice_jails_even_if_the_kernel_refuses_at_first(make_job):
+    require(Path("/proc/self/autogroup").exists(), "a Linux that shares its cores out by session")
     niceness = min(os.nice(0) + 5, 19)
-    seen = set()
-
-    def look():
-        for worker in multiprocessing.active_children():
-            with contextlib.suppress(psutil.Error, OSError):
-                for run in psutil.Process(worker.pid).children(recursive=True):
-                    group = Path(f"/proc/{run.pid}/autogroup")
-                    # For others than root, the kernel may refuse to change a session's niceness.
-                    counts = group.exists() and os.geteuid() == 0
-                    seen.add(
-                        (run.nice(), int(group.read_text().split()[-1]) if counts else niceness)
-                    )
-        return future.done()
-
+    job = make_job(ASLEEP, DOUBLE.replace("time: 1", "time: 60"))
+    rival = subprocess.Popen([sys.executable, "-c", RIVAL], start_new_session=True)
     with open_workers(1, niceness=5) as workers:
-        future = workers.submit(make_job(SLOW))
-        eventually(look)
-    assert future.result().verdict == "AC"
-    assert (niceness, niceness) in seen
+        try:
+            workers.submit(job)
+            (worker,) = eventually(multiprocessing.active_children)
+            (run,) = eventually(lambda: runs_of(worker))
+        finally:
+            rival.kill()
+            rival.wait()
+        assert run.nice() == niceness
+        session = Path(f"/proc/{run.pid}/autogroup")
+        eventually(lambda: session.read_text().split()[-1] == str(niceness))
+        assert "autogroup" not in str(list(map(os.readlink, Path(f"/proc/{run.pid}/fd").iterdir())))

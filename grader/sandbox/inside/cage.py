@@ -13,10 +13,32 @@ class Cage:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.scratch = f"{setup.home}/scratch"
+        self._session: int | None = None  # its autogroup file, until the niceness is set
 
     def enter(self) -> tuple[int, int]:
         """Build the jail. Gives the supervisor's id on the host, and the box open for writing."""
         raise NotImplementedError
+
+    def carry_niceness_into_session(self) -> None:
+        """Linux may share the cores out by session first, and a new session starts at 0."""
+        if os.nice(0):
+            try:
+                self._session = os.open("/proc/self/autogroup", os.O_WRONLY)
+            except OSError:
+                return
+            self.retry_niceness()
+
+    def retry_niceness(self) -> None:
+        """Linux takes ten such changes a second from the whole machine. No run waits for one."""
+        if self._session is None:
+            return
+        try:
+            os.write(self._session, b"%d" % os.nice(0))
+        except OSError as error:
+            if isinstance(error, BlockingIOError):
+                return
+        os.close(self._session)
+        self._session = None
 
     def leave(self) -> None:
         """Remove what would outlive the supervisor."""
@@ -50,15 +72,3 @@ class Cage:
     def proportional_kib(self, pid: int) -> int | None:
         """A process's resident memory, with each shared page divided among its users."""
         return procfs.field(f"/proc/{pid}/smaps_rollup", b"Pss")
-
-
-def carry_niceness_into_session() -> None:
-    """Linux may share the cores out by session first, and a new session starts at 0.
-
-    If this fails (Linux allows ten such changes a second), the run merely keeps normal priority.
-    """
-    if niceness := os.nice(0):
-        try:
-            procfs.write("/proc/self/autogroup", str(niceness))
-        except OSError:
-            return

@@ -89,6 +89,7 @@ class Supervisor:
             if not scratch_is_ready:
                 cage.empty_scratch(request.scratch_bytes)
             scratch_is_ready = False
+            cage.retry_niceness()
             meter = Meter(cage, request, streams[1])
             leader = self._start(request, streams[:3])
             if not leader:

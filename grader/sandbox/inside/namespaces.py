@@ -3,7 +3,7 @@
 import os
 
 from . import libc, procfs
-from .cage import Cage, carry_niceness_into_session
+from .cage import Cage
 from .request import DEVICES, SCRATCH_FILES, Request, Setup
 
 # User, mount, PID, network, IPC and UTS.
@@ -37,6 +37,7 @@ class NamespaceCage(Cage):
         else:
             _unshare_as_root()
         _become_process_one()
+        self.carry_niceness_into_session()
         host_pid = int(os.readlink("/proc/self"))
         box = _build_root(setup)
         libc.call("sethostname", b"jail", 4)
@@ -129,7 +130,6 @@ def _become_process_one() -> None:
         os._exit(0)
     # Otherwise a signal to a run's own process group would reach the parent, outside.
     os.setsid()
-    carry_niceness_into_session()
 
 
 def _build_root(setup: Setup) -> int:

@@ -8,7 +8,7 @@ import os
 import resource
 
 from . import folders, libc, procfs
-from .cage import Cage, carry_niceness_into_session
+from .cage import Cage
 from .landlock import Ruleset
 from .request import Request, Setup
 
@@ -19,7 +19,7 @@ _FULL_DISK_BYTES = 1 << 20
 
 class SharedCage(Cage):
     def enter(self) -> tuple[int, int]:
-        carry_niceness_into_session()
+        self.carry_niceness_into_session()
         libc.call_if_known("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         libc.forbid_new_privileges()
         os.chdir(self.scratch)

@@ -92,6 +92,7 @@ class Watch:
             if self._stop_pipes and self._stop_pipes[0] in ready:
                 return "cut"
             if (began := meter.elapsed()) >= due or self._just_reaped:
+                self._cage.retry_niceness()
                 self._sample_usage()
                 if stop := meter.passed_limit() or meter.overdue():
                     return stop
