@@ -17,7 +17,8 @@ from grader.cli.options import (
     ProblemDirs,
     open_catalog,
 )
-from grader.course.policy.assignment import Assignment, load_assignment
+from grader.course.policy.assignment import Assignment
+from grader.course.policy.assignment_reader import load_assignment
 from grader.errors import InputError
 from grader.gradescope.bundle import write_bundle
 from grader.gradescope.config import AutograderConfig

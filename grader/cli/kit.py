@@ -14,7 +14,7 @@ from grader.cli.options import (
     judge_settings,
     open_catalog,
 )
-from grader.course.policy.assignment import load_assignment
+from grader.course.policy.assignment_reader import load_assignment
 from grader.errors import InputError
 from grader.files import read_bytes
 from grader.languages.model import FILE_NAME

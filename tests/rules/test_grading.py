@@ -8,7 +8,7 @@ import pytest
 
 import grader
 from grader.authoring import export_kit
-from grader.course.policy.assignment import parse_assignment
+from grader.course.policy.assignment_reader import parse_assignment
 from grader.errors import InputError
 from grader.grading import Job, grade_job
 from grader.judge import Settings

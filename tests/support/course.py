@@ -15,7 +15,7 @@ from grader.course.intake.collect import take_in
 from grader.course.intake.guessing import Guesser
 from grader.course.intake.plan import make_plan
 from grader.course.intake.spool import Spool
-from grader.course.policy.assignment import parse_assignment
+from grader.course.policy.assignment_reader import parse_assignment
 from grader.course.policy.work import Outcome
 from grader.course.roster.gradebook import parse_gradebook
 from grader.course.roster.students import parse_roster

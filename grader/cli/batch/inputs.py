@@ -7,7 +7,8 @@ from pathlib import Path
 
 from grader.course.export.output import MARKS
 from grader.course.intake.collect import Intake
-from grader.course.policy.assignment import Assignment, load_assignment
+from grader.course.policy.assignment import Assignment
+from grader.course.policy.assignment_reader import load_assignment
 from grader.course.policy.marks_file import MarksFile, parse_marks, tied
 from grader.course.roster.gradebook import Gradebook
 from grader.course.roster.students import Roster, read_roster

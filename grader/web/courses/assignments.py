@@ -11,7 +11,8 @@ from pathlib import Path, PurePath
 from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
-from grader.course.policy.assignment import Assignment, LatePolicy, parse_assignment
+from grader.course.policy.assignment import Assignment, LatePolicy
+from grader.course.policy.assignment_reader import parse_assignment
 from grader.course.policy.dates import parse_time
 from grader.course.policy.decisions import zone_of
 from grader.errors import InputError, JudgeError

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from sqlalchemy import update
 
 from grader.cache import digest
-from grader.course.policy.assignment import parse_assignment
+from grader.course.policy.assignment_reader import parse_assignment
 from grader.errors import InputError
 from grader.locale import msg, translate
 from grader.source import Source

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from grader.course.policy.assignment import parse_assignment
+from grader.course.policy.assignment_reader import parse_assignment
 from grader.course.policy.assignment_spec import AssignmentSpec
 from grader.errors import InputError, JudgeError
 from grader.files import MIB
