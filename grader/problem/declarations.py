@@ -8,7 +8,8 @@ from dataclasses import replace
 from grader.errors import suggest
 from grader.locale import msg
 from grader.problem.spec import ClassSpec, FunctionSpec, ProblemSpec
-from grader.values.layout import Layout, has_layout, parse_layout, typed_fields
+from grader.values.fields import has_layout, typed_fields
+from grader.values.layout import Layout, parse_layout
 from grader.values.signature import Constraint, Declaration, Signature, declare
 from grader.values.types import NODES, NONE, Kind, parse_type
 from grader.yamlfile import Document, Where
