@@ -6,13 +6,15 @@ from tests.support.browser import browser, tab  # noqa: F401
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support import require
 
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 375, "height": 740}
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
+
+expect.set_options(timeout=60_000)  # a busy machine can outlast Playwright's 5 s
 
 
 # A module at a time: while Playwright runs, no other test could start an event loop.

@@ -45,7 +45,7 @@ def test_nothing_is_lost_or_doubled_by_a_kill(server):
     assert len(course.ada.history()) == 4
     assert course.ada.get("/account").status_code == 200
     assert "/setup/" not in server.output
-    eventually(lambda: not [each for each in workers if is_alive(each)], 30)
+    eventually(lambda: not [each for each in workers if is_alive(each)])
 
 
 def is_alive(process):
@@ -242,7 +242,7 @@ def test_a_typed_token_is_kept_privately_and_for_its_server_alone(submit, runnin
     shown = b""
     while b"/account:" not in shown:
         shown += os.read(keyboard, 1000)
-    eventually(lambda: not termios.tcgetattr(keyboard)[3] & termios.ECHO, 10)
+    eventually(lambda: not termios.tcgetattr(keyboard)[3] & termios.ECHO)
     os.write(keyboard, f"{running.course.ada.token}\n".encode())
     assert process.wait(120) == 0
     os.close(keyboard)

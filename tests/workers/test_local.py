@@ -79,7 +79,8 @@ def test_closing_cancels_the_rest_and_leaves_no_process(make_job):
     assert multiprocessing.active_children() == []
 
 
-def test_an_explanation_holds_no_worker_and_gives_way(make_job):
+def test_an_explanation_holds_no_worker_and_gives_way(make_job, tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))  # a lock may be held while stopped
     with open_workers(1, niceness=1) as workers:
         verdict = workers.submit(make_job("print(0)", explain=False)).result()
         (judge,) = multiprocessing.active_children()
