@@ -48,6 +48,7 @@ def tab(browser):
 
 def sideways_overflow(page):
     """By how many pixels the page is wider than its window."""
+    page.wait_for_load_state()
     return page.evaluate(
         "document.documentElement.scrollWidth - document.documentElement.clientWidth"
     )

@@ -37,6 +37,7 @@ def running(tmp_path_factory):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+    page.wait_for_load_state()
 
 
 def write(page, code):
@@ -56,6 +57,7 @@ def sign_in(page, login="0401"):
 def serious_findings(page):
     """What axe-core finds on the page as it stands."""
     require(AXE.exists(), "axe-core is not installed; make test-all installs it")
+    page.wait_for_load_state()
     page.evaluate(AXE.read_text(encoding="utf-8") + ";0")  # no page's policy admits its script
     return [
         f"{rule['id']}: {node['html'][:150]}"

@@ -1,5 +1,6 @@
 """The student's workspace in Chromium: no code is lost, and the page says what counts."""
 
+import contextlib
 import itertools
 import re
 from datetime import timedelta
@@ -137,6 +138,63 @@ def test_nothing_typed_is_lost_and_nothing_stays_after_signing_out(tab, start):
     sign_in(tab)
     expect(editor(tab)).to_have_text("# offline")
     expect(tab.get_by_label("Input", exact=True)).to_have_value("12345")
+
+
+@contextlib.contextmanager
+def before_the_script(page):
+    """Loads the page again, as over a connection on which the editor is slow to arrive."""
+    held = []
+    page.route("**/workspace.js", lambda route: held.append(route), times=1)
+    page.reload(wait_until="commit")
+    page.locator("#panel").wait_for(state="attached")
+    yield
+    eventually(lambda: page.wait_for_timeout(20) or held)[0].continue_()
+    page.wait_for_load_state()
+
+
+def test_what_is_typed_before_the_editor_arrives_is_kept(tab, start):
+    start()
+    with before_the_script(tab):
+        tab.get_by_text("An input of your own").click()
+        tab.get_by_label("Input", exact=True).fill("12345")
+        tab.get_by_label("Your code").fill("# early\n# still")
+    tab.keyboard.type(" typing")
+    expect(editor(tab).locator(".ace_line")).to_have_text(["# early", "# still typing"])
+    expect(tab.get_by_text("Draft saved", exact=True)).to_be_visible()
+    with before_the_script(tab):
+        expect(tab.get_by_label("Input", exact=True)).to_have_value("12345")
+        tab.get_by_label("Your code").fill("# in Python")
+        tab.get_by_label("Language").select_option("cpp")
+    expect(editor(tab)).to_contain_text("int main")
+    tab.get_by_label("Language").select_option("python")
+    expect(editor(tab)).to_have_text("# in Python")
+
+
+@pytest.mark.exhaustive
+def test_early_typing_does_not_replace_what_only_the_browser_has(tab, start):
+    lost = ["POST"]
+    start()
+    tab.on("dialog", lambda dialog: dialog.accept())
+    tab.route(
+        "**/assignments/*/double",
+        lambda route: route.abort() if route.request.method in lost else route.continue_(),
+    )
+    write(tab, "# never sent")
+    expect(tab.get_by_text("Saved in this browser only")).to_be_visible()
+    with before_the_script(tab):
+        lost.clear()
+        tab.get_by_label("Your code").fill("# early")
+    expect(tab.locator("#other-text")).to_have_text("# never sent")
+    expect(editor(tab)).to_have_text("# early")
+
+
+@pytest.mark.exhaustive
+def test_a_file_that_is_chosen_before_the_editor_arrives_is_uploaded(tab, start):
+    start()
+    file = {"name": "mine.py", "mimeType": "text/plain", "buffer": b"# uploaded"}
+    with before_the_script(tab):
+        tab.get_by_label("Upload a file").set_input_files(file)
+    expect(editor(tab)).to_have_text("# uploaded")
 
 
 @pytest.mark.exhaustive

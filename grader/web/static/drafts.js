@@ -26,11 +26,13 @@ export class Draft {
   failure = null; // the answer to a save that failed
   conflict = null; // the answer that tells of another text on the server
 
-  // `fields` are those of the form that saves it.
-  constructor(id, fields) {
+  // `fields` are those of the form that saves it, and `typed` those that are newer than the server's.
+  constructor(id, fields, typed) {
     Object.assign(this, { id, fields });
     const copy = copies.all().find((each) => each.url === url && each.id === id);
-    if (copy) {
+    // A copy then goes to the server as another tab's would, and the student gets to choose.
+    if (typed) this.edit(typed);
+    else if (copy) {
       copies.put(copy.name, null);
       this.edit(copy.fields);
     }

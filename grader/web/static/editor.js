@@ -6,6 +6,7 @@ export function startEditor(box, { onEdit, onTry, onSave }) {
 
   ace.config.set("useStrictCSP", true);
   ace.config.set("basePath", "/static/ace/src");
+  let caret = document.activeElement === box ? box.selectionEnd : null; // of someone who is already typing
   const place = document.createElement("div");
   box.after(place);
   box.hidden = true;
@@ -56,6 +57,11 @@ export function startEditor(box, { onEdit, onTry, onSave }) {
       }
       file = { name: draft.file, path: draft.fields.was_path };
       editor.setSession(sessions.get(draft));
+      if (caret !== null) {
+        editor.moveCursorToPosition(editor.session.doc.indexToPosition(caret));
+        editor.focus();
+        caret = null;
+      }
       paint();
     },
     mark(newMarks) {

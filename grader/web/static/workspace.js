@@ -18,12 +18,18 @@ const button = (action) => form.querySelector(`button[value=${action}]`);
 const attached = fields.attached?.value ?? "";
 const inputs = [...form.querySelectorAll(".own-input [data-input]")];
 
+// The form is in use before this script arrives. Or the page answers a plain form, whose text was not saved.
+const isChanged = (field) => field.value !== field.defaultValue;
+const early = fields.code && (isChanged(fields.code) || form.dataset.refused) ? fields.code.value : null;
+
 const sheets = JSON.parse(byId("sheets").textContent).map(({ slot, style, file, text, version }) => {
   const place = attached ? { attached, was_path: file } : { language: slot, style };
-  return Object.assign(new Draft(`${attached} ${slot} ${style}`, { ...place, code: text, version }), { file });
+  const isInBox = attached ? file === fields.was_path.value : slot === fields.was_language.value && style === fields.was_style.value;
+  const typed = isInBox && early !== null && early !== text && { code: early };
+  return Object.assign(new Draft(`${attached} ${slot} ${style}`, { ...place, code: text, version }, typed), { file });
 });
 const inputValues = () => Object.fromEntries(inputs.map((input) => [input.name, input.value]));
-const ownInput = new Draft("input", inputValues());
+const ownInput = new Draft("input", inputValues(), inputs.some(isChanged) && inputValues());
 
 let sheet; // the one in the editor; none while the page shows a notebook
 let sending = false;
@@ -190,17 +196,12 @@ byId("conflict").addEventListener("click", async ({ target }) => {
 });
 news.addEventListener("change", showState);
 
-if (editor) {
-  const sent = fields.code.value;
-  showChosen();
-  // This page may be the answer to a plain form, whose text was not saved.
-  if (form.dataset.refused && sent !== sheet.fields.code) sheet.edit({ code: sent });
-  editor.show(sheet);
-}
+if (editor) showChosen();
 if (ownInput.unsaved) {
   fillInput(inputs.map((input) => ownInput.fields[input.name]));
   form.querySelector(".own-input")?.setAttribute("open", "");
 }
 takeFromPanel();
 sendOtherCopies();
+for (const picker of form.querySelectorAll("[type=file]")) if (picker.value) upload(picker);
 if (byId("panel").dataset.poll) follow(byId("panel").dataset.poll, false);
