@@ -103,6 +103,7 @@ def test_a_browser_sends_a_folder_without_its_clutter(server, tab, tmp_path):
     tab.keyboard.press("Enter")
     tab.get_by_label("Upload a folder").set_input_files(folder)
     expect(tab.locator("[name=path] option")).to_have_text(["calc/ops.py", "main.py"])
+    tab.wait_for_load_state()  # until then, Submit sends a plain form and leaves the page
     tab.get_by_role("button", name="Submit", exact=True).click()
     expect(tab.locator(".verdict header")).to_contain_text("Accepted", timeout=120_000)
     tab.get_by_role("button", name="Back to one file").click()
