@@ -22,6 +22,7 @@ from grader.workers.base import Workers
 _MOST_JOBS_IN_FLIGHT = 256
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 1.0
+_FETCH_SECONDS = 60.0
 # How long jobs wait for a lost worker's replacement before they become JE.
 _GRACE_SECONDS = 60.0
 
@@ -80,7 +81,9 @@ class ClusterWorkers(Workers):
             )
             while not self._closing.is_set() and workers & self._alive().keys():
                 with contextlib.suppress(TimeoutError):
-                    result: Result = future.result(timeout=_POLL_SECONDS)
+                    # A timeout in `result` cancels a fetch that Dask shares with other jobs.
+                    future.exception(timeout=_POLL_SECONDS)
+                    result: Result = future.result(timeout=_FETCH_SECONDS)
                     return result
         except Exception as error:
             if client.status == "running" and not isinstance(error, CancelledError):

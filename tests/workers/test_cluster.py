@@ -1,3 +1,4 @@
+import asyncio
 import json
 import shutil
 import socket
@@ -93,6 +94,20 @@ def test_jobs_outlive_a_scheduler(cluster, make_job, monkeypatch, long_outage):
         assert explained.result().feedback
         assert workers.submit(make_job("print(1)")).result().verdict == "WA"
         assert workers.capacity == 1
+
+
+def test_results_that_are_slow_to_fetch_all_arrive(cluster, make_job, monkeypatch):
+    cluster.start_worker("only")
+    with open_workers(cluster=Cluster.from_options(cluster.address)) as workers:
+        fetch = workers._client._gather_remote
+
+        async def slowly(*arguments):
+            await asyncio.sleep(2 * cluster_module._POLL_SECONDS)
+            return await fetch(*arguments)
+
+        monkeypatch.setattr(workers._client, "_gather_remote", slowly)
+        futures = [workers.submit(make_job(f"print(2 * int(input()))  # {n}")) for n in range(3)]
+        assert [future.result(120).verdict for future in futures] == ["AC"] * 3
 
 
 def test_only_a_worker_with_the_toolchain_judges(cluster, make_job, tmp_path):
